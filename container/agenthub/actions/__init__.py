@@ -1,0 +1,1 @@
+"""What an action is, whom it may touch, and how risky it is."""

@@ -1,0 +1,112 @@
+"""What an action is. The parser, and whatever else plans calls, all use this one definition."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from pydantic import ValidationError
+
+from agenthub.actions.situation import Situation
+from agenthub.core.plan import Model, Step
+from agenthub.core.results import Outcome, Result
+from agenthub.home.link import Home
+from agenthub.home.model import Entity
+
+R = TypeVar("R", bound=Model)
+
+NO_MATCH_COST = 30.0
+
+
+class Certainty(Enum):
+    UNMISTAKABLE = auto()
+    """Its name, an alias, or the only device of that kind in the place."""
+    GUESS = auto()
+    DOUBTFUL = auto()
+    """Too loose to act on without asking."""
+
+
+class Hazard(Enum):
+    NONE = auto()
+    OPAQUE = auto()
+    """Nobody can see what it does: a script, an automation, a button."""
+    RISKY = auto()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ready:
+    """A call whose targets are resolved."""
+
+    targets: tuple[Entity, ...] = ()
+    cost: float = 0
+    """How far the targets are from the words. The parser compares readings by it."""
+    certainty: Certainty = Certainty.UNMISTAKABLE
+    hazard: Hazard = Hazard.NONE
+    needs_code: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ambiguous:
+    options: tuple[Entity, ...]
+    """Empty if there are too many to read out."""
+    cost: float
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    speech: str
+    cost: float = NO_MATCH_COST
+    outcome: Outcome = Outcome.NO_TARGET
+
+
+Prepared: TypeAlias = Ready | Ambiguous | Refused
+
+
+class Action(ABC, Generic[R]):
+    name: str
+    request_type: type[R]
+    """Its docstring describes the action."""
+    has_effects: bool = True
+
+    @abstractmethod
+    def prepare(self, request: R, situation: Situation) -> Prepared:
+        """Resolve the targets and judge the risk, with no effects."""
+
+    @abstractmethod
+    async def perform(self, request: R, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
+        """Act, check the devices, and say what is true. Only `Run.call` calls this."""
+
+    def describe(self, request: R, ready: Ready, situation: Situation) -> str:
+        """Finish the sentence "Are you sure you want me to ..."."""
+        names = situation.language.replies.join([entity.name for entity in ready.targets])
+        return situation.language.replies.say("deeds.read.todo", names=names)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A step that has been validated, checked against the grant, and prepared."""
+
+    action: Action[Any]
+    request: Model | None
+    prepared: Prepared
+
+
+class Registry:
+    def __init__(self, actions: Iterable[Action[Any]]) -> None:
+        self._actions = {action.name: action for action in actions}
+
+    def __iter__(self) -> Iterator[Action[Any]]:
+        return iter(self._actions.values())
+
+    def propose(self, step: Step, situation: Situation) -> Proposal:
+        """Work out what a step would do. The parser and the run both ask here, so they cannot disagree."""
+        action, replies = self._actions[step.action], situation.language.replies
+        try:
+            request = action.request_type.model_validate(step.args | ({"target": step.target} if step.target else {}))
+        except ValidationError:
+            return Proposal(action, None, Refused(replies.say("refusals.invalid"), NO_MATCH_COST - 1, Outcome.FAILED))
+        prepared = action.prepare(request, situation)
+        if not isinstance(prepared, Refused) and not situation.grant.allows_action(action.name):
+            prepared = Refused(replies.say("refusals.not_allowed"), prepared.cost, Outcome.FAILED)
+        return Proposal(action, request, prepared)

@@ -1,0 +1,82 @@
+"""From the words of a name to the things that bear it, best matches first."""
+
+from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import islice, pairwise, product
+from typing import Generic, TypeVar
+
+from agenthub.core.text import Words
+from agenthub.home.names import NameIndex
+from agenthub.language.vocabulary import Vocabulary
+
+K = TypeVar("K", bound=Hashable)
+
+MOST_INFLECTIONS = 32
+LONGEST_NAME_WORDS = 12
+
+
+class Grade(IntEnum):
+    """How a name was matched. The number is what it costs a reading of the sentence."""
+
+    EXACT = 0
+    INFLECTED = 4
+    """Singular for plural, a number in words, or a synonym."""
+    WHOLE = 5
+    """The words that were left out add nothing: "front door" for the lock called "Front Door Lock"."""
+    PARTIAL = 6
+    NEAR = 11
+    """A word was misheard, and only just."""
+    DOUBTFUL = 15
+
+
+@dataclass(frozen=True)
+class Lookup(Generic[K]):
+    names: NameIndex[K]
+    vocabulary: Vocabulary
+    adds_nothing: Callable[[K, str], bool]
+    """Whether the name of that thing is still whole without that word."""
+    within: AbstractSet[K] | None = None
+
+    def search(self, said: Words, ceiling: float) -> Iterator[tuple[Grade, AbstractSet[K]]]:
+        """Yield the matches of each grade, working out a grade only when it is asked for."""
+        if not 0 < len(said) <= LONGEST_NAME_WORDS:
+            return
+        yield Grade.EXACT, self._inside(self.names.exactly(said))
+        if ceiling < Grade.INFLECTED:
+            return
+        variants = [[self.vocabulary.forms(word) for word in variant] for variant in self.vocabulary.variants(said)]
+        spellings = (one for forms in variants for one in islice(product(*map(sorted, forms)), MOST_INFLECTIONS))
+        yield Grade.INFLECTED, self._inside(set().union(*map(self.names.exactly, spellings)))
+        if ceiling < Grade.WHOLE:
+            return
+        found = [match for forms in (*variants, *self._rejoined(said)) for match in self._containing(forms)]
+        yield Grade.WHOLE, {key for key, rest in found if all(self.adds_nothing(key, word) for word in rest)}
+        yield Grade.PARTIAL, {key for key, _ in found}
+        if ceiling >= Grade.NEAR:
+            yield from self._repaired(said, variants[0])
+
+    def _inside(self, keys: AbstractSet[K]) -> AbstractSet[K]:
+        return keys if self.within is None else keys & self.within
+
+    def _containing(self, forms: list[set[str]]) -> Iterator[tuple[K, Words]]:
+        return self.names.containing(forms, self.within)
+
+    def _rejoined(self, said: Words) -> Iterator[list[set[str]]]:
+        """Undo a recogniser's split of one word into two."""
+        for at, (one, two) in enumerate(pairwise(said)):
+            if any(map(self.names.knows, self.vocabulary.forms(one + two))):
+                yield [self.vocabulary.forms(word) for word in (*said[:at], one + two, *said[at + 2 :])]
+
+    def _repaired(self, said: Words, forms: list[set[str]]) -> Iterator[tuple[Grade, AbstractSet[K]]]:
+        """Try lookalikes of the one word that no name holds. Two such words are not a mishearing."""
+        strange = [at for at, options in enumerate(forms) if not any(map(self.names.knows, options))]
+        if len(strange) != 1 or self.vocabulary.means_something(said[at := strange[0]]):
+            return
+        lookalikes = self.names.resembling(said[at])
+        for grade, close in ((Grade.NEAR, True), (Grade.DOUBTFUL, False)):
+            terms = {term for term, is_close in lookalikes.items() if is_close == close}
+            found = list(self._containing([*forms[:at], terms, *forms[at + 1 :]]))
+            whole = {key for key, rest in found if all(self.adds_nothing(key, word) for word in rest)}
+            yield grade, whole or {key for key, _ in found}

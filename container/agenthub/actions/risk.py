@@ -1,0 +1,35 @@
+"""Risk belongs to the resolved call: a blind and a garage door share an action."""
+
+from collections.abc import Iterable
+
+from agenthub.actions.definition import Certainty, Hazard, Ready
+from agenthub.actions.situation import Situation
+from agenthub.config.document import RiskConfig
+from agenthub.core.plan import Chooser
+from agenthub.home.model import Entity
+
+_OPAQUE_DOMAINS = ("script", "automation", "button", "input_button")
+_SECURING_DOMAINS = ("lock", "alarm_control_panel")
+
+
+def hazard_of(changes: Iterable[tuple[Entity, bool]], situation: Situation) -> Hazard:
+    """Judge changes, each an entity and whether the change only closes, locks or arms it."""
+    config, found = situation.config.risk, Hazard.NONE
+    for target, secures in changes:
+        for entity in situation.index.expand(target):
+            if entity.id in config.risky_entities:
+                return Hazard.RISKY
+            if entity.id in config.safe_entities and entity.domain in _OPAQUE_DOMAINS:
+                continue
+            if not secures and (entity.domain in _SECURING_DOMAINS or situation.kinds.is_entrance(entity)):
+                return Hazard.RISKY
+            if entity.domain in _OPAQUE_DOMAINS:
+                found = Hazard.OPAQUE
+    return found
+
+
+def needs_approval(ready: Ready, chooser: Chooser, config: RiskConfig) -> bool:
+    risky = ready.hazard is Hazard.RISKY or (ready.hazard is Hazard.OPAQUE and chooser in (Chooser.MODEL, Chooser.MCP))
+    if not risky or config.confirm == "never":
+        return False
+    return config.confirm == "always" or chooser is not Chooser.PERSON or ready.certainty is not Certainty.UNMISTAKABLE

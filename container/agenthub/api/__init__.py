@@ -1,0 +1,1 @@
+"""The HTTP and WebSocket surfaces: wire models and no rules."""

@@ -1,0 +1,67 @@
+"""Who may come in, and how often."""
+
+import hmac
+import time
+from collections import OrderedDict
+from collections.abc import Mapping
+
+from starlette.requests import HTTPConnection
+
+from agenthub.core.errors import ForbiddenError, RateLimitedError, UnauthenticatedError
+from agenthub.core.principal import Credential, Permission
+
+MOST_ADDRESSES = 4096
+CONVERSATION_KEY = Credential(name="key", permissions=frozenset({Permission.CONVERSE}))
+ADMIN_TOKEN = Credential(name="admin", permissions=frozenset(Permission))
+
+
+class Keyring:
+    def __init__(self, credentials: Mapping[str, Credential]) -> None:
+        self._credentials = {secret.encode(): credential for secret, credential in credentials.items()}
+
+    def admit(self, connection: HTTPConnection, permission: Permission) -> Credential:
+        credential = self.identify(connection)
+        if credential is None:
+            raise UnauthenticatedError("Send the API key in the header `Authorization: Bearer <key>`.")
+        if permission not in credential.permissions:
+            raise ForbiddenError(f"This key lacks the permission {permission}.")
+        return credential
+
+    def identify(self, connection: HTTPConnection) -> Credential | None:
+        """Return None if no key was sent, and raise ForbiddenError if a wrong one was."""
+        scheme, _, bearer = connection.headers.get("authorization", "").strip().partition(" ")
+        given = bearer.strip() if scheme.lower() == "bearer" else ""
+        given = given or connection.headers.get("x-container-api-key", "").strip()
+        if not given and connection.scope["type"] == "websocket":
+            given = connection.query_params.get("token", "").strip()
+        if not given:
+            return None
+        for secret, credential in self._credentials.items():
+            if hmac.compare_digest(secret, given.encode()):
+                return credential
+        raise ForbiddenError("The API key is wrong." if self._credentials else "The hub has no API key yet.")
+
+
+class RateLimit:
+    """A bucket for each address, which holds one minute's allowance and refills evenly."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    def spend(self, connection: HTTPConnection) -> None:
+        address, now, per_second = address_of(connection), time.monotonic(), self._per_minute / 60
+        left, then = self._buckets.get(address, (self._per_minute, now))
+        left = min(self._per_minute, left + (now - then) * per_second)
+        if left < 1:
+            raise RateLimitedError(
+                f"More than {self._per_minute} turns a minute from one address.", (1 - left) / per_second
+            )
+        self._buckets[address] = left - 1, now
+        self._buckets.move_to_end(address)
+        if len(self._buckets) > MOST_ADDRESSES:
+            self._buckets.popitem(last=False)
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""

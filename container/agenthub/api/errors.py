@@ -1,0 +1,54 @@
+"""Renders the exception tree as HTTP replies with a `detail`."""
+
+import math
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
+
+from agenthub.core import errors
+
+_STATUSES: Mapping[type[errors.HubError], int] = {
+    errors.UnauthenticatedError: 401,
+    errors.ForbiddenError: 403,
+    errors.ConflictError: 409,
+    errors.TooLargeError: 413,
+    errors.InvalidInputError: 422,
+    errors.RateLimitedError: 429,
+    errors.HomeUnreachableError: 503,
+}
+
+
+def is_server_fault(error: errors.HubError) -> bool:
+    return type(error) not in _STATUSES
+
+
+def install_renderers(app: FastAPI) -> None:
+    app.exception_handler(errors.HubError)(_hub_error)
+    app.exception_handler(RequestValidationError)(_invalid_request)
+    app.exception_handler(ClientDisconnect)(_gone)
+
+
+async def _hub_error(_request: Request, error: errors.HubError) -> Response:
+    headers = {}
+    if isinstance(error, errors.UnauthenticatedError):
+        headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, errors.RateLimitedError):
+        headers["Retry-After"] = str(math.ceil(error.retry_after_s))
+    return JSONResponse({"detail": str(error), "code": error.code}, _STATUSES.get(type(error), 500), headers)
+
+
+async def _invalid_request(_request: Request, error: RequestValidationError) -> Response:
+    """List the faults as FastAPI does, but without the input, which can be long or hold a code."""
+    hint = "Send a JSON object, with the header `Content-Type: application/json`"
+    faults = [
+        {"type": fault["type"], "loc": fault["loc"], "msg": hint if isinstance(error.body, bytes) else fault["msg"]}
+        for fault in error.errors()
+    ]
+    return JSONResponse({"detail": faults, "code": errors.InvalidInputError.code}, 422)
+
+
+async def _gone(_request: Request, _error: ClientDisconnect) -> Response:
+    return Response(status_code=400)

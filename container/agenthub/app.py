@@ -1,0 +1,166 @@
+"""Wires the hub together, and serves it."""
+
+import asyncio
+import logging
+import socket
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+import uvicorn
+from fastapi import FastAPI
+from pydantic import SecretStr
+
+from agenthub import __version__
+from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Keyring, RateLimit
+from agenthub.api.catalogue import mount
+from agenthub.api.errors import install_renderers
+from agenthub.api.probes import probe_routes
+from agenthub.api.voice.rest import conversation_routes
+from agenthub.api.voice.socket import ConversationSockets
+from agenthub.config.document import Config, origin_of
+from agenthub.config.environment import Environment
+from agenthub.config.versions import load_config
+from agenthub.core.clock import Clock
+from agenthub.core.errors import SetupError, StorageError
+from agenthub.home.link import HomeLink, Login
+from agenthub.language.catalogue import Languages
+from agenthub.runs.journal import Journal
+from agenthub.runs.turns import Turns
+from agenthub.skills import builtin_actions
+from agenthub.store.folder import Store, claim, open_store
+
+_LOGGER = logging.getLogger(__name__)
+
+DAY_S = 86_400
+LARGEST_FRAME_BYTES = 4 * 1024 * 1024
+PING_INTERVAL_S = 30
+PING_TIMEOUT_S = 10
+STOP_TIMEOUT_S = 5
+
+
+@dataclass(frozen=True)
+class Hub:
+    """A running hub."""
+
+    url: str
+
+
+@asynccontextmanager
+async def running(
+    environment: Environment, *, clock: Clock = time.time, hide: Callable[[Iterable[str]], None] | None = None
+) -> AsyncIterator[Hub]:
+    """Serve until the block is left. `hide` is told the secrets, to keep them out of the log."""
+    with claim(environment.data_dir), _listen(environment) as listener:
+        async with open_store(environment.data_dir) as store:
+            config = (await load_config(store.database)).config
+            token = await _secret(environment.ha_token, config.home.token_secret, store)
+            api_key = await _secret(environment.api_key, config.api.key_secret, store)
+            admin_token = await _secret(environment.admin_token, None, store)
+            if hide:
+                hide(filter(None, (token, api_key, admin_token)))
+            url = environment.ha_url or config.home.url
+            keys = {key: grants for key, grants in ((api_key, CONVERSATION_KEY), (admin_token, ADMIN_TOKEN)) if key}
+            if url and token and not api_key:
+                _LOGGER.warning(
+                    "The integration has no key to connect with. Set AGENTHUB_API_KEY, or run `agenthub connect`."
+                )
+            turns = Turns(
+                journal=Journal(store.database, clock),
+                link=HomeLink(Login(url, token) if url and token else None),
+                registry=builtin_actions(),
+                languages=Languages(),
+                config=config,
+                clock=clock,
+            )
+            await turns.journal.recover()
+            await turns.languages.first_of(config.language)
+            async with _serving(turns, Keyring(keys), url, listener):
+                host, port = listener.getsockname()[:2]
+                yield Hub(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+
+
+async def _secret(variable: SecretStr | None, name: str | None, store: Store) -> str | None:
+    return variable.get_secret_value() if variable else await store.secrets.get(name)
+
+
+def _listen(environment: Environment) -> socket.socket:
+    address = environment.host, environment.port
+    try:
+        listener = socket.create_server(address, family=socket.AF_INET6 if ":" in environment.host else socket.AF_INET)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot listen on {environment.host}:{environment.port}: {error.strerror}. "
+            "Set AGENTHUB_HOST or AGENTHUB_PORT to another."
+        ) from error
+    # Connections inherit this. Without it, a reply's second frame waits 40 ms for the first to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Leave signals to the caller, so that sockets are closed with 1000 before uvicorn closes them its way."""
+        yield
+
+
+@asynccontextmanager
+async def _serving(
+    turns: Turns, keyring: Keyring, home_url: str | None, listener: socket.socket
+) -> AsyncIterator[None]:
+    api, rate = turns.config.api, RateLimit(turns.config.api.turns_per_minute)
+    origins = {*api.allowed_origins, *([origin_of(home_url)] if home_url else [])}
+    sockets = ConversationSockets(turns=turns, keyring=keyring, rate=rate, config=api, origins=origins)
+    app = FastAPI(
+        title="HA-AgentHub",
+        version=__version__,
+        openapi_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    install_renderers(app)
+    for route in (*probe_routes(turns.link, keyring), *conversation_routes(turns, rate)):
+        mount(app, route, keyring)
+    app.add_api_websocket_route("/ws/conversation", sockets.serve)
+    server = _Server(_server_config(app))
+    serving = asyncio.create_task(server.serve([listener]))
+    chores = [
+        asyncio.create_task(turns.link.keep_connected()),
+        asyncio.create_task(_prune(turns.journal, turns.config, turns.clock)),
+    ]
+    try:
+        yield
+    finally:
+        await sockets.close_all()
+        server.should_exit = True
+        await serving
+        await turns.finish()
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores)
+
+
+def _server_config(app: FastAPI) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        ws_max_size=LARGEST_FRAME_BYTES,
+        ws_ping_interval=PING_INTERVAL_S,
+        ws_ping_timeout=PING_TIMEOUT_S,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=STOP_TIMEOUT_S,
+    )
+
+
+async def _prune(journal: Journal, config: Config, clock: Clock) -> None:
+    while True:
+        try:
+            await journal.prune(before=clock() - config.retention_days * DAY_S)
+        except StorageError as error:
+            _LOGGER.warning("Old turns could not be removed: %s", error)
+        await asyncio.sleep(DAY_S)

@@ -1,0 +1,121 @@
+"""The `agenthub` command."""
+
+import argparse
+import asyncio
+import getpass
+import json
+import logging
+import os
+import secrets
+import signal
+import sys
+import time
+
+from pydantic import JsonValue
+
+from agenthub import __version__
+from agenthub.app import running
+from agenthub.config.environment import Environment, read_environment
+from agenthub.config.versions import edited, load_config, save_config
+from agenthub.core.errors import HubError, InvalidInputError
+from agenthub.core.logs import RedactingFormatter
+from agenthub.home.connection import connect
+from agenthub.store.folder import open_store
+
+_LOGGER = logging.getLogger(__name__)
+
+RESTART = "Start the hub again to use this."
+
+
+def main() -> int:
+    arguments = _parser().parse_args()
+    try:
+        environment = read_environment(os.environ)
+        match arguments.command:
+            case "serve":
+                asyncio.run(_serve(environment))
+            case "connect":
+                url = arguments.url or _ask("Home Assistant's address: ")
+                token = _ask("An administrator's long-lived access token: ", secret=True)
+                asyncio.run(_connect(environment, url, token, new_key=arguments.new_key))
+            case _:
+                asyncio.run(_configure(environment, arguments.changes))
+    except HubError as error:
+        print(f"agenthub: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="agenthub", description="The HA-AgentHub hub.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("serve", help="run the hub in the foreground")
+    connecting = commands.add_parser("connect", help="store Home Assistant's address and token, and make an API key")
+    connecting.add_argument("url", nargs="?", help="asked for if left out; the token is always read from the input")
+    connecting.add_argument("--new-key", action="store_true", help="replace the API key that is stored")
+    configuring = commands.add_parser("config", help="print the config document, or change it")
+    configuring.add_argument("changes", nargs="*", metavar="PATH=VALUE", help="such as risk.confirm=always")
+    return parser
+
+
+async def _serve(environment: Environment) -> None:
+    formatter, handler = RedactingFormatter(), logging.StreamHandler()
+    handler.setFormatter(formatter)
+    # Only our own loggers follow the variable: at DEBUG, libraries print whole frames, and those can hold a code.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("agenthub").setLevel(environment.log_level)
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with running(environment, hide=formatter.hide) as hub:
+        _LOGGER.info(
+            "HA-AgentHub %s listens on %s, and keeps its data in %s", __version__, hub.url, environment.data_dir
+        )
+        await stop.wait()
+    _LOGGER.info("Stopped")
+
+
+async def _connect(environment: Environment, url: str, token: str, *, new_key: bool) -> None:
+    async with open_store(environment.data_dir) as store:
+        version = await load_config(store.database)
+        config = edited(version.config, {"home.url": url, "home.token_secret": "ha_token", "api.key_secret": "api_key"})
+        async with connect(config.home.url or url, token):
+            print(f"Connected to Home Assistant at {config.home.url}.")
+        api_key = None if new_key else await store.secrets.get(version.config.api.key_secret)
+        await store.secrets.put("ha_token", token)
+        await store.secrets.put("api_key", api_key or (made := secrets.token_urlsafe(32)))
+        await save_config(store.database, version, config, time.time)
+    print("The API key stays the same." if api_key else f"The integration's API key, shown only now: {made}")
+    print(RESTART)
+
+
+async def _configure(environment: Environment, changes: list[str]) -> None:
+    async with open_store(environment.data_dir) as store:
+        version = await load_config(store.database)
+        if not changes:
+            print(version.config.model_dump_json(indent=2))
+            return
+        saved = await save_config(
+            store.database, version, edited(version.config, dict(map(_change, changes))), time.time
+        )
+    print(f"Saved as version {saved.number}. {RESTART}")
+
+
+def _change(argument: str) -> tuple[str, JsonValue]:
+    path, equals, value = (part.strip() for part in argument.partition("="))
+    if not equals:
+        raise InvalidInputError(f"{argument}: write PATH=VALUE, such as risk.confirm=always")
+    try:
+        return path, json.loads(value)
+    except ValueError:
+        return path, value
+
+
+def _ask(prompt: str, *, secret: bool = False) -> str:
+    answer = ((getpass.getpass if secret else input)(prompt) if sys.stdin.isatty() else sys.stdin.readline()).strip()
+    if not answer:
+        raise InvalidInputError(f"{prompt}nothing was entered")
+    return answer

@@ -1,0 +1,1 @@
+"""The config document, and the variables that the hub starts from."""

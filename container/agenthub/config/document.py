@@ -1,0 +1,96 @@
+"""The config document. It holds references to secrets, never secrets or run-time data."""
+
+import re
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, StringConstraints, ValidationError
+
+from agenthub.core.plan import Model
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def origin_of(address: str) -> str:
+    """Reduce an address, as people paste it, to its scheme, host and port."""
+    address = address.strip()
+    parts = urlsplit(address if "://" in address else f"http://{address}")
+    scheme = {"ws": "http", "wss": "https"}.get(parts.scheme, parts.scheme)
+    if scheme not in DEFAULT_PORTS or not parts.hostname or re.search(r"\s", address) or parts.username:
+        raise ValueError("must be an address such as http://homeassistant.local:8123")
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    return f"{scheme}://{host}" + ("" if parts.port in (None, DEFAULT_PORTS[scheme]) else f":{parts.port}")
+
+
+def home_address(address: str) -> str:
+    """Drop the page from a pasted address. Only the Supervisor's proxy serves Home Assistant below a path."""
+    return origin_of(address) + ("/core" if address.strip().rstrip("/").endswith("/core") else "")
+
+
+HomeAddress = Annotated[str, AfterValidator(home_address)]
+EntityId = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^\s*\w+\.\w+\s*$")]
+
+
+class HomeConfig(Model):
+    url: HomeAddress | None = None
+    token_secret: str | None = Field(default=None, description="The name of the secret that holds the access token")
+    confirm_timeout_s: float = Field(default=2, gt=0, le=20, description="How long a reply waits for a device")
+
+
+class ApiConfig(Model):
+    key_secret: str | None = Field(default=None, description="The name of the secret that holds the conversation key")
+    turns_per_minute: int = Field(default=6000, ge=1, description="For each address")
+    sockets_per_address: int = Field(default=256, ge=1)
+    idle_timeout_s: float = Field(default=3600, gt=0, description="A socket with no turn for this long is closed")
+    allowed_origins: tuple[Annotated[str, AfterValidator(origin_of)], ...] = Field(
+        default=(), description="Web pages that may open the socket, besides Home Assistant's own"
+    )
+
+
+class RiskConfig(Model):
+    confirm: Literal["always", "inferred", "never"] = Field(default="inferred", description="When a risky call asks")
+    risky_entities: tuple[EntityId, ...] = Field(default=(), description="Every change to these is risky")
+    safe_entities: tuple[EntityId, ...] = Field(default=(), description="Scripts, automations and buttons to trust")
+
+
+class VisibilityRule(Model):
+    rule_type: Literal[
+        "domain_include",
+        "domain_exclude",
+        "area_include",
+        "area_exclude",
+        "device_class_include",
+        "device_class_exclude",
+        "entity_include",
+    ]
+    rule_value: str
+
+
+class Limits(Model):
+    """Narrows what Home Assistant's exposure allows."""
+
+    actions: tuple[str, ...] | None = Field(default=None, description="The only actions allowed; null allows all")
+    visibility: tuple[VisibilityRule, ...] = ()
+
+
+class GrantsConfig(Model):
+    users: dict[str, Limits] = Field(default_factory=dict, description="By Home Assistant user id")
+    devices: dict[str, Limits] = Field(default_factory=dict, description="By a satellite's device id")
+
+
+class Config(Model):
+    language: str = Field(default="auto", description="For turns that name none; auto follows Home Assistant")
+    pause_timeout_s: float = Field(default=120, gt=0, description="How long a spoken question waits for its answer")
+    retention_days: float = Field(default=30, ge=1, description="How long turns and their journal are kept")
+    home: HomeConfig = HomeConfig()
+    api: ApiConfig = ApiConfig()
+    risk: RiskConfig = RiskConfig()
+    grants: GrantsConfig = GrantsConfig()
+
+
+def explain(error: ValidationError) -> str:
+    """Name each fault and where it is, without the value, which may be a secret."""
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}".removeprefix(": ")
+        for fault in error.errors()
+    )

@@ -1,0 +1,59 @@
+"""The one exception tree. Each API surface renders it in its own way."""
+
+from typing import ClassVar
+
+
+class HubError(Exception):
+    """A failure whose message is fit to show to whoever caused it."""
+
+    code: ClassVar[str] = "internal_error"
+
+
+class SetupError(HubError):
+    """The hub cannot start, or a command cannot run, until its operator changes something."""
+
+    code = "setup_needed"
+
+
+class StorageError(HubError):
+    """The database cannot be read or written."""
+
+    code = "storage_failed"
+
+
+class InvalidInputError(HubError):
+    code = "invalid_input"
+
+
+class TooLargeError(HubError):
+    code = "too_large"
+
+
+class UnauthenticatedError(HubError):
+    """No credential was given."""
+
+    code = "missing_key"
+
+
+class ForbiddenError(HubError):
+    """A credential was given, and it is wrong or not enough."""
+
+    code = "wrong_key"
+
+
+class ConflictError(HubError):
+    code = "conflict"
+
+
+class RateLimitedError(HubError):
+    code = "rate_limited"
+
+    def __init__(self, message: str, retry_after_s: float) -> None:
+        super().__init__(message)
+        self.retry_after_s = retry_after_s
+
+
+class HomeUnreachableError(HubError):
+    """Home Assistant is not connected, or stopped answering."""
+
+    code = "home_unreachable"

@@ -1,0 +1,29 @@
+"""Events: ordered facts about a run."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from agenthub.core.results import Reply
+
+
+class EventKind(StrEnum):
+    """The events that are stored. Each points at the turn, and perhaps the call, that holds its details."""
+
+    HEARD = "heard"
+    CALL_STARTED = "call_started"
+    CALL_FINISHED = "call_finished"
+    CALL_REFUSED = "call_refused"
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A piece of speech. Pieces are streamed and never stored; joined, they are the reply's speech."""
+
+    text: str
+
+
+TurnEvent: TypeAlias = Said | Reply

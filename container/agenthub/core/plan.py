@@ -1,0 +1,64 @@
+"""Plans: actions whose targets are still words, to be resolved anew on every turn."""
+
+from enum import StrEnum
+from typing import Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+
+class Model(BaseModel):
+    """The base of everything that is validated or stored: immutable, and strict about unknown fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Selector(Model):
+    """Which entities are meant. Every field that is given narrows the choice."""
+
+    name: str | None = Field(default=None, description="A name or alias, whole or in part")
+    kind: str | None = Field(default=None, description="A kind of device, such as light or blind")
+    place: str | None = Field(default=None, description="The name of a room, floor or label")
+    scope: Literal["nearby", "here", "everywhere"] = Field(
+        default="nearby", description="Without a place: prefer the speaker's room, only that room, or the whole home"
+    )
+    many: bool = Field(default=False, description="All that fit are meant, not one of them")
+    entity_ids: tuple[str, ...] = Field(default=(), description="Entities that are already known")
+    among: tuple[str, ...] = Field(default=(), description="An answer has narrowed the choice to these")
+    without: tuple["Selector", ...] = Field(default=(), description="Entities to leave out")
+    tentative: bool = Field(default=False, description="The speaker left the target or the command to inference")
+
+
+class Step(Model):
+    action: str
+    target: Selector | None = None
+    args: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+Plan: TypeAlias = tuple[Step, ...]
+
+
+class Chooser(StrEnum):
+    """Who picked a call's action and targets."""
+
+    PERSON = "person"
+    MODEL = "model"
+    SCRIPT = "script"
+    MCP = "mcp"
+
+
+class PauseKind(StrEnum):
+    CHOICE = "choice"
+    APPROVAL = "approval"
+    CODE = "code"
+
+
+class Pause(Model):
+    """A call that waits for an answer. It is a stored row, so it outlives the process."""
+
+    kind: PauseKind
+    position: int
+    step: Step
+    entity_ids: tuple[str, ...]
+    """The options of a choice, or the targets that an approval or a code binds to."""
+    wording: str = ""
+    """What was to be approved. A toggle that has come to mean the opposite is asked about again."""

@@ -1,0 +1,38 @@
+"""Who asks, and from where."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Permission(StrEnum):
+    CONVERSE = "converse"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Credential:
+    """What a key or token proves."""
+
+    name: str
+    permissions: frozenset[Permission]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Principal:
+    credential: Credential
+    user_id: str | None = None
+    """A Home Assistant user. Satellites carry none, and speak for the household."""
+    device_id: str | None = None
+    satellite_id: str | None = None
+    area_id: str | None = None
+    """The room, where the caller states it. Otherwise it follows from the satellite or the device."""
+    area_name: str | None = None
+
+    @property
+    def owner(self) -> str:
+        """Whose conversations this principal sees."""
+        return f"user:{self.user_id}" if self.user_id else "household"
+
+    @property
+    def key(self) -> str:
+        """The space in which this principal's turn ids are unique."""
+        return f"{self.credential.name}/{self.owner}"

@@ -1,0 +1,74 @@
+"""What became of a call, and of a turn."""
+
+from enum import StrEnum
+
+from pydantic import Field, JsonValue
+
+from agenthub.core.plan import Model
+
+
+class Status(StrEnum):
+    """What is known about one target after a call."""
+
+    DONE = "done"
+    ALREADY = "already"
+    """It was that way before."""
+    UNDERWAY = "underway"
+    """It has started, and takes longer than a reply can wait."""
+    SENT = "sent"
+    """The command was accepted by a device that has no way to report on it."""
+    READ = "read"
+    UNCONFIRMED = "unconfirmed"
+    """The command went out, and the device did not report the change in time."""
+    UNKNOWN = "unknown"
+    """The connection was lost while the command was on its way."""
+    UNAVAILABLE = "unavailable"
+    UNSUPPORTED = "unsupported"
+    OUT_OF_RANGE = "out_of_range"
+    MISSING = "missing"
+    """What the call needs is not there: an item on a list, a value to step from."""
+    JAMMED = "jammed"
+    DENIED = "denied"
+    FAILED = "failed"
+
+    @property
+    def succeeded(self) -> bool:
+        return self in (Status.DONE, Status.ALREADY, Status.UNDERWAY, Status.SENT, Status.READ)
+
+
+class TargetResult(Model):
+    entity_id: str
+    name: str
+    status: Status
+    deed: str = ""
+    """The key of the replies that describe what was attempted."""
+    value: str = ""
+    """The level, mode or item that those replies mention, ready to be spoken."""
+    service: str | None = None
+    service_data: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class Result(Model):
+    """An action's output."""
+
+    targets: tuple[TargetResult, ...] = ()
+    speech: str
+
+
+class Outcome(StrEnum):
+    DONE = "done"
+    ANSWERED = "answered"
+    ASKED = "asked"
+    CANCELLED = "cancelled"
+    NOT_UNDERSTOOD = "not_understood"
+    NO_TARGET = "no_target"
+    FAILED = "failed"
+
+
+class Reply(Model):
+    """The whole answer to one turn."""
+
+    speech: str
+    conversation_id: str
+    outcome: Outcome
+    targets: tuple[TargetResult, ...] = ()

@@ -1,0 +1,40 @@
+"""Cuts sentences and names into comparable words."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import TypeAlias
+
+Words: TypeAlias = tuple[str, ...]
+
+_APOSTROPHES = "'’‘`´ʼ"
+_TOKEN = re.compile(
+    rf"""
+      (?:(?<![\w.,-])[-−])? (?: \d+(?:[.,:/]\d+)* | (?<![\w.])\.\d+ )
+    | [^\W\d_][^\W\d_]* (?: [\u0300-\u036f{_APOSTROPHES}]+ [^\W\d_]* )*
+    | [%°&+]
+    """,
+    re.VERBOSE,
+)
+_DROPPED = dict.fromkeys([*map(ord, _APOSTROPHES), *range(0x300, 0x370)])
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    word: str
+    start: int
+    end: int
+
+
+def fold(text: str) -> str:
+    """Remove what speech does not carry: letter case, accents and apostrophes."""
+    return unicodedata.normalize("NFKD", text.translate(_DROPPED)).casefold().translate(_DROPPED).replace("−", "-")
+
+
+def tokens(text: str) -> list[Token]:
+    """Find the words and numbers. "S7" is two of them, as it is when spoken."""
+    return [Token(word, *found.span()) for found in _TOKEN.finditer(text) if (word := fold(found[0]))]
+
+
+def words(text: str) -> Words:
+    return tuple(word for found in _TOKEN.findall(text) if (word := fold(found)))

@@ -1,0 +1,1 @@
+"""The connection to Home Assistant, and the mirror of its home."""

@@ -1,0 +1,77 @@
+"""Which entities Home Assistant exposes to Assist."""
+
+from collections.abc import Callable, Iterable
+
+from agenthub.home.connection import CommandError, Connection, Json
+from agenthub.home.registry import Entry
+
+# Home Assistant's rule for an entity that nobody has decided on yet.
+_DEFAULT_DOMAINS = frozenset({
+    "climate", "cover", "fan", "humidifier", "light", "media_player", "scene", "switch", "todo", "vacuum",
+    "water_heater",
+})  # fmt: skip
+_DEFAULT_CLASSES = {
+    "binary_sensor": ("door", "garage_door", "lock", "motion", "opening", "presence", "window"),
+    "sensor": (
+        "aqi", "carbon_monoxide", "carbon_dioxide", "humidity", "pm10", "pm25", "temperature",
+        "volatile_organic_compounds",
+    ),
+}  # fmt: skip
+
+
+class Exposure:
+    """The integration streams the truth. Without it, exposure is worked out from the registry."""
+
+    def __init__(self, connection: Connection, changed: Callable[[Iterable[str] | None], None]) -> None:
+        """`changed` is told which entities to look at again; None means all."""
+        self._connection = connection
+        self._changed = changed
+        self._listed: set[str] = set()
+        self._expose_new = False
+        self._relist = False
+        self.bridged = False
+        """Whether the integration's commands exist."""
+
+    def covers(self, entity_id: str, entry: Entry | None, device_class: object) -> bool:
+        if self.bridged:
+            return entity_id in self._listed
+        if entry is None:
+            self._relist |= entity_id in self._listed
+            return entity_id in self._listed
+        if entry.should_expose is not None:
+            return entry.should_expose
+        domain = entity_id.partition(".")[0]
+        by_default = domain in _DEFAULT_DOMAINS or device_class in _DEFAULT_CLASSES.get(domain, ())
+        return self._expose_new and by_default and not entry.in_background
+
+    async def refresh(self, *, first: bool = False) -> None:
+        """Catch up. This always takes a round trip, so every event that was sent before it has then been read."""
+        if self.bridged:
+            await self._connection.send("ping")
+            return
+        try:
+            await self._connection.send("ha_agenthub/subscribe_exposure", self._on_event)
+        except CommandError:
+            await self._read_settings(relist=first or self._relist)
+        else:
+            await self._connection.send("ping")  # The first event follows the result.
+
+    async def _read_settings(self, *, relist: bool) -> None:
+        setting = await self._connection.send("homeassistant/expose_new_entities/get", assistant="conversation")
+        if setting["expose_new"] != self._expose_new:
+            self._expose_new = setting["expose_new"]
+            self._changed(None)
+        # Hiding an entity that is in no registry fires no event, so while any is exposed we ask on every turn.
+        if relist:
+            exposed = (await self._connection.send("homeassistant/expose_entity/list"))["exposed_entities"]
+            before, self._listed = self._listed, {key for key, to in exposed.items() if to.get("conversation")}
+            self._changed(before ^ self._listed)
+
+    def _on_event(self, event: Json) -> None:
+        if "all" in event:
+            self._listed, self.bridged = set(event["all"]), True
+            self._changed(None)
+            return
+        self._listed.update(event["exposed"])
+        self._listed.difference_update(event["hidden"])
+        self._changed([*event["exposed"], *event["hidden"]])

@@ -1,0 +1,103 @@
+"""The entity index: every lookup that a turn needs, each without a scan of the house."""
+
+from collections.abc import Iterable, Iterator
+from collections.abc import Set as AbstractSet
+
+from agenthub.home.model import Device, Entity, Locale, Place, PlaceKind
+from agenthub.home.names import NameIndex, Postings
+
+
+class HomeIndex:
+    """Lookups return exposed entities only, unless their name says otherwise."""
+
+    def __init__(self) -> None:
+        self.locale = Locale()
+        self.devices: dict[str, Device] = {}
+        self.names: NameIndex[str] = NameIndex()
+        self.hidden_names: NameIndex[str] = NameIndex()
+        self.place_names: NameIndex[Place] = NameIndex()
+        self._entities: dict[str, Entity] = {}
+        self._facets: Postings[tuple[str | None, ...], str] = Postings()
+        self._areas: dict[str, Place] = {}
+        self._areas_under: Postings[tuple[PlaceKind, str], str] = Postings()
+
+    def __len__(self) -> int:
+        return len(self._entities)
+
+    def entity(self, entity_id: str) -> Entity | None:
+        """Return any entity, exposed or not."""
+        return self._entities.get(entity_id)
+
+    def entities(self, entity_ids: Iterable[str]) -> list[Entity]:
+        """Return those that exist, exposed or not."""
+        return [entity for key in entity_ids if (entity := self._entities.get(key))]
+
+    def area(self, area_id: str | None) -> Place | None:
+        return self._areas.get(area_id) if area_id else None
+
+    def in_domain(self, domain: str) -> AbstractSet[str]:
+        return self._facets["domain", domain]
+
+    def in_class(self, domain: str, device_class: str | None) -> AbstractSet[str]:
+        return self._facets["class", domain, device_class]
+
+    def on_device(self, device_id: str) -> AbstractSet[str]:
+        return self._facets["device", device_id]
+
+    def hidden_in_domain(self, domain: str) -> AbstractSet[str]:
+        return self._facets["hidden", domain]
+
+    def in_place(self, place: Place) -> AbstractSet[str]:
+        areas = [(PlaceKind.AREA, area_id) for area_id in self._areas_under[place.kind, place.id]]
+        return self._facets.any_of([(place.kind, place.id), *areas])
+
+    def expand(self, entity: Entity) -> Iterator[Entity]:
+        """Yield an entity and everything that it drives, through any depth of groups and scenes."""
+        seen, waiting = {entity.id}, [entity]
+        while waiting:
+            yield (current := waiting.pop())
+            waiting += self.entities(member for member in current.members if member not in seen)
+            seen.update(current.members)
+
+    def put(self, entity: Entity) -> None:
+        old = self._entities.get(entity.id)
+        if old is None or _filing(old) != _filing(entity):
+            self.remove(entity.id)
+            (self.names if entity.exposed else self.hidden_names).put(entity.id, entity.names)
+            for facet in _facets(entity):
+                self._facets.add(facet, entity.id)
+        self._entities[entity.id] = entity
+
+    def remove(self, entity_id: str) -> None:
+        if entity := self._entities.pop(entity_id, None):
+            (self.names if entity.exposed else self.hidden_names).remove(entity_id)
+            for facet in _facets(entity):
+                self._facets.discard(facet, entity_id)
+
+    def put_places(self, places: Iterable[Place]) -> None:
+        """Replace the rooms, floors and labels. Entities refer to them by id, so none is touched."""
+        self.place_names, self._areas, self._areas_under = NameIndex(), {}, Postings()
+        for place in places:
+            self.place_names.put(place, (place.name, *place.aliases))
+            if place.kind is PlaceKind.AREA:
+                self._areas[place.id] = place
+                if place.floor_id:
+                    self._areas_under.add((PlaceKind.FLOOR, place.floor_id), place.id)
+                for label in place.labels:
+                    self._areas_under.add((PlaceKind.LABEL, label), place.id)
+
+
+def _filing(entity: Entity) -> tuple[object, ...]:
+    return entity.exposed, entity.names, entity.area_id, entity.device_id, entity.device_class, entity.labels
+
+
+def _facets(entity: Entity) -> list[tuple[str | None, ...]]:
+    if not entity.exposed:
+        return [("hidden", entity.domain)]
+    return [
+        ("domain", entity.domain),
+        ("class", entity.domain, entity.device_class),
+        ("device", entity.device_id),
+        (PlaceKind.AREA, entity.area_id),
+        *((PlaceKind.LABEL, label) for label in entity.labels),
+    ]

@@ -1,0 +1,133 @@
+"""The hub's link to the home: connects, reconnects, and lends each turn a current view."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from agenthub.core.errors import HomeUnreachableError, HubError
+from agenthub.home.connection import Connection, connect
+from agenthub.home.index import HomeIndex
+from agenthub.home.mirror import Mirror
+
+_LOGGER = logging.getLogger(__name__)
+
+FIRST_RETRY_S = 0.5
+LONGEST_RETRY_S = 30
+LOAD_TIMEOUT_S = 120
+CATCH_UP_TIMEOUT_S = 5
+RECONNECT_WAIT_S = 3
+SETUP_NEEDED = (
+    "The hub is not connected to Home Assistant yet. Run `agenthub connect`, or set AGENTHUB_HA_URL, "
+    "AGENTHUB_HA_TOKEN and AGENTHUB_API_KEY; then start it again."
+)
+
+
+@dataclass(frozen=True)
+class Login:
+    url: str
+    token: str
+
+    def __repr__(self) -> str:
+        return f"Login({self.url!r})"
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """On whose behalf services run."""
+
+    user_id: str | None
+    turn_id: str
+
+
+class Home:
+    """One turn's handle on the home."""
+
+    def __init__(self, connection: Connection, mirror: Mirror, speaker: Speaker) -> None:
+        self.index: HomeIndex = mirror.index
+        self._connection = connection
+        self._mirror = mirror
+        self._speaker = speaker
+
+    def watch(self, entity_ids: Iterable[str], changed: Callable[[], None]) -> AbstractContextManager[None]:
+        return self._mirror.watch(entity_ids, changed)
+
+    async def call_service(
+        self, service: str, entity_ids: Sequence[str], data: Mapping[str, JsonValue], *, respond: bool = False
+    ) -> JsonValue:
+        """Raise CommandError if it was refused, and HomeUnreachableError if it is not known whether it ran."""
+        domain, _, name = service.partition(".")
+        fields = {"domain": domain, "service": name, "service_data": data, "return_response": respond}
+        if self._mirror.exposure.bridged:
+            speaker = {"user_id": self._speaker.user_id, "turn_id": self._speaker.turn_id}
+            result = await self._connection.send("ha_agenthub/call_service", entity_ids=entity_ids, **fields, **speaker)
+        else:
+            result = await self._connection.send("call_service", target={"entity_id": entity_ids}, **fields)
+        response: JsonValue = result.get("response")
+        return response
+
+
+class HomeLink:
+    def __init__(self, login: Login | None) -> None:
+        self.problem: str | None = "The hub is connecting to Home Assistant." if login else SETUP_NEEDED
+        """Why the home cannot be used, or None while it can."""
+        self._login = login
+        self._current: tuple[Connection, Mirror] | None = None
+        self._retry_now = asyncio.Event()
+        self._attempt_ended = asyncio.Event()
+
+    async def enter(self, speaker: Speaker) -> Home:
+        """Return the home as it is now, or raise HomeUnreachableError."""
+        if self._current is None and self._login:
+            # A turn is good evidence that Home Assistant is back, so the backoff is cut short.
+            self._attempt_ended.clear()
+            self._retry_now.set()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._attempt_ended.wait(), RECONNECT_WAIT_S)
+        if self._current is None:
+            raise HomeUnreachableError(self.problem)
+        connection, mirror = self._current
+        try:
+            async with asyncio.timeout(CATCH_UP_TIMEOUT_S):
+                await mirror.catch_up()
+        except TimeoutError as error:
+            raise HomeUnreachableError("Home Assistant is not answering.") from error
+        return Home(connection, mirror, speaker)
+
+    async def keep_connected(self) -> None:
+        if self._login is None:
+            _LOGGER.warning(SETUP_NEEDED)
+            return
+        delay_s = FIRST_RETRY_S
+        while True:
+            try:
+                await self._mirror(self._login)
+            except* HubError as errors:
+                problem = str(errors.exceptions[0])
+            except* Exception:
+                _LOGGER.exception("Mirroring the home failed")
+                problem = "The hub could not read the home from Home Assistant. Its log has the details."
+            if problem != self.problem:
+                _LOGGER.warning("%s The hub keeps trying.", problem)
+            delay_s = FIRST_RETRY_S if self._current else min(delay_s * 2, LONGEST_RETRY_S)
+            self.problem, self._current = problem, None
+            self._attempt_ended.set()
+            self._retry_now.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._retry_now.wait(), delay_s * random.uniform(0.5, 1))
+
+    async def _mirror(self, login: Login) -> None:
+        """Follow the home until the connection fails."""
+        async with connect(login.url, login.token) as connection, asyncio.TaskGroup() as tasks:
+            tasks.create_task(connection.listen())
+            mirror = Mirror(connection)
+            async with asyncio.timeout(LOAD_TIMEOUT_S):
+                await mirror.load()
+            self.problem, self._current = None, (connection, mirror)
+            self._attempt_ended.set()
+            _LOGGER.info("Mirrored %d entities from Home Assistant at %s", len(mirror.index), login.url)
+            await mirror.follow()

@@ -1,0 +1,1 @@
+"""Languages as data: the words that are understood, and the replies."""

@@ -1,0 +1,117 @@
+"""Cues: the meanings that a language's words can have. The grammar knows only these."""
+
+from enum import StrEnum, auto
+from typing import TypeAlias
+
+
+class Cue(StrEnum):
+    # Words that hold a sentence together.
+    FILLER = auto()
+    OPENER = auto()
+    """Means nothing, and stands only at the start: "okay"."""
+    REQUEST = auto()
+    """Makes what follows a command, whatever the punctuation: "can you"."""
+    ARTICLE = auto()
+    ALL = auto()
+    IN = auto()
+    OF = auto()
+    TO = auto()
+    AT = auto()
+    BY = auto()
+    AND = auto()
+    EXCEPT = auto()
+    HERE = auto()
+    EVERYWHERE = auto()
+    IT = auto()
+    THEM = auto()
+
+    # Words that forbid acting now, unless they are part of a name.
+    NEGATION = auto()
+    LATER = auto()
+    CONDITION = auto()
+
+    # What to do.
+    SET = auto()
+    ON = auto()
+    OFF = auto()
+    TOGGLE = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    START = auto()
+    STOP = auto()
+    PAUSE = auto()
+    RESUME = auto()
+    NEXT = auto()
+    PREVIOUS = auto()
+    TRACK = auto()
+    MUTE = auto()
+    UNMUTE = auto()
+    LOCK = auto()
+    UNLOCK = auto()
+    UNLATCH = auto()
+    ARM = auto()
+    DISARM = auto()
+    HOME = auto()
+    AWAY = auto()
+    NIGHT = auto()
+    VACATION = auto()
+    ACTIVATE = auto()
+    RUN = auto()
+    PRESS = auto()
+    DOCK = auto()
+    LOCATE = auto()
+    CLEAN = auto()
+    MOW = auto()
+    OSCILLATE = auto()
+    FORWARD = auto()
+    REVERSE = auto()
+    RESET = auto()
+
+    # Which way, and how far.
+    UP = auto()
+    DOWN = auto()
+    LITTLE = auto()
+    MUCH = auto()
+    MAX = auto()
+    MIN = auto()
+    FULLY = auto()
+
+    # Which quantity.
+    BRIGHTNESS = auto()
+    COLOR = auto()
+    WARMTH = auto()
+    SPEED = auto()
+    POSITION = auto()
+    TILT = auto()
+    VOLUME = auto()
+    TEMPERATURE = auto()
+    HUMIDITY = auto()
+    BATTERY = auto()
+    LEVEL = auto()
+    SETPOINT = auto()
+
+    # Units.
+    PERCENT = auto()
+    DEGREES = auto()
+    CELSIUS = auto()
+    FAHRENHEIT = auto()
+    KELVIN = auto()
+
+    # Questions.
+    ASK = auto()
+    WHAT = auto()
+    WHICH = auto()
+    COUNT = auto()
+    ANY = auto()
+    STATE = auto()
+    """The word describes, and cannot command: "locked"."""
+    TIME = auto()
+    DATE = auto()
+
+
+Meaning: TypeAlias = frozenset[Cue]
+
+
+def meaning(names: str) -> Meaning:
+    """Read cue names with spaces between them."""
+    return frozenset(map(Cue, names.split()))

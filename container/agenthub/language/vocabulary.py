@@ -1,0 +1,114 @@
+"""A language's words, indexed for the parser and the resolver."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from agenthub.core.text import Words, fold, words
+from agenthub.language.cues import meaning
+from agenthub.language.numbers import Numbers
+from agenthub.language.phrases import Phrases, by_key, listed
+from agenthub.language.schema import WordsFile
+
+
+@dataclass(frozen=True, slots=True)
+class KindWord:
+    kind: str
+    many: bool
+
+
+@dataclass(frozen=True, slots=True)
+class FrameWords:
+    action: str
+    before: Phrases[str]
+    between: Phrases[str] | None
+    target_first: bool
+    flags: tuple[str, ...]
+
+
+class Vocabulary:
+    def __init__(self, code: str, data: WordsFile) -> None:
+        self.data = data
+        self.numbers = Numbers(code, data.numbers)
+        self.cues = Phrases((phrase, meaning(key)) for key, phrases in data.cues.items() for phrase in phrases)
+        self.kinds = Phrases(
+            (phrase, KindWord(kind, many))
+            for kind, said in data.kinds.items()
+            for many, phrases in ((False, said.one), (True, said.many))
+            for phrase in phrases
+        )
+        self.kind_words = self.kinds.vocabulary()
+        self.percentages = Phrases(data.numbers.percentages.items())
+        self.colors = by_key(data.colors)
+        self.whites = Phrases(data.whites.items())
+        self.options = by_key(data.options)
+        self.frames = [
+            FrameWords(
+                frame.action,
+                listed(frame.before),
+                listed(frame.between) if frame.between else None,
+                frame.first == "target",
+                frame.flags,
+            )
+            for frame in data.frames
+        ]
+        self.single_items = listed(data.lists.single_items)
+        answers = data.answers
+        self.answers = by_key(answers.model_dump(exclude={"ordinals"}))
+        self.ordinals = Phrases((phrase, at) for at, phrases in enumerate(answers.ordinals) for phrase in phrases)
+        self.drives = frozenset(map(fold, data.names.drives))
+        self.minor = frozenset(map(fold, data.names.minor))
+        self.minor_in_places = self.minor | frozenset(map(fold, data.names.minor_in_places))
+        self._synonyms = Phrases(
+            (phrase, words(other)) for group in data.names.synonyms for phrase in group for other in group
+        )
+        self._heads = {
+            kind: {self._from_head(words(phrase))[0] for phrase in (*said.one, *said.many)}
+            for kind, said in data.kinds.items()
+        }
+        self.rooms = {word for room in data.names.rooms for word in words(room)}
+        self._meaningful = self.cues.vocabulary() | self.kind_words | self.colors.vocabulary() | self.rooms
+
+    def means_something(self, word: str) -> bool:
+        """Tell whether a word has a meaning of its own, and so must not be bent into a name."""
+        return word in self._meaningful or self.numbers.is_number(word)
+
+    def forms(self, word: str) -> set[str]:
+        """Give the word as it may stand in a name: singular or plural, digits or letters."""
+        if twin := self.numbers.twin(word):
+            return {word, twin}
+        found = {word}
+        for one, many in self.data.names.plural_endings if len(word) > 1 and word.isalpha() else ():
+            if word.endswith(many) and len(word) > len(many) + 1:
+                found.add(word.removesuffix(many) + one)
+            if word.endswith(one):
+                found.add(word.removesuffix(one) + many)
+        return found
+
+    def variants(self, said: Words) -> Iterator[Words]:
+        """Yield the words, then the same with one phrase exchanged for a synonym."""
+        yield said
+        for start in range(len(said)):
+            for end, synonym in self._synonyms.at(said, start):
+                if synonym != said[start:end]:
+                    yield (*said[:start], *synonym, *said[end:])
+
+    def head_kinds(self, name: Words) -> list[KindWord]:
+        """Say what a name calls its thing: "Desk Lamp 2" is a lamp, and "Lamp Timer" is not."""
+        core = tuple(word for word in name if not word[-1].isdigit())
+        last = self.data.names.head == "last"
+        for size in range(min(len(core), 3), 0, -1):
+            if found := self.kinds[core[-size:] if last else core[:size]]:
+                return found
+        return []
+
+    def head_words(self, kind: str) -> set[str]:
+        """Give the words of which a name must hold one to be called that kind."""
+        return self._heads.get(kind, set())
+
+    def kinds_within(self, name: Words) -> list[str]:
+        """Give the kinds that a name mentions, in order."""
+        mentioned = (word.kind for start in range(len(name)) for _, word in self.kinds.at(name, start))
+        return list(dict.fromkeys(mentioned))
+
+    def _from_head(self, phrase: Words) -> Words:
+        return phrase[::-1] if self.data.names.head == "last" else phrase

@@ -1,0 +1,1 @@
+"""The engine: turns, runs, calls and pauses, and their journal."""

@@ -1,0 +1,62 @@
+"""Drives a run from a plan: one call after another, until the end or a pause."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from agenthub.actions.definition import Refused
+from agenthub.core.events import Said
+from agenthub.core.plan import Pause, Plan
+from agenthub.core.results import Outcome, Reply, TargetResult
+from agenthub.runs.run import Paused, Run
+
+
+@dataclass
+class Transcript:
+    """Gathers a turn's reply while its sentences are streamed."""
+
+    conversation_id: str
+    emit: Callable[[Said], None]
+    _speech: str = ""
+    _outcomes: list[Outcome] = field(default_factory=list)
+    _targets: list[TargetResult] = field(default_factory=list)
+
+    def say(self, sentence: str, outcome: Outcome, targets: tuple[TargetResult, ...] = ()) -> None:
+        piece = f" {sentence}" if self._speech else sentence
+        self._speech += piece
+        self._outcomes.append(outcome)
+        self._targets += targets
+        self.emit(Said(piece))
+
+    def reply(self) -> Reply:
+        """An open question outranks what was done, and anything done outranks a failure, which the speech tells."""
+        order = (Outcome.ASKED, Outcome.DONE, Outcome.ANSWERED, *self._outcomes)
+        outcome = next(outcome for outcome in order if outcome in self._outcomes)
+        return Reply(
+            speech=self._speech, conversation_id=self.conversation_id, outcome=outcome, targets=tuple(self._targets)
+        )
+
+
+async def drive_plan(
+    run: Run,
+    plan: Plan,
+    transcript: Transcript,
+    *,
+    start: int = 0,
+    approved: Pause | None = None,
+    code: str | None = None,
+) -> None:
+    """`approved` applies to the first call alone, and so does a code that was given in answer to it."""
+    for position, step in enumerate(plan[start:], start):
+        called = await run.call(position, step, approved, code)
+        if approved:
+            approved = code = None
+        if isinstance(called, Paused):
+            transcript.say(called.question, Outcome.ASKED)
+            return
+        if isinstance(called, Refused):
+            transcript.say(called.speech, called.outcome)
+            continue
+        result = called.result
+        succeeded = not result.targets or any(target.status.succeeded for target in result.targets)
+        outcome = Outcome.FAILED if not succeeded else Outcome.DONE if called.had_effects else Outcome.ANSWERED
+        transcript.say(result.speech, outcome, result.targets)

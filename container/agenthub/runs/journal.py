@@ -1,0 +1,285 @@
+"""The journal: turns, runs, calls, pauses and events, written in as few commits as safety allows."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from enum import StrEnum
+
+from pydantic import TypeAdapter
+
+from agenthub.core.clock import Clock
+from agenthub.core.events import EventKind
+from agenthub.core.plan import Chooser, Pause, Plan
+from agenthub.core.results import Reply, Result
+from agenthub.store.database import Database
+
+RUNS_PER_PRUNE = 500
+_PLAN = TypeAdapter[Plan](Plan)
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    SUPERSEDED = "superseded"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heard:
+    """A row of `turns`, in the order of its columns."""
+
+    principal: str
+    turn_id: str
+    envelope: str
+    text: str
+    masked: bool
+    language: str
+    device_id: str | None
+    device_name: str | None
+    area_id: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastTurn:
+    row: int
+    run: int
+    conversation_id: str
+    envelope: str
+    text: str | None
+    """None if it was masked."""
+    language: str
+    reply: Reply | None
+    """None if the turn was interrupted."""
+    results: tuple[Result | None, ...]
+    """One for each call that it started; None if the result is not known."""
+    calls_left: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PausedRun:
+    id: int
+    plan: Plan
+    chooser: Chooser
+    pause: Pause
+    expires_at: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conversation:
+    owner: str
+    id: str
+    focus: tuple[str, ...] = ()
+    updated_at: float = 0
+    paused: PausedRun | None = None
+
+
+class Journal:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    async def recall(self, principal: str, turn_id: str, owner: str, conversation_id: str) -> PastTurn | Conversation:
+        """Return the turn if it was heard before, and otherwise the conversation that it is to join."""
+        return await self._database.read(
+            lambda db: _past_turn(db, principal, turn_id) or _conversation(db, owner, conversation_id)
+        )
+
+    def begin(self, heard: Heard, conversation: Conversation, extra_system_prompt: str | None) -> "Entry":
+        return Entry(self._database, self._clock, heard, conversation, extra_system_prompt)
+
+    async def recover(self) -> None:
+        """Settle what a crash left. A call that was started may or may not have happened, and is never retried."""
+        await self._database.write(lambda db: _interrupt(db, "status = 'running'", ()))
+
+    async def close_interrupted(self, turn: PastTurn, reply: Reply) -> None:
+        def close(db: sqlite3.Connection) -> None:
+            _interrupt(db, "id = ? AND status = 'running'", (turn.run,))
+            db.execute("UPDATE turns SET reply = ? WHERE id = ?", (_dump(reply), turn.row))
+
+        await self._database.write(close)
+
+    async def prune(self, before: float) -> None:
+        """Forget old runs, a few at a time so that no turn waits for it."""
+
+        def forget(db: sqlite3.Connection) -> bool:
+            old = "SELECT id FROM runs WHERE started_at < ? LIMIT ?"
+            empty = "SELECT id FROM conversations WHERE updated_at < ? LIMIT ?"
+            limits = (before, RUNS_PER_PRUNE)
+            return bool(
+                db.execute(f"DELETE FROM runs WHERE id IN ({old})", limits).rowcount
+                or db.execute(f"DELETE FROM conversations WHERE id IN ({empty})", limits).rowcount
+            )
+
+        while await self._database.write(forget):
+            pass
+
+
+class Entry:
+    """What one turn writes. Changes wait until an effect or the reply makes it necessary to commit them."""
+
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        heard: Heard,
+        conversation: Conversation,
+        extra_system_prompt: str | None,
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._heard = heard
+        self._paused = conversation.paused
+        self._conversation = self._run = self._turn = 0
+        self._waiting: list[Callable[[sqlite3.Connection], object]] = []
+
+        def join(db: sqlite3.Connection) -> None:
+            (self._conversation,) = db.execute(
+                "INSERT INTO conversations VALUES (NULL, ?, ?, ?, '[]', ?) ON CONFLICT (owner, public_id) DO UPDATE SET"
+                " extra_system_prompt = coalesce(excluded.extra_system_prompt, extra_system_prompt),"
+                " updated_at = excluded.updated_at RETURNING id",
+                (conversation.owner, conversation.id, extra_system_prompt, clock()),
+            ).fetchone()
+            if self._paused:
+                db.execute("DELETE FROM pauses WHERE conversation = ?", (self._conversation,))
+
+        self._waiting.append(join)
+
+    def start_run(self, plan: Plan, chooser: Chooser) -> None:
+        """Begin a new run. It supersedes one that was waiting for an answer."""
+
+        def insert(db: sqlite3.Connection) -> None:
+            if self._paused:
+                _set_status(db, self._paused.id, RunStatus.SUPERSEDED)
+            row = (self._conversation, chooser, _PLAN.dump_json(plan, exclude_defaults=True).decode(), self._clock())
+            (self._run,) = db.execute(
+                "INSERT INTO runs VALUES (NULL, ?, ?, ?, 'running', ?) RETURNING id", row
+            ).fetchone()
+
+        self._waiting += [insert, self._insert_turn]
+        self._event(EventKind.HEARD)
+
+    def resume_run(self, run: PausedRun) -> None:
+        self._run = run.id
+        self._waiting += [lambda db: _set_status(db, run.id, RunStatus.RUNNING), self._insert_turn]
+        self._event(EventKind.RESUMED, run.pause.position)
+
+    def call_started(self, position: int, action: str, entity_ids: Sequence[str]) -> None:
+        self._waiting.append(
+            lambda db: db.execute(
+                "INSERT INTO calls VALUES (?, ?, ?, ?, ?, 'started', NULL)",
+                (self._run, position, self._turn, action, json.dumps(entity_ids)),
+            )
+        )
+        self._event(EventKind.CALL_STARTED, position)
+
+    def call_finished(self, position: int, result: Result) -> None:
+        self._waiting.append(
+            lambda db: db.execute(
+                "UPDATE calls SET status = 'finished', result = ? WHERE run = ? AND position = ?",
+                (_dump(result), self._run, position),
+            )
+        )
+        self._event(EventKind.CALL_FINISHED, position)
+
+    def call_refused(self, position: int) -> None:
+        self._event(EventKind.CALL_REFUSED, position)
+
+    def paused(self, pause: Pause, expires_at: float) -> None:
+        self._waiting.append(
+            lambda db: db.execute(
+                "INSERT INTO pauses VALUES (?, ?, ?, ?)", (self._conversation, self._run, _dump(pause), expires_at)
+            )
+        )
+        self._event(EventKind.PAUSED, pause.position)
+
+    async def end(self, reply: Reply, status: RunStatus, focus: Sequence[str]) -> None:
+        def update(db: sqlite3.Connection) -> None:
+            _set_status(db, self._run, status)
+            db.execute("UPDATE turns SET reply = ? WHERE id = ?", (_dump(reply), self._turn))
+            db.execute("UPDATE conversations SET focus = ? WHERE id = ?", (json.dumps(focus), self._conversation))
+
+        self._waiting.append(update)
+        if status is not RunStatus.PAUSED:
+            self._event(EventKind.ENDED)
+        await self.commit()
+
+    async def commit(self) -> None:
+        changes, self._waiting = self._waiting, []
+        await self._database.write(lambda db: [change(db) for change in changes])
+
+    def _insert_turn(self, db: sqlite3.Connection) -> None:
+        row = (self._run, *astuple(self._heard), self._clock())
+        (self._turn,) = db.execute(
+            f"INSERT INTO turns VALUES (NULL, {'?, ' * len(row)}NULL) RETURNING id", row
+        ).fetchone()
+
+    def _event(self, kind: EventKind, position: int | None = None) -> None:
+        at = self._clock()
+        self._waiting.append(
+            lambda db: db.execute(
+                "INSERT INTO events SELECT :run, coalesce(max(sequence), 0) + 1, :at, :kind, :turn, :position"
+                " FROM events WHERE run = :run",
+                {"run": self._run, "at": at, "kind": kind, "turn": self._turn, "position": position},
+            )
+        )
+
+
+def _dump(model: Reply | Result | Pause) -> str:
+    return model.model_dump_json(exclude_defaults=True)
+
+
+def _set_status(db: sqlite3.Connection, run: int, status: RunStatus) -> None:
+    db.execute("UPDATE runs SET status = ? WHERE id = ?", (status, run))
+
+
+def _interrupt(db: sqlite3.Connection, condition: str, values: tuple[int, ...]) -> None:
+    for (run,) in db.execute(f"SELECT id FROM runs WHERE {condition}", values).fetchall():
+        db.execute("UPDATE calls SET status = 'unknown' WHERE run = ? AND status = 'started'", (run,))
+        _set_status(db, run, RunStatus.INTERRUPTED)
+
+
+def _past_turn(db: sqlite3.Connection, principal: str, turn_id: str) -> PastTurn | None:
+    row = db.execute(
+        "SELECT turns.*, public_id, json_array_length(plan) AS steps FROM turns JOIN runs ON runs.id = run"
+        " JOIN conversations ON conversations.id = conversation WHERE principal = ? AND turn_id = ?",
+        (principal, turn_id),
+    ).fetchone()
+    if row is None:
+        return None
+    calls = db.execute(
+        "SELECT position, result FROM calls WHERE run = ? AND turn = ? ORDER BY position", (row["run"], row["id"])
+    ).fetchall()
+    return PastTurn(
+        row=row["id"],
+        run=row["run"],
+        conversation_id=row["public_id"],
+        envelope=row["envelope"],
+        text=None if row["masked"] else row["text"],
+        language=row["language"],
+        reply=Reply.model_validate_json(row["reply"]) if row["reply"] else None,
+        results=tuple(Result.model_validate_json(call["result"]) if call["result"] else None for call in calls),
+        calls_left=not calls or calls[-1]["position"] + 1 < row["steps"],
+    )
+
+
+def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> Conversation:
+    row = db.execute(
+        "SELECT focus, updated_at, run, pause, expires_at, plan, chooser FROM conversations"
+        " LEFT JOIN pauses ON pauses.conversation = conversations.id LEFT JOIN runs ON runs.id = run"
+        " WHERE owner = ? AND public_id = ?",
+        (owner, conversation_id),
+    ).fetchone()
+    if row is None:
+        return Conversation(owner=owner, id=conversation_id)
+    paused = row["run"] and PausedRun(
+        id=row["run"],
+        plan=_PLAN.validate_json(row["plan"]),
+        chooser=Chooser(row["chooser"]),
+        pause=Pause.model_validate_json(row["pause"]),
+        expires_at=row["expires_at"],
+    )
+    focus = tuple(json.loads(row["focus"]))
+    return Conversation(owner=owner, id=conversation_id, focus=focus, updated_at=row["updated_at"], paused=paused)

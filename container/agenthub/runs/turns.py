@@ -1,0 +1,208 @@
+"""Takes spoken turns, each exactly once, and sees them through whether or not anyone is still listening."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import uuid
+from dataclasses import dataclass, field, replace
+from weakref import WeakValueDictionary
+
+from agenthub.actions.definition import Registry
+from agenthub.actions.grants import grant_for
+from agenthub.actions.situation import Situation
+from agenthub.config.document import Config
+from agenthub.core.clock import Clock
+from agenthub.core.errors import ConflictError, HubError
+from agenthub.core.events import Said
+from agenthub.core.plan import Chooser
+from agenthub.core.principal import Principal
+from agenthub.core.results import Outcome, Reply
+from agenthub.core.text import words
+from agenthub.home.index import HomeIndex
+from agenthub.home.link import Home, HomeLink, Speaker
+from agenthub.home.registry import area_of_device
+from agenthub.language.catalogue import Languages
+from agenthub.runs.driver import Transcript, drive_plan
+from agenthub.runs.journal import Conversation, Heard, Journal, PastTurn, RunStatus
+from agenthub.runs.run import Run
+from agenthub.runs.stream import TurnStream
+from agenthub.understanding.parser import NotUnderstood
+from agenthub.understanding.turn import Answered, Cancelled, understand
+
+_LOGGER = logging.getLogger(__name__)
+
+FOCUS_LIFE_S = 300
+"""How long "it" keeps its meaning: as long as Home Assistant keeps a conversation."""
+REUSED_ID = "This turn_id was already used for a different request."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    text: str = field(repr=False)
+    principal: Principal
+    turn_id: str
+    conversation_id: str | None = None
+    language: str | None = None
+    device_name: str | None = None
+    extra_system_prompt: str | None = None
+
+    @property
+    def envelope(self) -> str:
+        """A digest of all but the text. A digest of the text would give a four-digit code away."""
+        who = self.principal
+        given = (self.conversation_id, self.language, self.extra_system_prompt, self.device_name)
+        fields = (*given, who.device_id, who.satellite_id, who.area_id, who.area_name)
+        return hashlib.blake2b(json.dumps(fields).encode(), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class _Live:
+    turn: Turn
+    stream: TurnStream
+    task: asyncio.Task[None]
+
+
+@dataclass(kw_only=True)
+class Turns:
+    journal: Journal
+    link: HomeLink
+    registry: Registry
+    languages: Languages
+    config: Config
+    clock: Clock
+    _live: dict[tuple[str, str], _Live] = field(default_factory=dict)
+    _floors: WeakValueDictionary[tuple[str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
+
+    def take(self, turn: Turn) -> TurnStream:
+        """Start a turn, or attach to it if it is a retry."""
+        key = turn.principal.key, turn.turn_id
+        if live := self._live.get(key):
+            if live.turn != turn:
+                raise ConflictError(REUSED_ID)
+            return live.stream
+        stream = TurnStream()
+        self._live[key] = _Live(turn, stream, asyncio.create_task(self._see_through(turn, stream)))
+        return stream
+
+    async def finish(self) -> None:
+        """Wait for the turns in flight. Each is bounded by its wait for the devices."""
+        if tasks := [live.task for live in self._live.values()]:
+            await asyncio.wait(tasks)
+
+    async def _see_through(self, turn: Turn, stream: TurnStream) -> None:
+        who, conversation_id = turn.principal, turn.conversation_id or uuid.uuid4().hex
+        try:
+            # One turn at a time in a conversation, so that two answers to one question give one effect.
+            async with self._floors.setdefault((who.owner, conversation_id), asyncio.Lock()):
+                known = await self.journal.recall(who.key, turn.turn_id, who.owner, conversation_id)
+                if isinstance(known, PastTurn):
+                    reply = await self._repeat(turn, known)
+                    stream.emit(Said(reply.speech))
+                else:
+                    home = await self.link.enter(Speaker(who.user_id, turn.turn_id))
+                    reply = await self._hear(turn, known, home, Transcript(conversation_id, stream.emit))
+            stream.emit(reply)
+        except HubError as error:
+            _LOGGER.warning("A turn failed: %s", error)
+            stream.emit(error)
+        except Exception:
+            _LOGGER.exception("A turn failed")
+            stream.emit(HubError("The hub failed during the turn. Its log has the details."))
+        finally:
+            del self._live[who.key, turn.turn_id]
+
+    async def _repeat(self, turn: Turn, past: PastTurn) -> Reply:
+        """Answer a retry from the journal, and do nothing again."""
+        if past.envelope != turn.envelope or past.text not in (None, turn.text):
+            raise ConflictError(REUSED_ID)
+        if past.reply:
+            return past.reply
+        say = (await self.languages.first_of(past.language)).replies.say
+        sentences = [result.speech if result else say("interrupted") for result in past.results]
+        reply = Reply(
+            speech=" ".join([*sentences, *([say("rest_skipped")] if past.calls_left else [])]),
+            conversation_id=past.conversation_id,
+            outcome=Outcome.FAILED,
+            targets=tuple(target for result in past.results if result for target in result.targets),
+        )
+        await self.journal.close_interrupted(past, reply)
+        return reply
+
+    async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
+        situation, now = await self._situation(turn, home.index), self.clock()
+        waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
+        focus = conversation.focus if now - conversation.updated_at < FOCUS_LIFE_S else ()
+        understood = understand(turn.text, waiting.pause if waiting else None, focus, self.registry, situation)
+        entry = self.journal.begin(
+            _heard(turn, understood.safe_text, situation), conversation, turn.extra_system_prompt
+        )
+        sense, say = understood.sense, situation.language.replies.say
+        chooser, plan, start, approved = Chooser.PERSON, sense if isinstance(sense, tuple) else (), 0, None
+        if waiting and isinstance(sense, Answered | Cancelled):
+            entry.resume_run(waiting)
+            if isinstance(sense, Answered):
+                chooser, start = waiting.chooser, waiting.pause.position
+                plan = (*waiting.plan[:start], sense.step, *waiting.plan[start + 1 :])
+                approved = waiting.pause if sense.approves else None
+        else:
+            entry.start_run(plan, chooser)
+        if isinstance(sense, NotUnderstood):
+            transcript.say(sense.speech, sense.outcome)
+        elif isinstance(sense, Cancelled):
+            transcript.say(say("cancelled"), Outcome.CANCELLED)
+            if waiting and waiting.pause.position + 1 < len(waiting.plan):
+                transcript.say(say("rest_skipped"), Outcome.CANCELLED)
+        run = Run(registry=self.registry, situation=situation, home=home, entry=entry, chooser=chooser)
+        await drive_plan(run, plan, transcript, start=start, approved=approved, code=understood.code)
+        reply = transcript.reply()
+        ending = {Outcome.ASKED: RunStatus.PAUSED, Outcome.CANCELLED: RunStatus.CANCELLED}
+        # After a turn that found nothing, "it" means what was not found, and not what came before that.
+        await entry.end(reply, ending.get(reply.outcome, RunStatus.FINISHED), _focus(reply))
+        return reply
+
+    async def _situation(self, turn: Turn, index: HomeIndex) -> Situation:
+        return Situation(
+            index=index,
+            language=await self.languages.first_of(turn.language, self.config.language, index.locale.language),
+            config=self.config,
+            clock=self.clock,
+            grant=grant_for(_with_device(turn.principal, index), self.config.grants),
+            area_id=_room_of(turn.principal, index),
+        )
+
+
+def _with_device(principal: Principal, index: HomeIndex) -> Principal:
+    satellite = index.entity(principal.satellite_id or "")
+    return replace(principal, device_id=satellite.device_id) if satellite and not principal.device_id else principal
+
+
+def _room_of(principal: Principal, index: HomeIndex) -> str | None:
+    """A stated room outranks the satellite's own, and that outranks its device's."""
+    satellite = index.entity(principal.satellite_id or "")
+    named = (place.id for place in index.place_names.exactly(words(principal.area_name or "")))
+    candidates = (
+        principal.area_id,
+        *named,
+        satellite and satellite.area_id,
+        area_of_device(index.devices, principal.device_id),
+    )
+    return next((area_id for area_id in candidates if index.area(area_id)), None)
+
+
+def _heard(turn: Turn, safe_text: str, situation: Situation) -> Heard:
+    return Heard(
+        principal=turn.principal.key,
+        turn_id=turn.turn_id,
+        envelope=turn.envelope,
+        text=safe_text,
+        masked=safe_text != turn.text,
+        language=situation.language.code,
+        device_id=turn.principal.device_id,
+        device_name=turn.device_name,
+        area_id=situation.area_id,
+    )
+
+
+def _focus(reply: Reply) -> list[str]:
+    return list(dict.fromkeys(target.entity_id for target in reply.targets))

@@ -1,0 +1,51 @@
+"""The data folder."""
+
+import fcntl
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from agenthub.core.errors import SetupError
+from agenthub.store.database import Database, open_database
+from agenthub.store.secrets import Secrets
+
+
+@dataclass(frozen=True)
+class Store:
+    database: Database
+    secrets: Secrets
+
+
+@asynccontextmanager
+async def open_store(folder: Path) -> AsyncIterator[Store]:
+    _create(folder)
+    async with open_database(folder / "hub.db") as database:
+        yield Store(database, Secrets(database, folder / "secrets.key"))
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """Keep other hubs out: a second one would take this one's calls in flight for the remains of a crash."""
+    _create(folder)
+    try:
+        lock = (folder / "hub.lock").open("w")
+    except OSError as error:
+        raise _unusable(folder, error) from error
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise SetupError(f"Another hub is using {folder}. Stop it, or set AGENTHUB_DATA_DIR.") from error
+        yield
+
+
+def _create(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unusable(folder, error) from error
+
+
+def _unusable(folder: Path, error: OSError) -> SetupError:
+    return SetupError(f"Cannot use the data folder {folder}: {error.strerror}. Set AGENTHUB_DATA_DIR to another.")

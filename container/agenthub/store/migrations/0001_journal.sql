@@ -1,0 +1,85 @@
+-- Times are seconds since the epoch. Columns named after a model hold its JSON.
+
+CREATE TABLE secrets (
+    name TEXT PRIMARY KEY,
+    sealed BLOB NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE config_versions (
+    version INTEGER PRIMARY KEY,
+    saved_at REAL NOT NULL,
+    document TEXT NOT NULL
+);
+
+CREATE TABLE conversations (
+    id INTEGER PRIMARY KEY,
+    owner TEXT NOT NULL,
+    -- Chosen by the caller, so it is unique only for one owner.
+    public_id TEXT NOT NULL,
+    extra_system_prompt TEXT,
+    -- The entities that "it" and "them" mean, as a JSON list.
+    focus TEXT NOT NULL,
+    updated_at REAL NOT NULL,
+    UNIQUE (owner, public_id)
+);
+
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    chooser TEXT NOT NULL,
+    plan TEXT NOT NULL,
+    -- running, paused, finished, cancelled, superseded or interrupted
+    status TEXT NOT NULL,
+    started_at REAL NOT NULL
+);
+CREATE INDEX runs_by_conversation ON runs (conversation);
+
+-- A turn starts a run, or answers a run's pause.
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    principal TEXT NOT NULL,
+    turn_id TEXT NOT NULL,
+    -- A digest of the request without its text, which could give a short code away.
+    envelope TEXT NOT NULL,
+    -- Anything that may be a code is masked.
+    text TEXT NOT NULL,
+    masked INTEGER NOT NULL,
+    language TEXT NOT NULL,
+    device_id TEXT,
+    device_name TEXT,
+    area_id TEXT,
+    heard_at REAL NOT NULL,
+    reply TEXT,
+    UNIQUE (principal, turn_id)
+);
+CREATE INDEX turns_by_run ON turns (run);
+
+CREATE TABLE calls (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    action TEXT NOT NULL,
+    entity_ids TEXT NOT NULL,
+    -- started, finished or unknown
+    status TEXT NOT NULL,
+    result TEXT,
+    PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
+CREATE TABLE pauses (
+    conversation INTEGER PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+    run INTEGER NOT NULL UNIQUE REFERENCES runs ON DELETE CASCADE,
+    pause TEXT NOT NULL,
+    expires_at REAL NOT NULL
+);
+
+CREATE TABLE events (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    sequence INTEGER NOT NULL,
+    at REAL NOT NULL,
+    kind TEXT NOT NULL,
+    turn INTEGER NOT NULL,
+    position INTEGER,
+    PRIMARY KEY (run, sequence)
+) WITHOUT ROWID

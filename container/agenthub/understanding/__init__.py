@@ -1,0 +1,1 @@
+"""Text to plan. Nothing here has an effect."""

@@ -1,0 +1,171 @@
+"""Puts parts together into a clause, and rejects orders that nobody would mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from pydantic import JsonValue
+
+from agenthub.core.text import Words
+from agenthub.language.cues import Cue, Meaning, meaning
+from agenthub.understanding.parts import Part, Sentence, Value
+
+ASPECTS = meaning("brightness color warmth speed position tilt volume temperature humidity battery level setpoint")
+_REPEATABLE = meaning("set ask state what dock")
+_LINKS = meaning("in of")
+_RELATIONS = meaning("to by at")
+_LEVELS = meaning("max min little much")
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """Words of a name, kind or place that stand together."""
+
+    words: Words
+    link: Cue | None = None
+    """The preposition before them. IN allows a place, OF an owner."""
+    place_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """All that a clause says about its target."""
+
+    segments: tuple[Segment, ...] = ()
+    every: bool = False
+    scope: Literal["nearby", "here", "everywhere"] = "nearby"
+    pronoun: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    phrase: Phrase
+    cues: Meaning = frozenset()
+    value: Value | None = None
+    relation: Cue | None = None
+    """TO, BY or AT, before the value."""
+    without: tuple[Phrase, ...] = ()
+    led_by_verb: bool = False
+    ends_in_cue: bool = False
+    frame: tuple[str, tuple[tuple[str, JsonValue | tuple[str, ...]], ...]] | None = None
+    """The action and arguments of a clause with free text in it."""
+    lent_kinds: Words = ()
+    """A neighbour's word for the kind: "the hall and the landing *lights*"."""
+    cost: float = 0
+
+    @property
+    def says_what_to_do(self) -> bool:
+        return bool(self.cues or self.value or self.frame)
+
+
+class _Rejected(Exception):  # noqa: N818
+    """These parts make no clause."""
+
+
+@dataclass
+class _Builder:
+    sentence: Sentence
+    phrases: list[Phrase] = field(default_factory=lambda: [Phrase()])
+    """The target, then what is excepted from it."""
+    cues: set[Cue] = field(default_factory=set)
+    value: Value | None = None
+    relation: Cue | None = None
+    waiting: list[Cue] = field(default_factory=list)
+    """Articles and prepositions that still lack what they introduce."""
+    previous: Part | None = None
+
+    def add(self, part: Part) -> None:
+        if part.is_noun:
+            self._noun(self.sentence.words[part.start])
+        elif part.value:
+            self._value(part.value)
+        else:
+            self._cues(part.cues)
+        self.previous = part
+
+    def _noun(self, word: str) -> None:
+        phrase, waiting = self.phrases[-1], set(self.waiting)
+        link = next(iter(waiting & _LINKS), None)
+        after_value = self.previous is not None and self.previous.value is not None
+        # "The red lamp" and "two lights" name things. They do not set a colour or a level.
+        _require(waiting.isdisjoint(_RELATIONS) and not after_value)
+        if self.previous and self.previous.is_noun:
+            *others, last = phrase.segments
+            segments = (*others, replace(last, words=(*last.words, word)))
+        else:
+            # In "the lights on the landing", "on" is not the command.
+            detached = link is None and bool(phrase.segments)
+            _require(not (detached and waiting))
+            segments = (*phrase.segments, Segment((word,), link, place_only=detached))
+        self.phrases[-1] = replace(phrase, segments=segments, every=phrase.every or Cue.ALL in waiting)
+        self.waiting.clear()
+
+    def _value(self, value: Value) -> None:
+        relations = _RELATIONS.intersection(self.waiting)
+        _require(self.value is None and set(self.waiting) <= {*relations, Cue.ARTICLE})
+        # "At seven" is a time.
+        _require(Cue.AT not in relations or value.unit is not None or value.color is not None)
+        self.value, self.relation = value, next(iter(relations), None)
+        self.waiting.clear()
+
+    def _cues(self, cues: Meaning) -> None:
+        phrase = self.phrases[-1]
+        if cues <= {*_LINKS, *_RELATIONS, Cue.ARTICLE, Cue.ALL}:
+            # A preposition comes first in its group: "in all the", never "the in".
+            _require(not self.waiting or cues <= {Cue.ARTICLE, Cue.ALL})
+            self.waiting += cues
+        elif cues & {Cue.IT, Cue.THEM}:
+            _require(not phrase.pronoun and not phrase.segments and set(self.waiting) <= _LINKS)
+            self.phrases[-1] = replace(phrase, pronoun=True)
+            self.waiting.clear()
+        elif cues & {Cue.HERE, Cue.EVERYWHERE}:
+            _require(phrase.scope == "nearby" and set(self.waiting) <= _LINKS)
+            self.phrases[-1] = replace(phrase, scope="here" if Cue.HERE in cues else "everywhere")
+            self.waiting.clear()
+        elif Cue.EXCEPT in cues:
+            _require(not self.waiting and len(self.phrases) == 1)
+            self.phrases.append(Phrase())
+        elif Cue.REQUEST not in cues:
+            self._meaning(cues)
+
+    def _meaning(self, cues: Meaning) -> None:
+        # Only "the volume", "to the max" and "the next track" follow an article or a preposition.
+        nominal = not cues.isdisjoint(ASPECTS | _LEVELS | {Cue.TRACK, Cue.NEXT, Cue.PREVIOUS, Cue.OSCILLATE})
+        directed = set(self.waiting) == {Cue.TO} and not cues.isdisjoint({Cue.FORWARD, Cue.REVERSE, Cue.ON, Cue.OFF})
+        _require(not self.waiting or directed or (nominal and cues.isdisjoint({Cue.UP, Cue.DOWN})))
+        _require((cues & self.cues) <= _REPEATABLE | ASPECTS)
+        self.cues |= cues
+        self.waiting.clear()
+
+
+def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
+    builder = _Builder(sentence)
+    try:
+        for part in parts:
+            builder.add(part)
+        # A sentence that ends in "the" or "to" was cut off.
+        _require(bool(parts) and not builder.waiting)
+        for phrase in builder.phrases:
+            _require(not any(_is_a_time(segment, sentence) for segment in phrase.segments))
+        _require(all(phrase.segments or phrase.scope == "here" for phrase in builder.phrases[1:]))
+    except _Rejected:
+        return None
+    return Clause(
+        builder.phrases[0],
+        frozenset(builder.cues),
+        builder.value,
+        builder.relation,
+        without=tuple(builder.phrases[1:]),
+        led_by_verb=Cue.REQUEST in parts[0].cues or (parts[0].cues <= builder.cues and bool(parts[0].cues)),
+        ends_in_cue=not parts[-1].is_noun,
+    )
+
+
+def _is_a_time(segment: Segment, sentence: Sentence) -> bool:
+    """Tell "in five" and "for ten" from a name."""
+    return segment.link is not None and all(map(sentence.is_number, segment.words))
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise _Rejected

@@ -1,0 +1,38 @@
+"""Finds lock and alarm codes in speech, so that they can be passed on and kept out of everything else."""
+
+from collections.abc import Sequence
+
+from agenthub.core.text import Token
+from agenthub.language.cues import Cue
+from agenthub.language.vocabulary import Vocabulary
+
+MASK = "****"
+SHORTEST_CODE = 3
+LONGEST_CODE_WORDS = 16
+ACTIONS_WITH_CODES = ("lock.set", "alarm.set")
+
+
+def split_code(tokens: Sequence[Token], vocabulary: Vocabulary) -> tuple[int, str] | None:
+    """Find "with code 1234" at the end of a sentence: where it starts, and the code."""
+    said = tuple(token.word for token in tokens)
+    for start in range(max(0, len(said) - LONGEST_CODE_WORDS), len(said)):
+        for end, role in vocabulary.answers.at(said, start):
+            rest = tuple(word for word in said[end:] if {Cue.FILLER} not in vocabulary.cues[(word,)])
+            if role == "before_code" and (code := vocabulary.numbers.digits(rest)):
+                return start, code
+    return None
+
+
+def masked(text: str, tokens: Sequence[Token], vocabulary: Vocabulary) -> str:
+    """Cut a sentence off where a code may begin: after a word such as "pin", or at its first number."""
+    said = tuple(token.word for token in tokens)
+    numbers = [token for token in tokens if vocabulary.numbers.is_number(token.word)]
+    digits = sum(len(token.word) if token.word[-1].isdigit() else 2 for token in numbers)
+    cuts = [numbers[0].start] if digits >= SHORTEST_CODE else []
+    cuts += [
+        tokens[end].start
+        for start in range(len(said))
+        for end, role in vocabulary.answers.at(said, start)
+        if role == "before_code" and end < len(said)
+    ]
+    return text[: min(cuts)] + MASK if cuts else text

@@ -1,0 +1,138 @@
+"""Cuts a sentence into clauses, and lets each borrow what it shares with its neighbours."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+
+from agenthub.language.cues import Cue, meaning
+from agenthub.language.vocabulary import Vocabulary
+from agenthub.understanding.clauses import ASPECTS, Clause, build_clause
+from agenthub.understanding.frames import frames
+from agenthub.understanding.parts import Sentence
+
+MOST_SEQUENCES = 256
+MOST_CLAUSES = 8
+_UNFINISHED = meaning("set ask what which any count") | ASPECTS
+"""A clause with no more than these waits for the end of the next: "turn the lamp and the fan *off*"."""
+
+
+def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, ...]]:
+    """Give each way to read the whole sentence as complete clauses."""
+    size = len(sentence.words)
+    connectives = [(at, part.end) for at in range(1, size) for part in sentence.parts_at(at) if Cue.AND in part.cues]
+    cuts = sorted([*connectives, *((at, at) for at in range(1, size) if sentence.marks_after(at))])
+
+    @cache
+    def clauses(start: int, end: int) -> list[Clause]:
+        plain = (build_clause(parts, sentence) for parts in sentence.segmentations(start, end))
+        found = [*filter(None, plain), *frames(sentence, start, end, vocabulary)]
+        return [_as_asked(clause) if "?" in sentence.marks_after(end) else clause for clause in dict.fromkeys(found)]
+
+    @cache
+    def rest(start: int, room: int) -> list[tuple[Clause, ...]]:
+        return list(islice(following(start, room), MOST_SEQUENCES))
+
+    def following(start: int, room: int) -> Iterator[tuple[Clause, ...]]:
+        yield from ((clause,) for clause in clauses(start, size))
+        for end, resume in cuts if room > 1 else ():
+            if start < end and resume < size and clauses(start, end):
+                # A comma joins only whole commands, or the items of a list that an "and" closes.
+                listing = resume > end or any(at > end for at, _ in connectives)
+                for others in rest(resume, room - 1):
+                    for clause in clauses(start, end):
+                        if listing or (_stands_alone(clause) and _stands_alone(others[0])):
+                            yield (clause, *others)
+
+    return list(dict.fromkeys(filter(None, (_shared(one, vocabulary) for one in rest(0, MOST_CLAUSES)))))
+
+
+def _as_asked(clause: Clause) -> Clause:
+    """With a question mark, "lamp on?" asks. "Turn on the lamp?" is how recognisers write a request."""
+    commands = clause.led_by_verb and clause.cues.isdisjoint({Cue.STATE})
+    return clause if commands or not clause.says_what_to_do else replace(clause, cues=clause.cues | {Cue.ASK})
+
+
+def _stands_alone(clause: Clause) -> bool:
+    has_target = bool(clause.phrase.segments or clause.phrase.pronoun)
+    return bool(clause.frame or (has_target and clause.cues - _UNFINISHED) or (has_target and clause.value))
+
+
+def _shared(clauses: Sequence[Clause], vocabulary: Vocabulary) -> tuple[Clause, ...] | None:
+    gathered = _with_exceptions_gathered(clauses)
+    if gathered is None:
+        return None
+    done: list[Clause] = []
+    for at, clause in enumerate(gathered):
+        before, later = done[-1] if done else None, gathered[at + 1 :]
+        filled = clause if clause.frame else _borrowing(clause, before, later, vocabulary)
+        if filled is None:
+            return None
+        # Nothing that follows a question is a command: "are the hall light and the fan *on*".
+        if before and Cue.ASK in before.cues:
+            if filled.frame and filled.frame[0] != "list.read":
+                return None
+            filled = replace(filled, cues=filled.cues | {Cue.ASK})
+        done.append(filled)
+    # With the question mark at the end, "the lamp on and the fan off?" is one question.
+    if Cue.ASK in done[-1].cues and not done[-1].led_by_verb and Cue.ASK not in done[0].cues:
+        return None
+    return tuple(done)
+
+
+def _with_exceptions_gathered(clauses: Sequence[Clause]) -> list[Clause] | None:
+    """In "except the lamp and the fan", the fan is excepted too."""
+    gathered: list[Clause] = []
+    for clause in clauses:
+        if not gathered or not gathered[-1].without or clause.led_by_verb:
+            gathered.append(clause)
+        elif clause.says_what_to_do or clause.without or not clause.phrase.segments:
+            return None
+        else:
+            gathered[-1] = replace(gathered[-1], without=(*gathered[-1].without, clause.phrase))
+    return gathered
+
+
+def _borrowing(clause: Clause, before: Clause | None, later: Sequence[Clause], vocabulary: Vocabulary) -> Clause | None:
+    # The clauses that follow with no verb of their own, up to the first that ends in a cue or a value.
+    run: list[Clause] = []
+    for other in later if not (clause.says_what_to_do and clause.ends_in_cue and clause.phrase.segments) else ():
+        if other.led_by_verb or other.frame:
+            break
+        run.append(other)
+        if other.says_what_to_do:
+            break
+    closing = run[-1] if run and run[-1].says_what_to_do else None
+    filled = clause
+    if not clause.led_by_verb and before and not before.frame:
+        if not clause.says_what_to_do and not (closing and before.ends_in_cue):
+            filled = replace(
+                clause, cues=before.cues, value=before.value, relation=before.relation, led_by_verb=before.led_by_verb
+            )
+            if closing and not closing.value and before.cues != closing.cues | before.cues:
+                return None
+        elif clause.value and not clause.cues:
+            filled = replace(clause, cues=before.cues - {Cue.ON}, led_by_verb=before.led_by_verb)
+        elif before.cues & ASPECTS and clause.cues <= meaning("up down little much max min"):
+            filled = replace(clause, cues=clause.cues | (before.cues & ASPECTS))
+    if closing and filled.value is None and (closing.value or filled.cues <= _UNFINISHED):
+        filled = replace(filled, cues=filled.cues | closing.cues, value=closing.value, relation=closing.relation)
+    if not filled.says_what_to_do or (
+        filled is not clause and not clause.phrase.segments and clause.phrase.scope == "nearby"
+    ):
+        return None
+    return _with_target_shared(filled, None if clause.led_by_verb else before, run, vocabulary)
+
+
+def _with_target_shared(clause: Clause, before: Clause | None, run: Sequence[Clause], vocabulary: Vocabulary) -> Clause:
+    """Share the kind in "the hall and the landing lights", and the place in "the lamp and the fan in the den"."""
+    phrase = clause.phrase
+    lenders = [other.phrase.segments[0].words for other in run if other.phrase.segments]
+    if before:
+        lenders += [before.lent_kinds, *(segment.words for segment in before.phrase.segments[:1])]
+    kind_words = next((said for said in lenders if vocabulary.head_kinds(said)), ())
+    if run and len(phrase.segments) == 1 and phrase.scope == "nearby" and vocabulary.kinds[phrase.segments[0].words]:
+        last = run[-1].phrase
+        places = tuple(segment for segment in last.segments[1:] if segment.link is Cue.IN)
+        phrase = replace(phrase, segments=(*phrase.segments, *places), scope=last.scope)
+    return replace(clause, phrase=phrase, lent_kinds=kind_words)

@@ -1,0 +1,147 @@
+"""Finds every way to read a sentence's words as parts: cues, values and the words of names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from agenthub.actions.lookup import LONGEST_NAME_WORDS
+from agenthub.actions.situation import Situation
+from agenthub.core.text import Token, Words
+from agenthub.language.cues import Cue, Meaning, meaning
+
+MOST_SEGMENTATIONS = 96
+GUARDS = meaning("negation later condition")
+UNITS = meaning("percent degrees celsius fahrenheit kelvin")
+_LEADING = meaning("opener request")
+_PAUSES = frozenset(",;.!?")
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    number: float | None = None
+    unit: Cue | None = None
+    color: str | None = None
+    counted: bool = True
+    """False for a level that was named, such as "half" or "warm white"."""
+    loose: bool = False
+    """The word is as often about something else: "warm"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """With neither cues nor a value, it is one word of a name, kind or place."""
+
+    start: int
+    end: int
+    cues: Meaning = frozenset()
+    value: Value | None = None
+
+    @property
+    def is_noun(self) -> bool:
+        return not self.cues and self.value is None
+
+
+class Sentence:
+    def __init__(self, text: str, tokens: list[Token], situation: Situation) -> None:
+        self.text = text
+        self.tokens = tokens
+        self.words: Words = tuple(token.word for token in tokens)
+        self.guards: set[Cue] = set()
+        """Why parts of it must not be acted on now."""
+        self._situation = situation
+        self._vocabulary = situation.language.vocabulary
+        self._parts = self._guarded([part for start in range(len(tokens)) for part in self._find(start)])
+
+    def parts_at(self, start: int) -> list[Part]:
+        return self._parts[start] if start < len(self._parts) else []
+
+    def is_number(self, word: str) -> bool:
+        return self._vocabulary.numbers.is_number(word)
+
+    def quote(self, start: int, end: int) -> str:
+        """Give words as they were written."""
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def marks_after(self, end: int) -> frozenset[str]:
+        """Give the punctuation that follows the word before `end`."""
+        until = self.tokens[end].start if end < len(self.tokens) else len(self.text)
+        return _PAUSES.intersection(self.text[self.tokens[end - 1].end : until])
+
+    def segmentations(self, start: int, end: int) -> list[tuple[Part, ...]]:
+        """Cover the words without a gap, leaving out the fillers."""
+        return list(dict.fromkeys(islice(self._cover(start, end, True, set()), MOST_SEGMENTATIONS)))
+
+    def _cover(self, start: int, end: int, leading: bool, dead: set[tuple[int, bool]]) -> Iterator[tuple[Part, ...]]:
+        if start == end:
+            yield ()
+        if start == end or (start, leading) in dead:
+            return
+        covered = False
+        for part in self._parts[start]:
+            opens = not part.cues.isdisjoint(_LEADING)
+            if part.end > end or (opens and not leading) or Cue.AND in part.cues:
+                continue
+            silent = Cue.FILLER in part.cues or Cue.OPENER in part.cues
+            for rest in self._cover(part.end, end, leading and (opens or silent), dead):
+                covered = True
+                yield rest if silent else (part, *rest)
+        if not covered:
+            dead.add((start, leading))
+
+    def _find(self, start: int) -> Iterator[Part]:
+        said, vocabulary = self.words, self._vocabulary
+        for end, cues in vocabulary.cues.at(said, start):
+            if cues.isdisjoint(UNITS):
+                yield Part(start, end, cues)
+        for end, color in vocabulary.colors.at(said, start):
+            yield Part(start, end, value=Value(color=color, counted=False))
+        for end, kelvin in vocabulary.whites.at(said, start):
+            yield Part(start, end, value=Value(kelvin, Cue.KELVIN, counted=False, loose=end == start + 1))
+        for end, percent in vocabulary.percentages.at(said, start):
+            yield Part(start, end, value=Value(percent, Cue.PERCENT, counted=False))
+        if found := vocabulary.numbers.at(said, start):
+            after, number = found
+            units = [(end, unit) for end, cues in vocabulary.cues.at(said, after) for unit in cues & UNITS]
+            end, unit = units[0] if units else (after, None)
+            yield Part(start, end, value=Value(number, unit))
+
+    def _guarded(self, parts: list[Part]) -> list[list[Part]]:
+        """Add the words that may belong to a name, and take out all that a guard such as "tomorrow" covers."""
+        explained = {at for part in parts for at in range(part.start, part.end)}
+        in_kinds = {
+            at for start in range(len(self.words)) for end, _ in self._vocabulary.kinds.at(self.words, start)
+            for at in range(start, end)
+        }  # fmt: skip
+        nouns = [
+            at for at, word in enumerate(self.words) if at not in explained or at in in_kinds or self._in_names(word)
+        ]
+        parts = [*parts, *(Part(at, at + 1) for at in nouns)]
+        for guard in [part for part in parts if not part.cues.isdisjoint(GUARDS)]:
+            if self._within_a_name(guard):
+                parts = [part for part in parts if part is not guard]
+            else:
+                inside = {part for part in parts if guard.start <= part.start and part.end <= guard.end}
+                parts = [part for part in parts if part not in inside]
+                if not any(part.start <= guard.start and guard.end <= part.end for part in parts):
+                    self.guards |= guard.cues
+        by_start: list[list[Part]] = [[] for _ in self.words]
+        for part in parts:
+            by_start[part.start].append(part)
+        return by_start
+
+    def _in_names(self, word: str) -> bool:
+        index = self._situation.index
+        return word in self._vocabulary.rooms or any(
+            names.knows(form)
+            for form in (self._vocabulary.forms(word) if self._vocabulary.numbers.twin(word) else (word,))
+            for names in (index.names, index.place_names, index.hidden_names)
+        )
+
+    def _within_a_name(self, part: Part) -> bool:
+        """Only a name that is said in full and exactly, such as "Do Not Disturb", can hold a guard."""
+        index, said = self._situation.index, self.words
+        return any(
+            index.names.exactly(said[start:end]) or index.place_names.exactly(said[start:end])
+            for start in range(max(0, part.end - LONGEST_NAME_WORDS), part.start + 1)
+            for end in range(part.end, min(len(said), start + LONGEST_NAME_WORDS) + 1)
+        )

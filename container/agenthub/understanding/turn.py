@@ -1,0 +1,93 @@
+"""Understands one turn, with no effects: first as the answer to an open question, then as a sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from agenthub.actions.definition import Registry
+from agenthub.actions.situation import Situation
+from agenthub.core.plan import Pause, PauseKind, Plan, Step
+from agenthub.core.text import Token, tokens
+from agenthub.understanding.answers import chosen, is_only, spoken_code
+from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, masked, split_code
+from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood, Parsed, parse
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """The paused call can go on, with this step."""
+
+    step: Step
+    approves: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Cancelled:
+    pass
+
+
+Sense: TypeAlias = Plan | Answered | Cancelled | NotUnderstood
+
+
+@dataclass(frozen=True, slots=True)
+class Understanding:
+    sense: Sense
+    safe_text: str
+    """The sentence without any code, fit to be stored."""
+    code: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Understanding({self.sense!r})"
+
+
+def understand(
+    text: str, pause: Pause | None, focus: Sequence[str], registry: Registry, situation: Situation
+) -> Understanding:
+    vocabulary, found = situation.language.vocabulary, tokens(text)
+    said = tuple(token.word for token in found)
+    if len(said) <= LONGEST_SENTENCE_WORDS:
+        if is_only(said, ("cancel", "no"), vocabulary) and (pause or not is_only(said, ("no",), vocabulary)):
+            return Understanding(Cancelled(), text)
+        if pause and (answer := _answer(text, found, pause, registry, situation)):
+            return answer
+    if split := split_code(found, vocabulary):
+        start, code = split
+        plan = parse(text[: found[start].start], found[:start], focus, registry, situation)
+        if not isinstance(plan, NotUnderstood) and any(step.action in ACTIONS_WITH_CODES for step in plan):
+            return Understanding(plan, masked(text, found, vocabulary), code)
+    parsed: Parsed = parse(text, found, focus, registry, situation)
+    if not isinstance(parsed, NotUnderstood):
+        return Understanding(parsed, text)
+    safe_text = MASK if pause and pause.kind is PauseKind.CODE else masked(text, found, vocabulary)
+    # A refusal can quote the words that it could not place, and replies are stored too.
+    if safe_text != text and any(
+        word in parsed.speech.lower() for word in said[len(tokens(safe_text)) :] if _may_be_code(word, situation)
+    ):
+        parsed = NotUnderstood(situation.language.replies.say("not_understood"))
+    return Understanding(parsed, safe_text)
+
+
+def _may_be_code(word: str, situation: Situation) -> bool:
+    vocabulary = situation.language.vocabulary
+    return vocabulary.numbers.is_number(word) or not (
+        vocabulary.means_something(word) or situation.index.names.knows(word)
+    )
+
+
+def _answer(
+    text: str, found: list[Token], pause: Pause, registry: Registry, situation: Situation
+) -> Understanding | None:
+    vocabulary, said = situation.language.vocabulary, tuple(token.word for token in found)
+    match pause.kind:
+        case PauseKind.APPROVAL if "?" not in text and is_only(said, ("yes",), vocabulary):
+            return Understanding(Answered(pause.step, approves=True), text)
+        case PauseKind.CODE if code := spoken_code(text, said, vocabulary):
+            return Understanding(Answered(pause.step, approves=True), MASK, code)
+        case PauseKind.CHOICE:
+            options = list(filter(situation.grant.allows, situation.index.entities(pause.entity_ids)))
+            # With an option gone, "the second one" would no longer be the one that was read out.
+            if len(options) == len(pause.entity_ids) and (
+                step := chosen(said, pause.step, options, registry, situation)
+            ):
+                return Understanding(Answered(step), text)
+    return None
