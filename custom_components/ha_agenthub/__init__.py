@@ -1,0 +1,45 @@
+"""Relays Assist's turns to an HA-AgentHub hub."""
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import CONF_API_KEY, CONF_URL, Platform
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.aiohttp_client import async_get_clientsession
+from homeassistant.helpers.typing import ConfigType
+
+from . import bridge
+from .client import HubClient
+from .const import CONF_TIMEOUT, DEFAULT_TIMEOUT_S, DOMAIN
+
+type AgentHubConfigEntry = ConfigEntry[HubClient]
+
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+PLATFORMS = (Platform.CONVERSATION,)
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    """Register the commands that the hub calls."""
+    await bridge.async_setup(hass)
+    return True
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: AgentHubConfigEntry) -> bool:
+    """Set up even while the hub is down or refuses the key: only a loaded entity can say so to a speaker."""
+    entry.runtime_data = client = HubClient(
+        async_get_clientsession(hass),
+        entry.data[CONF_URL],
+        entry.data[CONF_API_KEY],
+        timeout_s=entry.options.get(CONF_TIMEOUT, DEFAULT_TIMEOUT_S),
+        on_wrong_key=lambda: entry.async_start_reauth(hass),
+        spawn=lambda work: entry.async_create_background_task(hass, work, f"{DOMAIN} socket"),
+    )
+    client.start()
+    await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    return True
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: AgentHubConfigEntry) -> bool:
+    """Close the sockets."""
+    if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
+        await entry.runtime_data.close()
+    return unloaded

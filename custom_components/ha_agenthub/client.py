@@ -1,0 +1,183 @@
+"""The hub's client: a turn goes over a socket, and over REST if that fails."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import aclosing, suppress
+from dataclasses import asdict
+from http import HTTPStatus
+from typing import Any
+
+import aiohttp
+
+from .models import (
+    BusyError,
+    HomeUnreachableError,
+    HubError,
+    NoAnswerError,
+    RefusedError,
+    Reply,
+    Turn,
+    UnreachableError,
+    WrongKeyError,
+)
+from .sockets import CLOSE_AUTHENTICATION, CLOSE_POLICY, CONNECT_TIMEOUT_S, Socket, SocketClosedError, SocketPool, Spawn
+
+CHECK_TIMEOUT_S = 10
+REDELIVERY_DELAYS_S = (0.5, 1, 2, 2)
+"""A hub that was cut off in a turn may be restarting, and will then know what became of it."""
+
+_BY_STATUS: Mapping[int, type[HubError]] = {
+    HTTPStatus.UNAUTHORIZED: WrongKeyError,
+    HTTPStatus.FORBIDDEN: WrongKeyError,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: RefusedError,
+    HTTPStatus.UNPROCESSABLE_ENTITY: RefusedError,
+    HTTPStatus.TOO_MANY_REQUESTS: BusyError,
+    HTTPStatus.BAD_GATEWAY: NoAnswerError,
+    HTTPStatus.SERVICE_UNAVAILABLE: HomeUnreachableError,
+    HTTPStatus.GATEWAY_TIMEOUT: NoAnswerError,
+}
+_BY_CODE: Mapping[str | None, type[HubError]] = {
+    "home_unreachable": HomeUnreachableError,
+    "rate_limited": BusyError,
+    "invalid_input": RefusedError,
+    "too_large": RefusedError,
+}
+
+
+async def check_hub(session: aiohttp.ClientSession, url: str, api_key: str) -> None:
+    """Raise a HubError unless a hub answers there and takes the key."""
+    health = await _request(session, "GET", f"{url}/api/health", _headers(api_key), None, CHECK_TIMEOUT_S)
+    if health.get("status") != "ok":
+        raise HubError
+
+
+class HubClient:
+    """Talks to one hub."""
+
+    def __init__(
+        self,
+        session: aiohttp.ClientSession,
+        url: str,
+        api_key: str,
+        *,
+        timeout_s: float,
+        on_wrong_key: Callable[[], None],
+        spawn: Spawn,
+    ) -> None:
+        self._session = session
+        self._url = url.rstrip("/")
+        self._api_key = api_key
+        self._timeout_s = timeout_s
+        self._on_wrong_key = on_wrong_key
+        self._spawn = spawn
+        self._pool = SocketPool(session, f"{self._url}/ws/conversation", _headers(api_key), spawn)
+        self._keeper: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        """Keep a socket open from now on."""
+        self._keeper = self._spawn(self._pool.keep_one_open(self._check_key))
+
+    async def close(self) -> None:
+        """Stop, and close the sockets normally."""
+        if self._keeper:
+            self._keeper.cancel()
+        await self._pool.close()
+
+    async def converse(self, turn: Turn) -> AsyncGenerator[str | Reply]:
+        """Yield pieces of speech and then the reply, or raise a HubError."""
+        spoken, socket = "", None
+        with suppress(SocketClosedError):
+            socket = await self._pool.borrow()
+            async with aclosing(self._over_socket(socket, turn)) as pieces:
+                async for piece in pieces:
+                    spoken += piece if isinstance(piece, str) else ""
+                    yield piece
+            return
+        delivered = socket is not None and socket.close_code not in (CLOSE_AUTHENTICATION, CLOSE_POLICY)
+        reply = await self._over_rest(turn, maybe_delivered=delivered)
+        # What was streamed cannot be unsaid, so only the remainder follows.
+        if rest := reply.speech.removeprefix(spoken) if reply.speech.startswith(spoken) else f" {reply.speech}":
+            yield rest
+        yield reply
+
+    async def _over_socket(self, socket: Socket, turn: Turn) -> AsyncGenerator[str | Reply]:
+        spoken, frame = "", dict[str, Any]()
+        try:
+            await socket.send(asdict(turn))
+            while not frame.get("done"):
+                frame = await self._next_frame(socket)
+                if (token := frame.get("token")) and not frame.get("is_filler"):
+                    spoken += token
+                    yield token
+        finally:
+            self._pool.give_back(socket, clean=bool(frame.get("done")))
+        if frame.get("error"):
+            raise _BY_CODE.get(frame.get("error_code"), HubError)
+        speech = frame.get("mediated_speech") or spoken
+        if speech and not spoken:
+            yield speech
+        yield Reply.from_json(frame, speech)
+
+    async def _next_frame(self, socket: Socket) -> dict[str, Any]:
+        try:
+            async with asyncio.timeout(self._timeout_s):
+                return _json_object(await socket.receive())
+        except TimeoutError as error:
+            raise NoAnswerError from error
+
+    async def _over_rest(self, turn: Turn, *, maybe_delivered: bool) -> Reply:
+        """Send the turn again. The hub knows its id, so what has been done is not done twice."""
+        url, headers = f"{self._url}/api/conversation", _headers(self._api_key)
+        delays = iter(REDELIVERY_DELAYS_S)
+        while True:
+            try:
+                answer = await _request(self._session, "POST", url, headers, asdict(turn), self._timeout_s)
+            except WrongKeyError:
+                self._on_wrong_key()
+                raise
+            except (UnreachableError, NoAnswerError) as error:
+                maybe_delivered |= isinstance(error, NoAnswerError)
+                if not maybe_delivered:
+                    raise
+                timed_out = isinstance(error, NoAnswerError) and isinstance(error.__cause__, TimeoutError)
+                if timed_out or (delay_s := next(delays, None)) is None:
+                    raise NoAnswerError from error
+                await asyncio.sleep(delay_s)
+            else:
+                return Reply.from_json(answer, str(answer.get("speech") or ""))
+
+    async def _check_key(self) -> None:
+        """Ask over REST before troubling the user: a proxy may only have dropped the socket's header."""
+        try:
+            await check_hub(self._session, self._url, self._api_key)
+        except WrongKeyError:
+            self._on_wrong_key()
+        except HubError:
+            pass
+
+
+def _headers(api_key: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {api_key}"}
+
+
+async def _request(
+    session: aiohttp.ClientSession, method: str, url: str, headers: Mapping[str, str], body: object, timeout_s: float
+) -> dict[str, Any]:
+    timeout = aiohttp.ClientTimeout(total=timeout_s, sock_connect=CONNECT_TIMEOUT_S)
+    try:
+        async with session.request(method, url, headers=headers, json=body, timeout=timeout) as response:
+            if response.status != HTTPStatus.OK:
+                raise _BY_STATUS.get(response.status, HubError)
+            return _json_object(await response.read())
+    except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+        raise UnreachableError from error
+    except (aiohttp.ClientError, TimeoutError) as error:
+        raise NoAnswerError from error
+
+
+def _json_object(text: str | bytes) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(decoded := json.loads(text), dict):
+            return decoded
+    raise HubError

@@ -1,0 +1,126 @@
+"""Setting up, reauthenticating, reconfiguring, and options."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import voluptuous as vol
+from homeassistant.config_entries import ConfigEntry, ConfigFlow, ConfigFlowResult, OptionsFlowWithReload
+from homeassistant.const import CONF_API_KEY, CONF_NAME, CONF_URL
+from homeassistant.core import callback
+from homeassistant.helpers import selector
+from homeassistant.helpers.aiohttp_client import async_get_clientsession
+from yarl import URL
+
+from .client import check_hub
+from .const import CONF_TIMEOUT, DEFAULT_NAME, DEFAULT_TIMEOUT_S, DEFAULT_URL, DOMAIN
+from .models import HubError, WrongKeyError
+
+_KEY = selector.TextSelector({"type": selector.TextSelectorType.PASSWORD})
+_TIMEOUT = selector.NumberSelector(
+    {"min": 1, "max": 600, "unit_of_measurement": "s", "mode": selector.NumberSelectorMode.BOX}
+)
+_USER: Any = vol.Schema(
+    {
+        vol.Required(CONF_URL, default=DEFAULT_URL): str,
+        vol.Required(CONF_API_KEY): _KEY,
+        vol.Optional(CONF_NAME, default=DEFAULT_NAME): str,
+    }
+)
+_REAUTH: Any = vol.Schema({vol.Required(CONF_API_KEY): _KEY})
+_RECONFIGURE: Any = vol.Schema({vol.Required(CONF_URL): str, vol.Optional(CONF_API_KEY): _KEY})
+_OPTIONS: Any = vol.Schema({vol.Required(CONF_TIMEOUT, default=DEFAULT_TIMEOUT_S): _TIMEOUT})
+_HUB_PAGES = ("/api/health", "/api/conversation", "/ws/conversation", "/ready")
+
+
+class AgentHubConfigFlow(ConfigFlow, domain=DOMAIN):
+    """An entry is a hub's address and its key. The address is the unique id."""
+
+    VERSION = 3
+
+    @staticmethod
+    @callback
+    def async_get_options_flow(config_entry: ConfigEntry) -> OptionsFlowWithReload:
+        """Return the options flow."""
+        return AgentHubOptionsFlow()
+
+    async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Ask for the address and the key."""
+        errors: dict[str, str] = {}
+        if user_input is not None:
+            data, errors = await self._async_check(user_input[CONF_URL], user_input[CONF_API_KEY])
+            if not errors:
+                await self.async_set_unique_id(data[CONF_URL])
+                self._abort_if_unique_id_configured()
+                return self.async_create_entry(title=user_input[CONF_NAME].strip() or DEFAULT_NAME, data=data)
+        return self._form("user", _USER, user_input, errors)
+
+    async def async_step_reauth(self, entry_data: Mapping[str, Any]) -> ConfigFlowResult:
+        """Start when the hub refuses the key."""
+        return await self.async_step_reauth_confirm()
+
+    async def async_step_reauth_confirm(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Ask for the new key."""
+        entry, errors = self._get_reauth_entry(), dict[str, str]()
+        if user_input is not None:
+            data, errors = await self._async_check(entry.data[CONF_URL], user_input[CONF_API_KEY])
+            if not errors:
+                return self.async_update_reload_and_abort(entry, data_updates=data)
+        return self._form("reauth_confirm", _REAUTH, None, errors)
+
+    async def async_step_reconfigure(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Change the address, the key or both."""
+        entry, errors = self._get_reconfigure_entry(), dict[str, str]()
+        if user_input is not None:
+            api_key = user_input.get(CONF_API_KEY, "").strip() or entry.data[CONF_API_KEY]
+            data, errors = await self._async_check(user_input[CONF_URL], api_key)
+            if not errors:
+                self._async_abort_entries_match({CONF_URL: data[CONF_URL]})
+                return self.async_update_reload_and_abort(entry, unique_id=data[CONF_URL], data_updates=data)
+        return self._form("reconfigure", _RECONFIGURE, user_input or {CONF_URL: entry.data[CONF_URL]}, errors)
+
+    def _form(
+        self, step: str, schema: Any, values: Mapping[str, Any] | None, errors: dict[str, str]
+    ) -> ConfigFlowResult:
+        filled = self.add_suggested_values_to_schema(schema, values)
+        return self.async_show_form(step_id=step, data_schema=filled, errors=errors)
+
+    async def _async_check(self, address: str, api_key: str) -> tuple[dict[str, str], dict[str, str]]:
+        """Return the entry's data, or the form's errors."""
+        api_key = api_key.strip()
+        if (url := _clean_url(address)) is None:
+            return {}, {"base": "invalid_url"}
+        # The health route is open to a request with no key, so an empty one would pass.
+        if not api_key or not api_key.isprintable():
+            return {}, {"base": "invalid_auth"}
+        try:
+            await check_hub(async_get_clientsession(self.hass), url, api_key)
+        except HubError as error:
+            return {}, {"base": "invalid_auth" if isinstance(error, WrongKeyError) else "cannot_connect"}
+        return {CONF_URL: url, CONF_API_KEY: api_key}, {}
+
+
+class AgentHubOptionsFlow(OptionsFlowWithReload):
+    """Sets how long to wait for the hub."""
+
+    async def async_step_init(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Show the one option."""
+        if user_input is not None:
+            return self.async_create_entry(data=user_input)
+        schema = self.add_suggested_values_to_schema(_OPTIONS, self.config_entry.options)
+        return self.async_show_form(step_id="init", data_schema=schema)
+
+
+def _clean_url(address: str) -> str | None:
+    """Take an address as people paste it. A path stays, for a hub behind a proxy, unless it is one of the hub's own."""
+    address = address.strip()
+    try:
+        url = URL(address if "://" in address else f"http://{address}")
+    except ValueError:
+        return None
+    scheme = {"ws": "http", "wss": "https"}.get(url.scheme, url.scheme)
+    if scheme not in ("http", "https") or not url.host or url.user or any(map(str.isspace, address)):
+        return None
+    path = url.path.rstrip("/")
+    for page in _HUB_PAGES:
+        path = path.removesuffix(page)
+    return str(url.with_scheme(scheme).with_path(path)).rstrip("/")

@@ -1,0 +1,10 @@
+"""Constants."""
+
+from typing import Final
+
+DOMAIN: Final = "ha_agenthub"
+DEFAULT_NAME: Final = "HA-AgentHub"
+DEFAULT_URL: Final = "http://localhost:8080"
+
+CONF_TIMEOUT: Final = "ws_receive_timeout"
+DEFAULT_TIMEOUT_S: Final = 120

@@ -1,0 +1,122 @@
+"""The conversation entity."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Literal
+
+from homeassistant.components import conversation
+from homeassistant.const import MATCH_ALL
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import intent, translation
+from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.util.ulid import ulid_now
+
+from . import AgentHubConfigEntry
+from .bridge import speaking
+from .const import DEFAULT_NAME, DOMAIN
+from .models import HubError, Reply, Turn
+
+PARALLEL_UPDATES = 0
+
+_ERROR_CODES = {
+    "not_understood": intent.IntentResponseErrorCode.NO_INTENT_MATCH,
+    "no_target": intent.IntentResponseErrorCode.NO_VALID_TARGETS,
+    "failed": intent.IntentResponseErrorCode.FAILED_TO_HANDLE,
+}
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: AgentHubConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    """Add the entity."""
+    async_add_entities([AgentHubConversation(entry)])
+
+
+class AgentHubConversation(conversation.ConversationEntity):
+    """Relays turns; Home Assistant does the listening and the speaking."""
+
+    _attr_has_entity_name = True
+    _attr_name = None
+    _attr_supports_streaming = True
+    _attr_supported_features = conversation.ConversationEntityFeature.CONTROL
+
+    def __init__(self, entry: AgentHubConfigEntry) -> None:
+        self._client = entry.runtime_data
+        self._attr_unique_id = entry.entry_id
+        self._attr_device_info = DeviceInfo(
+            identifiers={(DOMAIN, entry.entry_id)},
+            name=entry.title,
+            model=DEFAULT_NAME,
+            entry_type=DeviceEntryType.SERVICE,
+        )
+
+    @property
+    def supported_languages(self) -> Literal["*"]:
+        """The hub decides what it can do in each language."""
+        return MATCH_ALL
+
+    async def _async_handle_message(
+        self, user_input: conversation.ConversationInput, chat_log: conversation.ChatLog
+    ) -> conversation.ConversationResult:
+        turn = Turn(
+            turn_id=ulid_now(),
+            text=user_input.text,
+            conversation_id=chat_log.conversation_id,
+            language=user_input.language,
+            user_id=user_input.context.user_id,
+            device_id=user_input.device_id,
+            satellite_id=user_input.satellite_id,
+            extra_system_prompt=user_input.extra_system_prompt,
+        )
+        result = conversation.ConversationResult(
+            intent.IntentResponse(language=user_input.language), chat_log.conversation_id
+        )
+        with speaking(self.hass, turn.turn_id, user_input.context):
+            async with aclosing(self._deltas(turn, result)) as deltas:
+                async for _ in chat_log.async_add_delta_content_stream(self.entity_id, deltas):
+                    pass
+        return result
+
+    async def _deltas(
+        self, turn: Turn, result: conversation.ConversationResult
+    ) -> AsyncGenerator[conversation.AssistantContentDeltaDict]:
+        """Stream the speech, and fill in the result."""
+        yield {"role": "assistant"}
+        spoken = ""
+        try:
+            async with aclosing(self._client.converse(turn)) as pieces:
+                async for piece in pieces:
+                    if isinstance(piece, Reply):
+                        _fill(result, piece)
+                    else:
+                        spoken += piece
+                        yield {"content": piece}
+        except HubError as error:
+            # Once speech has begun to stream, only deltas are spoken, so the failure is one too.
+            message = (" " if spoken else "") + await self._translate(error.key, turn.language)
+            result.response.async_set_error(intent.IntentResponseErrorCode.UNKNOWN, spoken + message)
+            yield {"content": message}
+
+    async def _translate(self, key: str, language: str) -> str:
+        """Use the turn's language, which need not be Home Assistant's."""
+        language = self.hass.config.language if language == MATCH_ALL else language
+        base = language.replace("_", "-").partition("-")[0].lower()
+        messages = await translation.async_get_translations(self.hass, base, "exceptions", {DOMAIN})
+        return messages[f"component.{DOMAIN}.exceptions.{key}.message"]
+
+
+def _fill(result: conversation.ConversationResult, reply: Reply) -> None:
+    response = result.response
+    result.continue_conversation = reply.voice_followup
+    if reply.outcome in _ERROR_CODES:
+        response.async_set_error(_ERROR_CODES[reply.outcome], reply.speech)
+        return
+    response.async_set_speech(reply.speech)
+    if reply.outcome == "answered":
+        response.response_type = intent.IntentResponseType.QUERY_ANSWER
+    for target in reply.targets:
+        results = response.success_results if target.success else response.failed_results
+        results.append(
+            intent.IntentResponseTarget(target.name, intent.IntentResponseTargetType.ENTITY, target.entity_id)
+        )
