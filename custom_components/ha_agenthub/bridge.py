@@ -23,6 +23,17 @@ from .const import DOMAIN
 ASSISTANT = "conversation"
 DECISIONS_AT_ONCE = 200
 _CONTEXTS: HassKey[dict[str, Context]] = HassKey(f"{DOMAIN}_contexts")
+# Home Assistant serves voluptuous from another package, whose types a checker takes for different ones.
+_CALL_SERVICE: Any = {
+    vol.Required("type"): f"{DOMAIN}/call_service",
+    vol.Required("domain"): str,
+    vol.Required("service"): str,
+    vol.Required("entity_ids"): cv.entity_ids,
+    vol.Required("service_data"): dict,
+    vol.Required("return_response"): bool,
+    vol.Required("turn_id"): str,
+    vol.Required("user_id"): vol.Any(str, None),
+}
 
 
 async def async_setup(hass: HomeAssistant) -> None:
@@ -49,18 +60,7 @@ def speaking(hass: HomeAssistant, turn_id: str, context: Context) -> Iterator[No
 
 
 @require_admin
-@websocket_command(
-    {
-        vol.Required("type"): f"{DOMAIN}/call_service",
-        vol.Required("domain"): str,
-        vol.Required("service"): str,
-        vol.Required("entity_ids"): cv.entity_ids,
-        vol.Required("service_data"): dict,
-        vol.Required("return_response"): bool,
-        vol.Required("turn_id"): str,
-        vol.Required("user_id"): vol.Any(str, None),
-    }
-)
+@websocket_command(_CALL_SERVICE)
 @async_response
 async def _call_service(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> None:
     """Call a service as the speaker. Errors are answered here, because a logged message could hold a lock's code."""
@@ -89,7 +89,7 @@ async def _call_service(hass: HomeAssistant, connection: ActiveConnection, messa
 
 
 @require_admin
-@websocket_command({vol.Required("type"): f"{DOMAIN}/subscribe_exposure"})
+@websocket_command({"type": f"{DOMAIN}/subscribe_exposure"})
 @callback
 def _subscribe_exposure(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> None:
     """Send the exposed entities, then each change."""

@@ -22,6 +22,7 @@ MOST_IDLE = 4
 CLOSE_POLICY = 1008
 CLOSE_SERVER_ERROR = 1011
 CLOSE_AUTHENTICATION = 4401
+_KEEP_READING = (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.PING, aiohttp.WSMsgType.PONG)
 
 
 class SocketClosedError(Exception):
@@ -41,13 +42,24 @@ class Socket:
     async def read(self) -> None:
         """Read until the socket ends."""
         try:
-            while (message := await self._connection.receive()).type is aiohttp.WSMsgType.TEXT:
-                self._frames.put_nowait(message.data)
-            self.close_code = message.data if message.type is aiohttp.WSMsgType.CLOSE else None
+            with suppress(aiohttp.ClientError, OSError):
+                while (message := await self._next_message()).type in _KEEP_READING:
+                    if message.type is aiohttp.WSMsgType.TEXT:
+                        self._frames.put_nowait(message.data)
+                    elif message.type is aiohttp.WSMsgType.PING:
+                        await self._connection.pong(message.data)
+                self.close_code = message.data if message.type is aiohttp.WSMsgType.CLOSE else None
         finally:
             self.ended.set()
             self._frames.put_nowait(None)
             await self.close()
+
+    async def _next_message(self) -> aiohttp.WSMessage:
+        """Ping a silent hub. The heartbeat of aiohttp is not used, because it leaves a timer behind after a close."""
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(self._connection.receive(), HEARTBEAT_S)
+        await self._connection.ping()
+        return await asyncio.wait_for(self._connection.receive(), HEARTBEAT_S)
 
     async def send(self, body: Mapping[str, object]) -> None:
         """Send a turn."""
@@ -143,7 +155,7 @@ class SocketPool:
     async def _open(self) -> Socket:
         try:
             async with asyncio.timeout(CONNECT_TIMEOUT_S):
-                connection = await self._session.ws_connect(self._url, headers=self._headers, heartbeat=HEARTBEAT_S)
+                connection = await self._session.ws_connect(self._url, headers=self._headers, autoping=False)
         except (aiohttp.ClientError, OSError) as error:
             raise SocketClosedError from error
         self._all.add(socket := Socket(connection))

@@ -110,7 +110,9 @@ class _Search:
         heads = self._vocabulary.head_kinds(said)
         only_a_kind = bool(self._vocabulary.kinds[said])
         many = selector.many or any(word.many for word in heads)
-        lookup = Lookup(self._index.names, self._vocabulary, self._adds_nothing, self._where and self._where.entity_ids)
+        lookup = Lookup(
+            self._index.names, self._vocabulary, self._adds_nothing, self._where.entity_ids if self._where else None
+        )
         ceiling = min(situation.ceiling, Grade.INFLECTED) if only_a_kind else situation.ceiling
         others: list[Entity] = []
         for grade, ids in lookup.search(said, ceiling):
@@ -332,4 +334,4 @@ class _Search:
         return Refused(speech, cost, Outcome.FAILED)
 
     def _refuse(self, reason: str, cost: float = NO_MATCH_COST, **values: str) -> Refused:
-        return Refused(self._situation.language.replies.say(f"refusals.{reason}", **values), cost)
+        return Refused(self._situation.language.replies.say(f"refusals.{reason}", many=False, **values), cost)

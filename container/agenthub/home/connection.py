@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import json
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, TypeAlias
 
 import aiohttp
@@ -72,6 +72,15 @@ class Connection:
                     answered.set_result({})
         raise HomeUnreachableError(LOST)
 
+    async def keep_alive(self) -> None:
+        """Notice a peer that has gone without closing the socket."""
+        while True:
+            await asyncio.sleep(HEARTBEAT_S)
+            try:
+                await asyncio.wait_for(self.send("ping"), HEARTBEAT_S)
+            except TimeoutError as error:
+                raise HomeUnreachableError(LOST) from error
+
     def _deliver(self, message: Json) -> None:
         if message["type"] == "event":
             if listener := self._listeners.get(message["id"]):
@@ -84,10 +93,10 @@ class Connection:
 async def connect(url: str, token: str) -> AsyncIterator[Connection]:
     """Log in as an administrator, or raise HomeUnreachableError with the cause. The caller runs `listen`."""
     address = f"{url}/websocket" if url.endswith("/core") else f"{url}/api/websocket"
-    async with aiohttp.ClientSession() as session:
+    async with aiohttp.ClientSession() as session, AsyncExitStack() as stack:
         try:
             async with asyncio.timeout(CONNECT_TIMEOUT_S):
-                socket = await session.ws_connect(address, max_msg_size=0, heartbeat=HEARTBEAT_S)
+                socket = await stack.enter_async_context(session.ws_connect(address, max_msg_size=0))
                 await _log_in(socket, token)
         except aiohttp.ClientSSLError as error:
             raise HomeUnreachableError(f"TLS failed with Home Assistant at {url}: {error.os_error}") from error
@@ -95,8 +104,7 @@ async def connect(url: str, token: str) -> AsyncIterator[Connection]:
             raise HomeUnreachableError(f"The server at {url} does not answer as Home Assistant does.") from error
         except (aiohttp.ClientError, OSError, TypeError) as error:
             raise HomeUnreachableError(f"Home Assistant does not answer at {url}.") from error
-        async with socket:
-            yield Connection(socket)
+        yield Connection(socket)
 
 
 async def _log_in(socket: aiohttp.ClientWebSocketResponse[Any], token: str) -> None:

@@ -124,6 +124,7 @@ class HomeLink:
         """Follow the home until the connection fails."""
         async with connect(login.url, login.token) as connection, asyncio.TaskGroup() as tasks:
             tasks.create_task(connection.listen())
+            tasks.create_task(connection.keep_alive())
             mirror = Mirror(connection)
             async with asyncio.timeout(LOAD_TIMEOUT_S):
                 await mirror.load()

@@ -34,7 +34,7 @@ class Mirror:
 
     async def load(self) -> None:
         """Subscribe first and read afterwards, so that no change falls between the two."""
-        listeners = {
+        listeners: dict[str, Callable[[Json], None]] = {
             "entity_registry_updated": self._on_entry,
             "device_registry_updated": self._on_device_event,
             "core_config_updated": partial(self._on_list, "core_config"),

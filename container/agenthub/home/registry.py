@@ -117,4 +117,4 @@ def _computed_name(entry: Entry, devices: Mapping[str, Device]) -> str:
         return entry.name
     device = devices.get(entry.device_id or "") if entry.next_name_part == "device" else None
     parent = devices.get(device.parent_id or "") if device and not device.area_id else None
-    return " ".join(filter(None, (parent and parent.name, device and device.name, entry.original_name)))
+    return " ".join(filter(None, (*(owner.name for owner in (parent, device) if owner), entry.original_name)))

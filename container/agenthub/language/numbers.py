@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from text_to_num import text2num
+from text_to_num import text2num  # type: ignore[import-untyped]
 
 from agenthub.core.text import Words
 from agenthub.language.phrases import Phrases

@@ -184,7 +184,7 @@ def _room_of(principal: Principal, index: HomeIndex) -> str | None:
     candidates = (
         principal.area_id,
         *named,
-        satellite and satellite.area_id,
+        satellite.area_id if satellite else None,
         area_of_device(index.devices, principal.device_id),
     )
     return next((area_id for area_id in candidates if index.area(area_id)), None)

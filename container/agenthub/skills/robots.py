@@ -14,7 +14,7 @@ from agenthub.skills.orders import Order, in_state
 
 _WORKING = in_state("cleaning", "mowing")
 _BUSY = in_state("cleaning", "mowing", "returning")
-_SERVICES = {
+_SERVICES: dict[str, dict[str, tuple[str, int]]] = {
     "vacuum": {
         "start": ("start", Vacuum.START),
         "pause": ("pause", Vacuum.PAUSE),

@@ -115,7 +115,7 @@ def _describes(word: str, entity: Entity, situation: Situation) -> bool:
 
 def _names_their_room(core: Words, picked: Sequence[Entity], target: Selector, situation: Situation) -> bool:
     """After "turn off the lights", "the kitchen" means all of them there."""
-    plural = target.many or (target.kind in KINDS and KINDS[target.kind].collective)
+    plural = target.many or (target.kind is not None and KINDS[target.kind].collective)
     rooms = {place.id for place in situation.index.place_names.exactly(core)}
     return plural and all(entity.area_id in rooms for entity in picked)
 

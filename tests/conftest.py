@@ -1,0 +1,41 @@
+import pytest
+
+# Imported first, or the test plugin's own `custom_components` package would hide ours.
+import custom_components.ha_agenthub  # noqa: F401
+from tests.support.home import house, serve_home
+from tests.support.hub import Hub
+from tests.support.world import World, add_integration
+
+
+@pytest.fixture
+def home_spec():
+    """Override this to run in another home."""
+    return house()
+
+
+@pytest.fixture
+def components():
+    """Override this to set up more of Home Assistant's components."""
+    return ()
+
+
+@pytest.fixture
+async def home(hass, home_spec, components, socket_enabled, enable_custom_integrations):
+    async with serve_home(hass, home_spec, components=components) as served:
+        yield served
+
+
+@pytest.fixture
+async def hub(home, tmp_path):
+    """A hub that has mirrored the home. The integration is not set up."""
+    hub = Hub(tmp_path / "hub", home.url, home.token)
+    await hub.start()
+    yield hub
+    await hub.stop()
+
+
+@pytest.fixture
+async def world(home, hub):
+    entry = await add_integration(home.hass, hub.url)
+    yield World(home, hub, entry)
+    await home.hass.config_entries.async_unload(entry.entry_id)
