@@ -1,0 +1,1 @@
+"""Runs a real Home Assistant with a simulated home, for the demo, the benchmark and the tests."""
