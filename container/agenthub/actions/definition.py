@@ -16,6 +16,7 @@ from agenthub.home.model import Entity
 
 R = TypeVar("R", bound=Model)
 
+BAD_VALUE_COST = 19.5
 NO_MATCH_COST = 30.0
 
 
@@ -105,7 +106,7 @@ class Registry:
         try:
             request = action.request_type.model_validate(step.args | ({"target": step.target} if step.target else {}))
         except ValidationError:
-            return Proposal(action, None, Refused(replies.say("refusals.invalid"), NO_MATCH_COST - 1, Outcome.FAILED))
+            return Proposal(action, None, Refused(replies.say("refusals.invalid"), BAD_VALUE_COST, Outcome.FAILED))
         prepared = action.prepare(request, situation)
         if not isinstance(prepared, Refused) and not situation.grant.allows_action(action.name):
             prepared = Refused(replies.say("refusals.not_allowed"), prepared.cost, Outcome.FAILED)

@@ -113,7 +113,9 @@ class _Search:
         lookup = Lookup(
             self._index.names, self._vocabulary, self._adds_nothing, self._where.entity_ids if self._where else None
         )
-        ceiling = min(situation.ceiling, Grade.INFLECTED) if only_a_kind else situation.ceiling
+        # A kind or a number is part of many names, and alone picks none of them.
+        vague = only_a_kind or (not selector.kind and all(map(self._vocabulary.numbers.is_number, said)))
+        ceiling = min(situation.ceiling, Grade.INFLECTED) if vague else situation.ceiling
         others: list[Entity] = []
         for grade, ids in lookup.search(said, ceiling):
             entities = self._allowed(ids)
@@ -268,7 +270,9 @@ class _Search:
         area = self._index.area(entity.area_id)
         if self._where and area and any(word in name for name in self._index.place_names.names(area)):
             return True
-        return self._is_any([said.kind for said in self._vocabulary.kinds[(word,)]], entity)
+        # One word for the kind can stand for another, but "the front" alone is not the Front Door.
+        kind_was_said = self._selector.kind or self._vocabulary.head_kinds(words(self._selector.name or ""))
+        return bool(kind_was_said) and self._is_any([said.kind for said in self._vocabulary.kinds[(word,)]], entity)
 
     def _is_hidden(self, said: Words, grade: Grade) -> bool:
         """Tell whether the words name something that exists, and is not exposed or not granted."""

@@ -32,9 +32,20 @@ class Step(Model):
     action: str
     target: Selector | None = None
     args: dict[str, JsonValue] = Field(default_factory=dict)
+    only_if: "Step | None" = None
+    """A reading of the present state that must hold for this step to be taken."""
 
 
 Plan: TypeAlias = tuple[Step, ...]
+
+
+class Recent(Model):
+    """What the last turn leaves for the next to lean on."""
+
+    focus: tuple[str, ...] = ()
+    """The entities that "it" and "them" mean."""
+    step: Step | None = None
+    """What "and the bedroom" repeats, and "no, 60" corrects."""
 
 
 class Chooser(StrEnum):

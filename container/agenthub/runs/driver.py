@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agenthub.actions.definition import Refused
 from agenthub.core.events import Said
-from agenthub.core.plan import Pause, Plan
+from agenthub.core.plan import Pause, Plan, Recent, Step
 from agenthub.core.results import Outcome, Reply, TargetResult
 from agenthub.runs.run import Paused, Run
 
@@ -16,6 +16,7 @@ class Transcript:
 
     conversation_id: str
     emit: Callable[[Said], None]
+    last_step: Step | None = None
     _speech: str = ""
     _outcomes: list[Outcome] = field(default_factory=list)
     _targets: list[TargetResult] = field(default_factory=list)
@@ -26,6 +27,9 @@ class Transcript:
         self._outcomes.append(outcome)
         self._targets += targets
         self.emit(Said(piece))
+
+    def recent(self) -> Recent:
+        return Recent(focus=tuple(dict.fromkeys(target.entity_id for target in self._targets)), step=self.last_step)
 
     def reply(self) -> Reply:
         """An open question outranks what was done, and anything done outranks a failure, which the speech tells."""
@@ -56,7 +60,7 @@ async def drive_plan(
         if isinstance(called, Refused):
             transcript.say(called.speech, called.outcome)
             continue
-        result = called.result
+        result, transcript.last_step = called.result, step
         succeeded = not result.targets or any(target.status.succeeded for target in result.targets)
         outcome = Outcome.FAILED if not succeeded else Outcome.DONE if called.had_effects else Outcome.ANSWERED
         transcript.say(result.speech, outcome, result.targets)

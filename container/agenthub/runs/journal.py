@@ -3,14 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 
 from pydantic import TypeAdapter
 
 from agenthub.core.clock import Clock
 from agenthub.core.events import EventKind
-from agenthub.core.plan import Chooser, Pause, Plan
+from agenthub.core.plan import Chooser, Pause, Plan, Recent
 from agenthub.core.results import Reply, Result
 from agenthub.store.database import Database
 
@@ -71,7 +71,7 @@ class PausedRun:
 class Conversation:
     owner: str
     id: str
-    focus: tuple[str, ...] = ()
+    recent: Recent = field(default_factory=Recent)
     updated_at: float = 0
     paused: PausedRun | None = None
 
@@ -137,7 +137,7 @@ class Entry:
 
         def join(db: sqlite3.Connection) -> None:
             (self._conversation,) = db.execute(
-                "INSERT INTO conversations VALUES (NULL, ?, ?, ?, '[]', ?) ON CONFLICT (owner, public_id) DO UPDATE SET"
+                "INSERT INTO conversations VALUES (NULL, ?, ?, ?, '{}', ?) ON CONFLICT (owner, public_id) DO UPDATE SET"
                 " extra_system_prompt = coalesce(excluded.extra_system_prompt, extra_system_prompt),"
                 " updated_at = excluded.updated_at RETURNING id",
                 (conversation.owner, conversation.id, extra_system_prompt, clock()),
@@ -195,11 +195,11 @@ class Entry:
         )
         self._event(EventKind.PAUSED, pause.position)
 
-    async def end(self, reply: Reply, status: RunStatus, focus: Sequence[str]) -> None:
+    async def end(self, reply: Reply, status: RunStatus, recent: Recent) -> None:
         def update(db: sqlite3.Connection) -> None:
             _set_status(db, self._run, status)
             db.execute("UPDATE turns SET reply = ? WHERE id = ?", (_dump(reply), self._turn))
-            db.execute("UPDATE conversations SET focus = ? WHERE id = ?", (json.dumps(focus), self._conversation))
+            db.execute("UPDATE conversations SET recent = ? WHERE id = ?", (_dump(recent), self._conversation))
 
         self._waiting.append(update)
         if status is not RunStatus.PAUSED:
@@ -227,7 +227,7 @@ class Entry:
         )
 
 
-def _dump(model: Reply | Result | Pause) -> str:
+def _dump(model: Reply | Result | Pause | Recent) -> str:
     return model.model_dump_json(exclude_defaults=True)
 
 
@@ -267,7 +267,7 @@ def _past_turn(db: sqlite3.Connection, principal: str, turn_id: str) -> PastTurn
 
 def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> Conversation:
     row = db.execute(
-        "SELECT focus, updated_at, run, pause, expires_at, plan, chooser FROM conversations"
+        "SELECT recent, updated_at, run, pause, expires_at, plan, chooser FROM conversations"
         " LEFT JOIN pauses ON pauses.conversation = conversations.id LEFT JOIN runs ON runs.id = run"
         " WHERE owner = ? AND public_id = ?",
         (owner, conversation_id),
@@ -281,5 +281,5 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
         pause=Pause.model_validate_json(row["pause"]),
         expires_at=row["expires_at"],
     )
-    focus = tuple(json.loads(row["focus"]))
-    return Conversation(owner=owner, id=conversation_id, focus=focus, updated_at=row["updated_at"], paused=paused)
+    recent = Recent.model_validate_json(row["recent"])
+    return Conversation(owner=owner, id=conversation_id, recent=recent, updated_at=row["updated_at"], paused=paused)

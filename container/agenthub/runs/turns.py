@@ -15,7 +15,7 @@ from agenthub.config.document import Config
 from agenthub.core.clock import Clock
 from agenthub.core.errors import ConflictError, HubError
 from agenthub.core.events import Said
-from agenthub.core.plan import Chooser
+from agenthub.core.plan import Chooser, Recent
 from agenthub.core.principal import Principal
 from agenthub.core.results import Outcome, Reply
 from agenthub.core.text import words
@@ -32,7 +32,7 @@ from agenthub.understanding.turn import Answered, Cancelled, understand
 
 _LOGGER = logging.getLogger(__name__)
 
-FOCUS_LIFE_S = 300
+RECENT_LIFE_S = 300
 """How long "it" keeps its meaning: as long as Home Assistant keeps a conversation."""
 REUSED_ID = "This turn_id was already used for a different request."
 
@@ -132,8 +132,8 @@ class Turns:
     async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
         situation, now = await self._situation(turn, home.index), self.clock()
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
-        focus = conversation.focus if now - conversation.updated_at < FOCUS_LIFE_S else ()
-        understood = understand(turn.text, waiting.pause if waiting else None, focus, self.registry, situation)
+        recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
+        understood = understand(turn.text, waiting.pause if waiting else None, recent, self.registry, situation)
         entry = self.journal.begin(
             _heard(turn, understood.safe_text, situation), conversation, turn.extra_system_prompt
         )
@@ -158,7 +158,7 @@ class Turns:
         reply = transcript.reply()
         ending = {Outcome.ASKED: RunStatus.PAUSED, Outcome.CANCELLED: RunStatus.CANCELLED}
         # After a turn that found nothing, "it" means what was not found, and not what came before that.
-        await entry.end(reply, ending.get(reply.outcome, RunStatus.FINISHED), _focus(reply))
+        await entry.end(reply, ending.get(reply.outcome, RunStatus.FINISHED), transcript.recent())
         return reply
 
     async def _situation(self, turn: Turn, index: HomeIndex) -> Situation:
@@ -202,7 +202,3 @@ def _heard(turn: Turn, safe_text: str, situation: Situation) -> Heard:
         device_name=turn.device_name,
         area_id=situation.area_id,
     )
-
-
-def _focus(reply: Reply) -> list[str]:
-    return list(dict.fromkeys(target.entity_id for target in reply.targets))

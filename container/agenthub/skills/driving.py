@@ -39,8 +39,10 @@ class _Job:
             return Status.JAMMED
         reached = order.reached is not None and order.reached(now)
         unchanged = reached and order.reached is not None and order.reached(before)
-        if self.refusal and (unchanged or not reached):
+        if self.refusal and (unchanged or not reached or order.optimistic):
             return self.refusal
+        if order.optimistic and not self.accepted:
+            return Status.UNCONFIRMED if final else None
         if order.reached is None or now.attributes.get("assumed_state"):
             return Status.SENT if self.accepted else Status.UNCONFIRMED if final else None
         if reached:

@@ -26,6 +26,8 @@ class Order:
     underway: Check | None = None
     patient: bool = False
     """Keep waiting while it is underway: a lock that is locking may yet jam."""
+    optimistic: bool = False
+    """The state changes before the device is told, as a button's does, so the call itself must succeed too."""
     fit: Fit | None = None
     """By default an entity is apt if the order would change it."""
     secures: bool = False

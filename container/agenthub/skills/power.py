@@ -97,12 +97,12 @@ def activate(_request: Activate, entity: Entity, _situation: Situation) -> Decis
 def _trigger(entity: Entity) -> Order:
     match entity.domain:
         case "scene":
-            return Order("scene.turn_on", "activate", differs(entity))
+            return Order("scene.turn_on", "activate", differs(entity), optimistic=True)
         case "script":
             return Order("script.turn_on", "run", differs(entity, "last_triggered"))
         case "automation":
             return Order("automation.trigger", "run", differs(entity, "last_triggered"))
-    return Order(f"{entity.domain}.press", "press", differs(entity))
+    return Order(f"{entity.domain}.press", "press", differs(entity), optimistic=True)
 
 
 ACTIONS = (

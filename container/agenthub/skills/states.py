@@ -87,7 +87,7 @@ def measures(entity: Entity, aspect: Aspect) -> bool:
 def quantity(entity: Entity, aspect: Aspect, situation: Situation) -> str | None:
     """Return None if the entity has no such value at present."""
     if entity.domain in ("sensor", "binary_sensor"):
-        return describe(entity, situation) if entity.state not in ("unknown", "unavailable") else None
+        return describe(entity, situation, brief=True) if entity.state not in ("unknown", "unavailable") else None
     attribute = _ATTRIBUTES[aspect].get(entity.domain)
     if attribute is None or (value := entity.number(attribute.name)) is None:
         return None
@@ -136,7 +136,7 @@ def describe(entity: Entity, situation: Situation, *, brief: bool = False) -> st
             return replies.say("readings.items", many=number != 1, count=int(number))
         return say_with_unit(number, entity, situation)
     spoken = state if entity.domain in ("input_text", "text") and state != "unknown" else replies.word("states", state)
-    if brief:
+    if brief or entity.domain in ("sensor", "binary_sensor"):
         return spoken
     if (
         entity.domain in _LEVELS

@@ -52,6 +52,8 @@ class Clause:
     lent_kinds: Words = ()
     """A neighbour's word for the kind: "the hall and the landing *lights*"."""
     cost: float = 0
+    loose: bool = False
+    """The words fit this shape by chance unless it works, so its refusal explains nothing."""
 
     @property
     def says_what_to_do(self) -> bool:
@@ -132,6 +134,7 @@ class _Builder:
         # Only "the volume", "to the max" and "the next track" follow an article or a preposition.
         nominal = not cues.isdisjoint(ASPECTS | _LEVELS | {Cue.TRACK, Cue.NEXT, Cue.PREVIOUS, Cue.OSCILLATE})
         directed = set(self.waiting) == {Cue.TO} and not cues.isdisjoint({Cue.FORWARD, Cue.REVERSE, Cue.ON, Cue.OFF})
+        _require(Cue.ALL not in self.waiting)
         _require(not self.waiting or directed or (nominal and cues.isdisjoint({Cue.UP, Cue.DOWN})))
         _require((cues & self.cues) <= _REPEATABLE | ASPECTS)
         self.cues |= cues

@@ -11,6 +11,8 @@ from agenthub.understanding.clauses import Clause, build_clause
 from agenthub.understanding.parts import Sentence
 
 FRAME_COST = 2.0
+FIXED_FRAME_COST = -1.0
+"""A wording with no free text is surer than the same words read one by one."""
 JOINED_COST = 8.0
 """Free text could swallow a second command, so a reading that finds one there is preferred."""
 LONGEST_SPLIT_ITEM_WORDS = 4
@@ -34,7 +36,9 @@ def _starts(sentence: Sentence, start: int, end: int) -> list[int]:
 
 def _fill(frame: FrameWords, sentence: Sentence, left: int, end: int, vocabulary: Vocabulary) -> Iterator[Clause]:
     if frame.between is None:
-        yield from (replace(clause, frame=(frame.action, ())) for clause in _targets(sentence, left, end))
+        yield from (
+            replace(clause, frame=(frame.action, ()), cost=FIXED_FRAME_COST) for clause in _targets(sentence, left, end)
+        )
         return
     for middle in range(left + 1, end - 1):
         for right, _ in frame.between.at(sentence.words[:end], middle):
@@ -44,9 +48,12 @@ def _fill(frame: FrameWords, sentence: Sentence, left: int, end: int, vocabulary
             if right == end or text[0] == text[1] or not (args := _arguments(frame, sentence, *text, vocabulary)):
                 continue
             joined = any(Cue.AND in part.cues for at in range(*text) for part in sentence.parts_at(at))
-            cost = FRAME_COST + (JOINED_COST if joined or _has_pause(sentence, *text) else 0)
+            joined = joined or _has_pause(sentence, *text)
+            cost = FRAME_COST + (JOINED_COST if joined else 0)
+            loose = not frame.action.startswith("list.") and (joined or sentence.is_number(sentence.words[text[0]]))
             yield from (
-                replace(clause, frame=(frame.action, args), cost=cost) for clause in _targets(sentence, *target)
+                replace(clause, frame=(frame.action, args), cost=cost, loose=loose)
+                for clause in _targets(sentence, *target)
             )
 
 

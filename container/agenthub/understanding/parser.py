@@ -7,7 +7,7 @@ from typing import TypeAlias
 from agenthub.actions.definition import NO_MATCH_COST, Ambiguous, Refused, Registry
 from agenthub.actions.lookup import Grade
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Plan, Selector
+from agenthub.core.plan import Plan, Recent, Selector
 from agenthub.core.results import Outcome
 from agenthub.core.text import Token
 from agenthub.language.cues import Cue
@@ -43,14 +43,14 @@ class _Parse:
         return next((reading for reading in self.readings if isinstance(reading.prepared, Refused)), None)
 
 
-def parse(text: str, tokens: list[Token], focus: Sequence[str], registry: Registry, situation: Situation) -> Parsed:
-    """Read a sentence, with no effects. `focus` holds the entities that "it" means."""
+def parse(text: str, tokens: list[Token], recent: Recent, registry: Registry, situation: Situation) -> Parsed:
+    """Read a sentence, with no effects."""
     replies = situation.language.replies
     if not 0 < len(tokens) <= LONGEST_SENTENCE_WORDS:
         return NotUnderstood(replies.say("not_understood"))
     sentence = Sentence(text, tokens, situation)
     candidates = sequences(sentence, situation.language.vocabulary)
-    parses = _best_parses(candidates, Selector(entity_ids=tuple(focus)) if focus else None, registry, situation)
+    parses = _best_parses(candidates, Selector(entity_ids=recent.focus) if recent.focus else None, registry, situation)
     if not parses or parses[0].refusal:
         return _explain(parses[0].refusal if parses else None, sentence, situation)
     best, *others = parses

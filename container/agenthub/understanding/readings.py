@@ -49,7 +49,11 @@ class Reader:
             found = [self._try(step, cost + clause.cost) for step, cost in self._steps(clause, referent)]
             # That a fan has no speeds does not matter if "low" is one of its presets.
             workable = {one.step.target for one in found if not isinstance(one.prepared, Refused)}
-            kept = [one for one in found if not isinstance(one.prepared, Refused) or one.step.target not in workable]
+            kept = [
+                one
+                for one in found
+                if not isinstance(one.prepared, Refused) or not (clause.loose or one.step.target in workable)
+            ]
             self._readings[key] = sorted(kept, key=_rank)
         return self._readings[key]
 

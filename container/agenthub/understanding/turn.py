@@ -1,12 +1,11 @@
 """Understands one turn, with no effects: first as the answer to an open question, then as a sentence."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from agenthub.actions.definition import Registry
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Pause, PauseKind, Plan, Step
+from agenthub.core.plan import Pause, PauseKind, Plan, Recent, Step
 from agenthub.core.text import Token, tokens
 from agenthub.understanding.answers import chosen, is_only, spoken_code
 from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, masked, split_code
@@ -41,7 +40,7 @@ class Understanding:
 
 
 def understand(
-    text: str, pause: Pause | None, focus: Sequence[str], registry: Registry, situation: Situation
+    text: str, pause: Pause | None, recent: Recent, registry: Registry, situation: Situation
 ) -> Understanding:
     vocabulary, found = situation.language.vocabulary, tokens(text)
     said = tuple(token.word for token in found)
@@ -52,10 +51,10 @@ def understand(
             return answer
     if split := split_code(found, vocabulary):
         start, code = split
-        plan = parse(text[: found[start].start], found[:start], focus, registry, situation)
+        plan = parse(text[: found[start].start], found[:start], recent, registry, situation)
         if not isinstance(plan, NotUnderstood) and any(step.action in ACTIONS_WITH_CODES for step in plan):
             return Understanding(plan, masked(text, found, vocabulary), code)
-    parsed: Parsed = parse(text, found, focus, registry, situation)
+    parsed: Parsed = parse(text, found, recent, registry, situation)
     if not isinstance(parsed, NotUnderstood):
         return Understanding(parsed, text)
     safe_text = MASK if pause and pause.kind is PauseKind.CODE else masked(text, found, vocabulary)

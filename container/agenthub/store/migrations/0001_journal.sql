@@ -17,8 +17,7 @@ CREATE TABLE conversations (
     -- Chosen by the caller, so it is unique only for one owner.
     public_id TEXT NOT NULL,
     extra_system_prompt TEXT,
-    -- The entities that "it" and "them" mean, as a JSON list.
-    focus TEXT NOT NULL,
+    recent TEXT NOT NULL,
     updated_at REAL NOT NULL,
     UNIQUE (owner, public_id)
 );
