@@ -69,6 +69,8 @@ class Action(ABC, Generic[R]):
     request_type: type[R]
     """Its docstring describes the action."""
     has_effects: bool = True
+    looks_back: bool = False
+    """It is prepared once more before it is performed, with the situation's `past` read from the journal."""
 
     @abstractmethod
     def prepare(self, request: R, situation: Situation) -> Prepared:

@@ -7,8 +7,30 @@ from agenthub.actions.grants import Grant
 from agenthub.actions.kinds import Kinds
 from agenthub.config.document import Config
 from agenthub.core.clock import Clock
+from agenthub.core.results import Result
 from agenthub.home.index import HomeIndex
 from agenthub.language.catalogue import Language
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PastCall:
+    """A call that had effects."""
+
+    action: str
+    result: Result | None
+    """None if it was interrupted."""
+    started_at: float
+    ended_at: float
+    area_id: str | None
+    """Where it was asked for."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Past:
+    runs: tuple[tuple[PastCall, ...], ...] = ()
+    """The speaker's latest runs that had effects, newest first."""
+    commands: tuple[PastCall, ...] = ()
+    """Anyone's latest calls on the targets, newest first."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +44,8 @@ class Situation:
     """The speaker's room."""
     ceiling: float = float("inf")
     """Matches that cost more than this are not looked for. The parser tries the cheap ones first."""
+    past: Past | None = None
+    """Read only for an action that looks back, and only when it is about to be performed."""
 
     @cached_property
     def kinds(self) -> Kinds:

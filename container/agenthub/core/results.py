@@ -48,11 +48,34 @@ class TargetResult(Model):
     service_data: dict[str, JsonValue] = Field(default_factory=dict)
 
 
+class Change(Model):
+    """What a call did to one entity, or to one item on a list. With nothing `before`, it cannot be undone."""
+
+    entity_id: str
+    before: dict[str, JsonValue] = Field(default_factory=dict)
+    after: dict[str, JsonValue] = Field(default_factory=dict)
+    settled: bool = True
+    """False if the device had not yet reported where it would end."""
+
+
+class LearnedName(Model):
+    name: str
+    entity_id: str
+
+
 class Result(Model):
     """An action's output."""
 
     targets: tuple[TargetResult, ...] = ()
     speech: str
+    holds: bool | None = None
+    """The answer to a yes-or-no question. None if none was asked, or the answer is not sure."""
+    reading: str = ""
+    """What that answer rests on, without the yes or no."""
+    changes: tuple[Change, ...] = ()
+    learned: tuple[LearnedName, ...] = ()
+    """Names to keep. They are stored in the same commit as the result, as is the loss of those `forgotten`."""
+    forgotten: tuple[LearnedName, ...] = ()
 
 
 class Outcome(StrEnum):

@@ -1,6 +1,6 @@
 """The entity index: every lookup that a turn needs, each without a scan of the house."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 
 from agenthub.home.model import Device, Entity, Locale, Place, PlaceKind
@@ -16,6 +16,8 @@ class HomeIndex:
         self.names: NameIndex[str] = NameIndex()
         self.hidden_names: NameIndex[str] = NameIndex()
         self.place_names: NameIndex[Place] = NameIndex()
+        self.learned: Mapping[str, tuple[str, ...]] = {}
+        """The names that were taught by voice, by entity id, exposed or not."""
         self._entities: dict[str, Entity] = {}
         self._facets: Postings[tuple[str | None, ...], str] = Postings()
         self._areas: dict[str, Place] = {}
@@ -63,10 +65,21 @@ class HomeIndex:
         old = self._entities.get(entity.id)
         if old is None or _filing(old) != _filing(entity):
             self.remove(entity.id)
-            (self.names if entity.exposed else self.hidden_names).put(entity.id, entity.names)
+            self._put_names(entity)
             for facet in _facets(entity):
                 self._facets.add(facet, entity.id)
         self._entities[entity.id] = entity
+
+    def put_learned(self, learned: Mapping[str, tuple[str, ...]]) -> None:
+        """Replace the learned names. They count as aliases, so an entity that is not exposed stays hidden."""
+        if learned is not self.learned:
+            old, self.learned = self.learned, learned
+            for entity in self.entities(key for key in {*old, *learned} if old.get(key) != learned.get(key)):
+                self._put_names(entity)
+
+    def _put_names(self, entity: Entity) -> None:
+        names = (*entity.names, *self.learned.get(entity.id, ()))
+        (self.names if entity.exposed else self.hidden_names).put(entity.id, names)
 
     def remove(self, entity_id: str) -> None:
         if entity := self._entities.pop(entity_id, None):

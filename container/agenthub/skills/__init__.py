@@ -2,21 +2,29 @@
 
 from agenthub.actions.definition import Registry
 from agenthub.skills import (
+    calendars,
     climate,
     covers,
     fans,
     helpers,
+    history,
     lights,
     lists,
     media,
     modes,
+    names,
+    people,
+    playing,
     power,
     reading,
     robots,
     security,
+    undo,
+    weather,
 )
 
 
 def builtin_actions() -> Registry:
-    modules = (power, lights, fans, covers, security, climate, modes, media, robots, helpers, lists, reading)
-    return Registry(action for module in modules for action in module.ACTIONS)
+    devices = (power, lights, fans, covers, security, climate, modes, media, playing, robots, helpers, lists)
+    questions = (reading, weather, calendars, people, history)
+    return Registry(action for module in (*devices, *questions, names, undo) for action in module.ACTIONS)

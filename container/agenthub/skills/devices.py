@@ -15,6 +15,7 @@ from agenthub.core.plan import Model, Selector
 from agenthub.core.results import Result, Status, TargetResult
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
+from agenthub.skills.changes import Recorder
 from agenthub.skills.driving import drive
 from agenthub.skills.orders import Order, Skip
 from agenthub.skills.speech import report, todo
@@ -77,7 +78,7 @@ class DeviceAction(Action[D], Generic[D]):
         return situation.language.replies.join(deeds)
 
     async def perform(self, request: D, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
-        orders = self._orders(request, ready, situation)
+        orders, recorder = self._orders(request, ready, situation), Recorder(ready.targets, situation)
         driven = await drive(home, orders, situation.config.home.confirm_timeout_s, code)
         results = {entity.id: (entity, result) for (entity, _), result in zip(orders, driven, strict=True)}
         for target in ready.targets:
@@ -88,7 +89,8 @@ class DeviceAction(Action[D], Generic[D]):
                 if not member.available and situation.grant.allows(member):
                     results.setdefault(member.id, (member, skipped(member, None)))
         gave_code = code is not None and ready.needs_code
-        return report(list(results.values()), situation, gave_code=gave_code)
+        reported = report(list(results.values()), situation, gave_code=gave_code)
+        return reported.model_copy(update={"changes": recorder.changes(driven)})
 
     def _orders(self, request: D, ready: Ready, situation: Situation) -> list[tuple[Entity, Order]]:
         """Home Assistant reports success for an entity that is unavailable, so none is sent an order."""

@@ -57,10 +57,12 @@ class Player(IntEnum):
     NEXT = 32
     TURN_ON = 128
     TURN_OFF = 256
+    PLAY_MEDIA = 512
     VOLUME_STEP = 1024
     SOURCE = 2048
     STOP = 4096
     PLAY = 16384
+    SEARCH = 4194304
 
 
 class Siren(IntEnum):
@@ -72,6 +74,9 @@ class Todo(IntEnum):
     CREATE = 1
     DELETE = 2
     UPDATE = 4
+    DUE_DATE = 16
+    DUE_TIME = 32
+    DESCRIPTION = 64
 
 
 class Vacuum(IntEnum):
@@ -87,3 +92,9 @@ class WaterHeater(IntEnum):
     TEMPERATURE = 1
     MODE = 2
     ON_OFF = 8
+
+
+class Weather(IntEnum):
+    DAILY = 1
+    HOURLY = 2
+    TWICE_DAILY = 4

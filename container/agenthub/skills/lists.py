@@ -1,6 +1,5 @@
 """To-do and shopping lists."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
@@ -11,15 +10,14 @@ from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit, Wanted, resolve
-from agenthub.core.errors import HomeUnreachableError
-from agenthub.core.results import Result, Status, TargetResult
+from agenthub.core.results import Change, Result, Status, TargetResult
 from agenthub.core.text import words
-from agenthub.home.connection import CommandError
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.skills.devices import DeviceRequest, skipped
-from agenthub.skills.driving import drive, refusal_status
+from agenthub.skills.driving import drive
 from agenthub.skills.features import Todo
+from agenthub.skills.fetching import fetch
 from agenthub.skills.helpers import as_number
 from agenthub.skills.orders import Order, Skip
 from agenthub.skills.speech import report, todo
@@ -44,6 +42,12 @@ class _Item(BaseModel):
     summary: str = ""
     uid: str | None = None
     status: str | None = None
+    due: str | None = None
+    description: str | None = None
+
+
+class _Items(BaseModel):
+    items: list[_Item]
 
 
 @dataclass
@@ -68,38 +72,81 @@ class ChangeListAction(Action[ChangeList]):
         self, request: ChangeList, ready: Ready, situation: Situation, home: Home, code: str | None
     ) -> Result:
         (target,) = ready.targets
-        items = await _fetch(target, situation, home) if self.deed != "add" or not target.available else []
+        items = await _fetch(target, home) if self.deed != "add" or not target.available else []
         if isinstance(items, TargetResult):
             return report([(target, items)], situation)
         results: list[TargetResult] = []
+        changes: list[Change] = []
         for text in request.items:
             # One at a time: the list keeps the spoken order, and its count shows each item arriving.
             current = home.index.entity(target.id) or target
-            decision = self._decide(current, text, items, situation)
-            if isinstance(decision, Skip):
-                results.append(skipped(current, decision))
-            else:
-                results += await drive(home, [(current, decision)], situation.config.home.confirm_timeout_s)
+            item = _Item(summary=text) if self.deed == "add" else self._take(text, items, situation)
+            if item is None:
+                results.append(skipped(current, Skip(Status.MISSING, self.deed, text)))
+                continue
+            order = _order(self.deed, current, item)
+            results += await drive(home, [(current, order)], situation.config.home.confirm_timeout_s)
+            if results[-1].status.succeeded:
+                before = item.model_dump(exclude_none=True)
+                changes.append(Change(entity_id=target.id, before=before, after={"deed": self.deed}))
         merged = [
             alike[0].model_copy(update={"value": situation.language.replies.join([one.value for one in alike])})
             for status in Status
             if (alike := [result for result in results if result.status is status])
         ]
-        return Result(targets=tuple(results), speech=report([(target, one) for one in merged], situation).speech)
+        speech = report([(target, one) for one in merged], situation).speech
+        return Result(targets=tuple(results), speech=speech, changes=tuple(changes))
 
-    def _decide(self, target: Entity, text: str, items: list[_Item], situation: Situation) -> Order | Skip:
-        count = as_number(target.state) or 0
-        if self.deed == "add":
-            return Order("todo.add_item", "add", lambda now: (as_number(now.state) or 0) > count, {"item": text}, text)
+    def _take(self, text: str, items: list[_Item], situation: Situation) -> _Item | None:
         item = _find(text, [one for one in items if self.deed == "remove" or one.status != "completed"], situation)
-        if item is None:
-            return Skip(Status.MISSING, self.deed, text)
-        items.remove(item)
-        service, extra = ("remove_item", {}) if self.deed == "remove" else ("update_item", {"status": "completed"})
-        reached = (
-            None if item.status == "completed" else lambda now: now.available and (as_number(now.state) or 0) < count
-        )
-        return Order(f"todo.{service}", self.deed, reached, {"item": item.uid or item.summary, **extra}, item.summary)
+        if item:
+            items.remove(item)
+        return item
+
+
+def _order(deed: str, target: Entity, item: _Item) -> Order:
+    count = as_number(target.state) or 0
+    if deed in ("add", "restore"):
+        data = {"item": item.summary} if deed == "add" else {"item": item.uid or item.summary, "status": "needs_action"}
+        if deed == "add" and item.description and target.supports(Todo.DESCRIPTION):
+            data["description"] = item.description
+        if deed == "add" and item.due and target.supports(Todo.DUE_TIME if "T" in item.due else Todo.DUE_DATE):
+            data["due_datetime" if "T" in item.due else "due_date"] = item.due
+        service = "todo.add_item" if deed == "add" else "todo.update_item"
+        return Order(service, "add", lambda now: (as_number(now.state) or 0) > count, data, item.summary)
+    service, extra = ("remove_item", {}) if deed == "remove" else ("update_item", {"status": "completed"})
+    reached = None if item.status == "completed" else lambda now: now.available and (as_number(now.state) or 0) < count
+    return Order(f"todo.{service}", deed, reached, {"item": item.uid or item.summary, **extra}, item.summary)
+
+
+async def restore_items(target: Entity, change: Change, situation: Situation, home: Home) -> TargetResult | None:
+    """Take back the change to one item. Return None if someone has changed that item since."""
+    items = await _fetch(target, home)
+    if isinstance(items, TargetResult):
+        return items
+    was, deed = _Item.model_validate(change.before), change.after["deed"]
+    open_ones = [one for one in items if one.summary == was.summary and one.status != "completed"]
+    if deed == "add":
+        reverse, item = "remove", open_ones[-1] if open_ones else None
+    elif deed == "complete":
+        done = (one for one in items if one.status == "completed" and (one.uid, one.summary) == (was.uid, was.summary))
+        reverse, item = "restore", next(done, None)
+    else:
+        reverse, item = "add", None if open_ones else was
+    if item is None:
+        return None
+    if not target.supports(_FEATURES.get(reverse, Todo.UPDATE)):
+        return skipped(target, None)
+    steps = [(reverse, item)]
+    if reverse == "add" and was.status == "completed" and target.supports(Todo.UPDATE):
+        steps.append(("complete", _Item(summary=was.summary)))
+    results: list[TargetResult] = []
+    for step, one in steps:
+        current = home.index.entity(target.id) or target
+        results += await drive(home, [(current, _order(step, current, one))], situation.config.home.confirm_timeout_s)
+        if not results[-1].status.succeeded:
+            return results[-1]
+    return results[0]
 
 
 class ReadListAction(Action[ReadList]):
@@ -112,7 +159,7 @@ class ReadListAction(Action[ReadList]):
         self, request: ReadList, ready: Ready, situation: Situation, home: Home, code: str | None
     ) -> Result:
         (target,), replies = ready.targets, situation.language.replies
-        items = await _fetch(target, situation, home)
+        items = await _fetch(target, home)
         if isinstance(items, TargetResult):
             return report([(target, items)], situation)
         texts = [item.summary for item in items if item.status != "completed"]
@@ -130,20 +177,9 @@ def _one_list(request: DeviceRequest, feature: int, situation: Situation) -> Pre
     return resolve(request.target, wanted, situation)
 
 
-async def _fetch(target: Entity, situation: Situation, home: Home) -> list[_Item] | TargetResult:
-    if not target.available:
-        return skipped(target, None)
-    try:
-        async with asyncio.timeout(situation.config.home.confirm_timeout_s):
-            response = await home.call_service("todo.get_items", [target.id], {}, respond=True)
-    except (CommandError, HomeUnreachableError) as error:
-        return skipped(target, Skip(refusal_status(error), "read"))
-    except TimeoutError:
-        return skipped(target, Skip(Status.FAILED, "read"))
-    match response:
-        case {target.id: {"items": list(items)}}:
-            return [_Item.model_validate(item) for item in items]
-    return skipped(target, Skip(Status.FAILED, "read"))
+async def _fetch(target: Entity, home: Home) -> list[_Item] | TargetResult:
+    fetched = await fetch(home, target, "todo.get_items", {"status": ["needs_action", "completed"]}, _Items)
+    return fetched if isinstance(fetched, TargetResult) else fetched.items
 
 
 def _find(text: str, items: Sequence[_Item], situation: Situation) -> _Item | None:

@@ -1,24 +1,36 @@
 """Answers questions about the home and the clock."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Callable, Sequence
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from agenthub.actions.definition import Action, Prepared, Ready
+from agenthub.actions.kinds import KINDS
 from agenthub.actions.naming import are_many, name_all
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit, Wanted, resolve
-from agenthub.core.plan import Model
+from agenthub.core.plan import Model, Selector
 from agenthub.core.results import Result, Status, TargetResult
+from agenthub.core.text import words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
+from agenthub.skills.days import clock_fields, now_at_home
 from agenthub.skills.devices import DeviceRequest
-from agenthub.skills.states import Aspect, Condition, conditions, describe, domains_with, measures, quantity
+from agenthub.skills.states import (
+    Aspect,
+    Condition,
+    conditions,
+    describe,
+    domains_with,
+    level,
+    main_aspect,
+    measures,
+    quantity,
+)
 
 MOST_LISTED = 8
+LOW_BATTERY_PERCENT = 20
 
 
 class ReadState(DeviceRequest):
@@ -26,7 +38,17 @@ class ReadState(DeviceRequest):
 
     aspect: Aspect | None = None
     condition: Condition | None = None
+    above: float | None = Field(default=None, description="Test the aspect or the numeric state, in its own unit")
+    below: float | None = None
     form: Literal["all", "any", "which", "count"] = Field(default="all", description="What to say of the condition")
+
+    @property
+    def measured(self) -> Aspect | None:
+        return "battery" if self.condition == "low" else self.aspect
+
+    @property
+    def compares(self) -> bool:
+        return self.condition == "low" or self.above is not None or self.below is not None
 
 
 class ReadClock(Model):
@@ -39,38 +61,46 @@ class ReadStateAction(Action[ReadState]):
     name, request_type, has_effects = "state.read", ReadState, False
 
     def prepare(self, request: ReadState, situation: Situation) -> Prepared:
+        aspect = request.measured
+
         def fit(entity: Entity) -> Fit:
-            if request.aspect is None:
+            if aspect is None and request.compares:
+                return Fit.APT if level(entity, main_aspect(entity)) is not None or _is_silent(entity) else Fit.IDLE
+            if aspect is None:
                 return Fit.APT if request.condition in (None, *conditions(entity)) else Fit.IDLE
             if _source(entity, request, situation) is None:
                 return Fit.UNABLE
+            if aspect == "battery":
+                return Fit.APT
             # A room's own sensor speaks for it before other sensors, and those before a thermostat.
             area = situation.index.area(entity.area_id)
-            chosen = [
-                one for one in situation.index.entities(area.sensors if area else ()) if measures(one, request.aspect)
-            ]
+            chosen = [one for one in situation.index.entities(area.sensors if area else ()) if measures(one, aspect)]
             return Fit.APT if (entity in chosen if chosen else entity.domain == "sensor") else Fit.IDLE
 
-        by_place = request.aspect and not (request.target.name or request.target.kind or request.target.entity_ids)
-        domains = domains_with(request.aspect) if request.aspect and by_place else None
+        by_place = not (request.target.name or request.target.kind or request.target.entity_ids)
+        domains = domains_with(aspect) if aspect and by_place else None
         return resolve(request.target, Wanted(domains=domains, fit=fit, gathers=True), situation)
 
     async def perform(
         self, request: ReadState, ready: Ready, situation: Situation, home: Home, code: str | None
     ) -> Result:
-        entities: Sequence[Entity] = ready.targets
-        if request.aspect:
-            sources = (_source(entity, request, situation) for entity in entities)
-            entities = list({source.id: source for source in sources if source}.values())
-            speech = _limited([_quantity(entity, request.aspect, situation) for entity in entities], situation)
-        elif request.condition and any(request.condition in conditions(entity) for entity in entities):
-            speech = _verdict(entities, request.condition, request.form, situation)
+        sources = (_source(entity, request, situation) for entity in ready.targets)
+        entities = list({source.id: source for source in sources if source}.values())
+        condition = None if request.aspect else request.condition
+
+        def tell(some: Sequence[Entity], *, brief: bool = True) -> str:
+            if not (request.measured or request.compares):
+                return _states(some, situation, brief=brief)
+            return limited([_quantity(one, request.measured or main_aspect(one), situation) for one in some], situation)
+
+        if request.compares:
+            result = _verdict([(one, _within(one, request)) for one in entities], request, tell, situation)
+        elif condition and any(condition in conditions(entity) for entity in entities):
+            answers = [(one, None if _is_silent(one) else conditions(one).get(condition, False)) for one in entities]
+            result = _verdict(answers, request, tell, situation)
         else:
-            speech = _states(entities, situation, brief=len(entities) > 1)
-        results = (
-            TargetResult(entity_id=one.id, name=one.name, status=Status.READ, value=one.state) for one in entities
-        )
-        return Result(targets=tuple(results), speech=speech)
+            result = Result(speech=tell(entities, brief=len(entities) > 1))
+        return result.model_copy(update={"targets": read_results(entities)})
 
 
 class ReadClockAction(Action[ReadClock]):
@@ -82,34 +112,52 @@ class ReadClockAction(Action[ReadClock]):
     async def perform(
         self, request: ReadClock, ready: Ready, situation: Situation, home: Home, code: str | None
     ) -> Result:
-        now = datetime.fromtimestamp(situation.clock(), ZoneInfo(situation.index.locale.time_zone))
-        say = situation.language.replies.say
-        speech = say(
-            f"readings.{request.part}",
-            hour=now.hour,
-            hour12=now.hour % 12 or 12,
-            minute=now.minute,
-            half=say(f"readings.halves.{'am' if now.hour < 12 else 'pm'}"),
-            weekday=say(f"readings.weekdays.{now.weekday()}"),
-            day=now.day,
-            month=say(f"readings.months.{now.month}"),
-            year=now.year,
-        )
-        return Result(speech=speech)
+        fields = clock_fields(now_at_home(situation), situation)
+        return Result(speech=situation.language.replies.say(f"readings.{request.part}", many=False, **fields))
+
+
+def read_results(entities: Sequence[Entity]) -> tuple[TargetResult, ...]:
+    return tuple(TargetResult(entity_id=one.id, name=one.name, status=Status.READ, value=one.state) for one in entities)
+
+
+def answer(reading: str, situation: Situation, *, holds: bool | None) -> Result:
+    """Put a yes or a no before a reading, if either is sure."""
+    key = "readings.yes" if holds else "readings.no"
+    speech = reading if holds is None else situation.language.replies.say(key, detail=reading)
+    return Result(speech=speech, holds=holds, reading=reading)
 
 
 def _source(entity: Entity, request: ReadState, situation: Situation) -> Entity | None:
     """Find what measures the quantity: the entity, or for one that was named, another on its device."""
-    if request.aspect is None or measures(entity, request.aspect):
+    aspect = request.measured
+    if aspect is None or measures(entity, aspect):
         return entity
     if not entity.device_id or not (request.target.name or request.target.kind or request.target.entity_ids):
         return None
     siblings = situation.index.entities(sorted(situation.index.on_device(entity.device_id), reverse=True))
-    return next((one for one in siblings if measures(one, request.aspect) and situation.grant.allows(one)), None)
+    return next((one for one in siblings if measures(one, aspect) and situation.grant.allows(one)), None)
 
 
-def _quantity(entity: Entity, aspect: Aspect, situation: Situation) -> str:
-    if (value := quantity(entity, aspect, situation)) is None:
+def _is_silent(entity: Entity) -> bool:
+    return entity.state in ("unavailable", "unknown")
+
+
+def _within(entity: Entity, request: ReadState) -> bool | None:
+    if _is_silent(entity):
+        return None
+    if request.condition == "low" and entity.domain == "binary_sensor":
+        return entity.state == "on"
+    if (value := level(entity, request.measured or main_aspect(entity))) is None:
+        return None
+    return (
+        (request.condition != "low" or value <= LOW_BATTERY_PERCENT)
+        and (request.above is None or value > request.above)
+        and (request.below is None or value < request.below)
+    )
+
+
+def _quantity(entity: Entity, aspect: Aspect | None, situation: Situation) -> str:
+    if aspect is None or (value := quantity(entity, aspect, situation)) is None:
         return _states([entity], situation)
     return situation.language.replies.say(f"readings.{aspect}", names=name_all([entity], situation), value=value)
 
@@ -123,32 +171,42 @@ def _states(entities: Sequence[Entity], situation: Situation, *, brief: bool = T
         say("readings.is", many=are_many(group, situation), names=name_all(group, situation, MOST_LISTED), value=state)
         for state, group in groups.items()
     ]
-    return _limited(sentences, situation)
+    return limited(sentences, situation)
 
 
-def _verdict(entities: Sequence[Entity], condition: Condition, form: str, situation: Situation) -> str:
+def _verdict(
+    answers: Sequence[tuple[Entity, bool | None]], request: ReadState, tell: Callable[..., str], situation: Situation
+) -> Result:
     replies = situation.language.replies
-    silent = [entity for entity in entities if entity.state in ("unavailable", "unknown")]
-    heard = [entity for entity in entities if entity not in silent]
-    holding = [entity for entity in heard if conditions(entity).get(condition)]
-    if not heard:
-        return _states(silent, situation)
-    if form == "all":
-        others = [entity for entity in heard if entity not in holding]
-        if silent and not others:
-            return _states(entities, situation)
-        detail = _states([*others, *silent, *holding], situation)
-        return replies.say("readings.no" if others else "readings.yes", detail=detail)
-    none = [] if holding else [replies.say("readings.none", value=replies.word("states", condition))]
-    detail = " ".join(filter(None, (*none, _states([*holding, *silent], situation, brief=len(holding) > 1))))
-    if form == "count" and holding:
-        return replies.say("readings.count", count=len(holding), detail=detail)
-    if form == "any" and (holding or not silent):
-        return replies.say("readings.yes" if holding else "readings.no", detail=detail)
-    return detail
+    holding, others, silent = ([one for one, found in answers if found is wanted] for wanted in (True, False, None))
+    if not (holding or others):
+        return answer(tell(silent), situation, holds=None)
+    if request.form == "all":
+        # "Is the window open?" has no yes or no where it could mean two, and they differ.
+        split = holding and others and not _means_all(request.target, situation)
+        holds = None if split or (silent and not others) else not others
+        return answer(tell([*others, *silent, *holding]), situation, holds=holds)
+    condition = request.condition
+    none = replies.say("readings.none", value=replies.word("states", condition)) if condition else None
+    opening = "" if holding else none or replies.say("readings.none_fits")
+    detail = " ".join(filter(None, (opening, tell([*holding, *silent], brief=len(holding) > 1))))
+    result = answer(detail, situation, holds=bool(holding) if holding or not silent else None)
+    if request.form == "any":
+        return result
+    counted = request.form == "count" and holding
+    speech = replies.say("readings.count", count=len(holding), detail=detail) if counted else detail
+    return result.model_copy(update={"speech": speech})
 
 
-def _limited(sentences: Sequence[str], situation: Situation) -> str:
+def _means_all(target: Selector, situation: Situation) -> bool:
+    if target.many or target.entity_ids:
+        return True
+    if target.name:
+        return any(word.many for word in situation.language.vocabulary.head_kinds(words(target.name)))
+    return target.kind is not None and KINDS[target.kind].collective
+
+
+def limited(sentences: Sequence[str], situation: Situation) -> str:
     more = len(sentences) - MOST_LISTED
     return " ".join(
         [*sentences[:MOST_LISTED], *([situation.language.replies.say("readings.more", count=more)] if more > 0 else [])]

@@ -12,7 +12,7 @@ Aspect: TypeAlias = Literal[
     "temperature", "setpoint", "humidity", "battery", "brightness", "volume", "position", "speed"
 ]
 Condition: TypeAlias = Literal[
-    "on", "off", "open", "closed", "locked", "unlocked", "armed", "disarmed", "playing", "paused", "docked"
+    "on", "off", "open", "closed", "locked", "unlocked", "armed", "disarmed", "playing", "paused", "docked", "low"
 ]
 
 _SWITCHED = (
@@ -71,6 +71,14 @@ _ATTRIBUTES: dict[Aspect, dict[str, _Attribute]] = {
     "speed": {"fan": _Attribute("percentage")},
 }
 _LEVELS: dict[str, Aspect] = {"light": "brightness", "fan": "speed", "cover": "position", "valve": "position"}
+_COMPARED: dict[str, Aspect] = {
+    **_LEVELS,
+    "climate": "temperature",
+    "water_heater": "temperature",
+    "weather": "temperature",
+    "humidifier": "humidity",
+    "media_player": "volume",
+}
 
 
 def domains_with(aspect: Aspect) -> tuple[str, ...]:
@@ -88,12 +96,23 @@ def quantity(entity: Entity, aspect: Aspect, situation: Situation) -> str | None
     """Return None if the entity has no such value at present."""
     if entity.domain in ("sensor", "binary_sensor"):
         return describe(entity, situation, brief=True) if entity.state not in ("unknown", "unavailable") else None
+    value = level(entity, aspect)
+    return None if value is None else say_number(value, situation, _ATTRIBUTES[aspect][entity.domain].form)
+
+
+def level(entity: Entity, aspect: Aspect | None) -> float | None:
+    """Give the number that `quantity` speaks or, with no aspect, the numeric state."""
+    if aspect is None or entity.domain == "sensor":
+        return as_number(entity.state)
     attribute = _ATTRIBUTES[aspect].get(entity.domain)
     if attribute is None or (value := entity.number(attribute.name)) is None:
         return None
-    return say_number(
-        round(value * attribute.scale, 1 if attribute.form == "degrees" else 0), situation, attribute.form
-    )
+    return round(value * attribute.scale, 1 if attribute.form == "degrees" else 0)
+
+
+def main_aspect(entity: Entity) -> Aspect | None:
+    """Give the quantity that is meant when an entity with no numeric state is compared with a number."""
+    return _COMPARED.get(entity.domain)
 
 
 def conditions(entity: Entity) -> dict[Condition, bool]:
@@ -141,9 +160,9 @@ def describe(entity: Entity, situation: Situation, *, brief: bool = False) -> st
     if (
         entity.domain in _LEVELS
         and state in ("on", "open")
-        and (level := quantity(entity, _LEVELS[entity.domain], situation))
+        and (shown := quantity(entity, _LEVELS[entity.domain], situation))
     ):
-        return replies.say("readings.at", state=spoken, value=level)
+        return replies.say("readings.at", state=spoken, value=shown)
     if state == "playing" and (title := entity.text("media_title")):
         artist = entity.text("media_artist")
         return replies.say("readings.playing_by" if artist else "readings.playing", title=title, artist=artist)

@@ -1,0 +1,67 @@
+"""Days and times in the home's zone, and how they are spoken."""
+
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from agenthub.actions.situation import Situation
+from agenthub.skills.devices import DeviceRequest
+
+WEEK_DAYS = 7
+_NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+
+
+class DayRequest(DeviceRequest):
+    day: int | None = Field(default=None, ge=-366, le=366, description="Days from today")
+    weekday: int | None = Field(default=None, ge=0, le=6, description="The next such day, today included; 0 is Monday")
+
+    def on(self, today: date) -> date | None:
+        """With both fields, the weekday is the first from that day on."""
+        if self.day is None and self.weekday is None:
+            return None
+        start = today + timedelta(days=self.day or 0)
+        return start if self.weekday is None else start + timedelta(days=(self.weekday - start.weekday()) % WEEK_DAYS)
+
+
+def zone_of(situation: Situation) -> ZoneInfo:
+    return ZoneInfo(situation.index.locale.time_zone)
+
+
+def now_at_home(situation: Situation) -> datetime:
+    return datetime.fromtimestamp(situation.clock(), zone_of(situation))
+
+
+def at_home(moment: datetime, situation: Situation) -> datetime:
+    """A time without a zone is taken to be the home's, as Home Assistant takes it."""
+    return moment.astimezone(zone_of(situation)) if moment.tzinfo else moment.replace(tzinfo=zone_of(situation))
+
+
+def midnight(day: date, situation: Situation) -> datetime:
+    return datetime.combine(day, time(), zone_of(situation))
+
+
+def clock_fields(moment: datetime, situation: Situation) -> dict[str, object]:
+    """Give every part that a language's template for a date or a time may use."""
+    say = situation.language.replies.say
+    return {
+        "hour": moment.hour,
+        "hour12": moment.hour % 12 or 12,
+        "minute": moment.minute,
+        "half": say(f"readings.halves.{'am' if moment.hour < 12 else 'pm'}"),
+        "weekday": say(f"readings.weekdays.{moment.weekday()}"),
+        "day": moment.day,
+        "month": say(f"readings.months.{moment.month}"),
+        "year": moment.year,
+    }
+
+
+def say_day(day: date, situation: Situation) -> str:
+    ahead = (day - now_at_home(situation).date()).days
+    key = _NEAR_DAYS.get(ahead, "weekday" if 0 < ahead < WEEK_DAYS else "date")
+    fields = clock_fields(midnight(day, situation), situation)
+    return situation.language.replies.say(f"days.{key}", many=False, **fields)
+
+
+def say_time(moment: datetime, situation: Situation) -> str:
+    return situation.language.replies.say("days.time", many=False, **clock_fields(moment, situation))

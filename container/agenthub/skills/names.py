@@ -1,0 +1,138 @@
+"""Names that the household teaches by voice."""
+
+from dataclasses import replace
+from typing import Annotated, TypeAlias
+
+from pydantic import StringConstraints
+
+from agenthub.actions.definition import Action, Prepared, Ready, Refused
+from agenthub.actions.lookup import LONGEST_NAME_WORDS, Grade, Lookup
+from agenthub.actions.naming import name_all
+from agenthub.actions.risk import hazard_of
+from agenthub.actions.situation import Situation
+from agenthub.actions.targets import Fit, Wanted, resolve
+from agenthub.core.plan import Model
+from agenthub.core.results import LearnedName, Outcome, Result, Status, TargetResult
+from agenthub.core.text import Words, words
+from agenthub.home.link import Home
+from agenthub.home.model import Entity
+from agenthub.skills.devices import DeviceRequest
+from agenthub.skills.reading import limited
+from agenthub.skills.speech import report, todo
+
+Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+
+
+class LearnName(DeviceRequest):
+    """Remember another name for one device."""
+
+    text: Name
+
+
+class ForgetName(Model):
+    """Forget a name that was learned. The names and aliases in Home Assistant stay."""
+
+    text: Name
+
+
+class ListNames(Model):
+    """Read out the learned names."""
+
+
+class LearnNameAction(Action[LearnName]):
+    name, request_type = "name.learn", LearnName
+
+    def prepare(self, request: LearnName, situation: Situation) -> Prepared:
+        ready = resolve(request.target, Wanted(domains=None, fit=lambda _: Fit.ABLE, single=True), situation)
+        if not isinstance(ready, Ready):
+            return ready
+        if reason := objection(request.text, ready.targets[0], situation):
+            speech = situation.language.replies.say(f"learned.{reason}", value=request.text)
+            return Refused(speech, ready.cost, Outcome.FAILED)
+        # The name will make its target unmistakable, so a lock must not get one by a guess.
+        return replace(ready, hazard=hazard_of([(ready.targets[0], False)], situation))
+
+    def describe(self, request: LearnName, ready: Ready, situation: Situation) -> str:
+        return todo("learn", request.text, name_all(ready.targets, situation), situation)
+
+    async def perform(
+        self, request: LearnName, ready: Ready, situation: Situation, home: Home, code: str | None
+    ) -> Result:
+        (target,) = ready.targets
+        known = target.id in situation.index.names.exactly(words(request.text))
+        status = Status.ALREADY if known else Status.DONE
+        result = TargetResult(entity_id=target.id, name=target.name, status=status, deed="learn", value=request.text)
+        learned = () if known else (LearnedName(name=request.text, entity_id=target.id),)
+        return report([(target, result)], situation).model_copy(update={"learned": learned})
+
+
+class ForgetNameAction(Action[ForgetName]):
+    name, request_type = "name.forget", ForgetName
+
+    def prepare(self, request: ForgetName, situation: Situation) -> Prepared:
+        if _learned_as(request.text, situation):
+            return Ready()
+        return Refused(situation.language.replies.say("learned.unknown", value=request.text), Grade.PARTIAL)
+
+    async def perform(
+        self, request: ForgetName, ready: Ready, situation: Situation, home: Home, code: str | None
+    ) -> Result:
+        found = _learned_as(request.text, situation)
+        return Result(speech=situation.language.replies.say("learned.forgotten", value=request.text), forgotten=found)
+
+
+class ListNamesAction(Action[ListNames]):
+    name, request_type, has_effects = "name.list", ListNames, False
+
+    def prepare(self, request: ListNames, situation: Situation) -> Prepared:
+        return Ready()
+
+    async def perform(
+        self, request: ListNames, ready: Ready, situation: Situation, home: Home, code: str | None
+    ) -> Result:
+        index, replies = situation.index, situation.language.replies
+        sentences = [
+            replies.say("learned.entry", value=name, names=name_all([entity], situation))
+            for entity in filter(situation.grant.allows, index.entities(index.learned))
+            for name in index.learned[entity.id]
+        ]
+        spoken = limited([one[:1].upper() + one[1:] for one in sentences], situation)
+        return Result(speech=spoken or replies.say("learned.none"))
+
+
+def objection(name: str, target: Entity, situation: Situation) -> str | None:
+    """Give the key of the reply that refuses a name, if it would take words away from something else."""
+    index, vocabulary, said = situation.index, situation.language.vocabulary, _bare(name, situation)
+    if not 0 < len(said) <= LONGEST_NAME_WORDS:
+        return "too_general"
+    for spelling in {said, words(name)}:
+        for names in (index.names, index.hidden_names):
+            matches = Lookup(names, vocabulary, lambda *_: False).search(spelling, Grade.INFLECTED)
+            if any(ids - {target.id} for _, ids in matches):
+                return "taken"
+        places = Lookup(index.place_names, vocabulary, lambda *_: False).search(spelling, Grade.INFLECTED)
+        if any(found for _, found in places):
+            return "taken"
+    is_grammar = vocabulary.cues[said] or (len(said) == 1 and vocabulary.means_something(said[0]))
+    if vocabulary.kinds[said] or is_grammar or all(map(vocabulary.numbers.is_number, said)):
+        return "too_general"
+    return None
+
+
+def _bare(name: str, situation: Situation) -> Words:
+    return tuple(word for word in words(name) if word not in situation.language.vocabulary.minor)
+
+
+def _learned_as(text: str, situation: Situation) -> tuple[LearnedName, ...]:
+    """The name of a device that is gone or hidden can be forgotten too, except by a speaker with limits."""
+    wanted, index, grant = "".join(_bare(text, situation)), situation.index, situation.grant
+    return tuple(
+        LearnedName(name=name, entity_id=entity_id)
+        for entity_id, names in index.learned.items()
+        for name in names
+        if "".join(_bare(name, situation)) == wanted
+        and (not grant.limits or any(map(grant.allows, index.entities([entity_id]))))
+    )
+
+
+ACTIONS = (LearnNameAction(), ForgetNameAction(), ListNamesAction())
