@@ -132,7 +132,7 @@ async def _serving(
     try:
         yield
     finally:
-        await sockets.close_all()
+        await sockets.close_all(STOP_TIMEOUT_S)
         server.should_exit = True
         await serving
         await turns.finish()

@@ -29,17 +29,21 @@ class Keyring:
 
     def identify(self, connection: HTTPConnection) -> Credential | None:
         """Return None if no key was sent, and raise ForbiddenError if a wrong one was."""
-        scheme, _, bearer = connection.headers.get("authorization", "").strip().partition(" ")
-        given = bearer.strip() if scheme.lower() == "bearer" else ""
-        given = given or connection.headers.get("x-container-api-key", "").strip()
+        scheme, _, bearer = _header(connection, "authorization").partition(b" ")
+        given = (bearer.strip() if scheme.lower() == b"bearer" else b"") or _header(connection, "x-container-api-key")
         if not given and connection.scope["type"] == "websocket":
-            given = connection.query_params.get("token", "").strip()
+            given = connection.query_params.get("token", "").encode().strip()
         if not given:
             return None
         for secret, credential in self._credentials.items():
-            if hmac.compare_digest(secret, given.encode()):
+            if hmac.compare_digest(secret, given):
                 return credential
         raise ForbiddenError("The API key is wrong." if self._credentials else "The hub has no API key yet.")
+
+
+def _header(connection: HTTPConnection, name: str) -> bytes:
+    """Give the bytes that were sent: clients write UTF-8, and the server reads it as Latin-1."""
+    return connection.headers.get(name, "").encode("latin-1").strip()
 
 
 class RateLimit:

@@ -6,10 +6,11 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
 from starlette.types import Message
 
 from agenthub.api.access import Keyring
-from agenthub.core.errors import TooLargeError
+from agenthub.core.errors import InvalidInputError, TooLargeError
 from agenthub.core.principal import Credential, Permission
 
 LARGEST_BODY_BYTES = 256 * 1024
@@ -39,7 +40,13 @@ def mount(app: FastAPI, route: Route, keyring: Keyring) -> None:
             async def guard(request: Request) -> Response:
                 if route.permission:
                     request.state.credential = keyring.admit(request, route.permission)
-                return await handle(await _with_bounded_body(request))
+                try:
+                    return await handle(await _with_bounded_body(request))
+                except HTTPException as error:
+                    # FastAPI answers 400 for a body that its JSON reader gives up on, and 422 for one that it rejects.
+                    if isinstance(error.__cause__, ValueError | RecursionError):
+                        raise InvalidInputError("The body cannot be read. Send a JSON object, in UTF-8.") from error
+                    raise
 
             return guard
 

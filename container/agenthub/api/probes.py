@@ -36,4 +36,7 @@ def probe_routes(link: HomeLink, keyring: Keyring) -> list[Route]:
         response.status_code = 503 if problem else 200
         return Readiness(status="not_ready" if problem else "ready", ready=not problem, detail=problem)
 
-    return [Route("GET", "/api/health", None, health), Route("GET", "/ready", None, ready)]
+    return [
+        *(Route("GET", path, None, health) for path in ("/api/health", "/healthz")),
+        *(Route("GET", path, None, ready) for path in ("/ready", "/readyz")),
+    ]

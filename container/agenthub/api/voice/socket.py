@@ -47,11 +47,11 @@ class ConversationSockets:
             if socket.client_state is WebSocketState.CONNECTED:
                 await socket.close(code, reason)
 
-    async def close_all(self) -> None:
-        """Let each socket finish its turn, and close it normally."""
+    async def close_all(self, timeout_s: float) -> None:
+        """Let each socket finish its turn, and close it normally. A client that has stopped reading is left behind."""
         self._closing.set()
         if tasks := set().union(*self._open.values()):
-            await asyncio.wait(tasks)
+            await asyncio.wait(tasks, timeout=timeout_s)
 
     async def _attend(self, socket: WebSocket) -> tuple[CloseCode, str]:
         if not self._origin_allowed(socket.headers.get("origin")):
@@ -99,7 +99,7 @@ class ConversationSockets:
         return message
 
     def _origin_allowed(self, origin: str | None) -> bool:
-        """Only browsers send an origin."""
+        """A browser always sends an origin, so a client that sends none is no web page."""
         try:
             return origin is None or origin_of(origin) in self.origins
         except ValueError:

@@ -41,7 +41,7 @@ class TurnRequest(BaseModel):
     user_id: Short | None = None
     satellite_id: Short | None = None
     turn_id: Short | None = Field(default=None, description="Makes a retry safe: it gets the first try's answer")
-    extra_system_prompt: Annotated[str, StringConstraints(max_length=LONGEST_TEXT)] | None = None
+    extra_system_prompt: Annotated[str, StringConstraints(max_length=LARGEST_BODY_BYTES)] | None = None
 
     def as_turn(self, credential: Credential) -> Turn:
         principal = Principal(
