@@ -7,6 +7,7 @@ from itertools import batched
 from typing import Any
 
 import voluptuous as vol
+from homeassistant.auth.permissions.const import POLICY_CONTROL
 from homeassistant.components.homeassistant.exposed_entities import async_listen_entity_updates, async_should_expose
 from homeassistant.components.websocket_api import async_register_command
 from homeassistant.components.websocket_api.connection import ActiveConnection
@@ -71,6 +72,7 @@ async def _call_service(hass: HomeAssistant, connection: ActiveConnection, messa
         connection.send_error(message["id"], "unauthorized", "The entity is not exposed")
         return
     try:
+        await _check_permission(hass, context, message["entity_ids"])
         response = await hass.services.async_call(
             message["domain"],
             message["service"],
@@ -86,6 +88,15 @@ async def _call_service(hass: HomeAssistant, connection: ActiveConnection, messa
         connection.send_error(message["id"], "home_assistant_error", str(error))
     else:
         connection.send_result(message["id"], {"response": response})
+
+
+async def _check_permission(hass: HomeAssistant, context: Context, entity_ids: Iterable[str]) -> None:
+    """Home Assistant checks this for entity services only, and `script.turn_on`, for one, is none."""
+    if context.user_id is None:
+        return
+    user = await hass.auth.async_get_user(context.user_id)
+    if not (user and user.is_active and all(user.permissions.check_entity(key, POLICY_CONTROL) for key in entity_ids)):
+        raise Unauthorized(context)
 
 
 @require_admin

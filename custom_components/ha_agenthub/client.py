@@ -136,7 +136,8 @@ class HubClient:
             except WrongKeyError:
                 self._on_wrong_key()
                 raise
-            except (UnreachableError, NoAnswerError) as error:
+            except (UnreachableError, BusyError, NoAnswerError) as error:
+                # Once a try may have run, "nothing happened" and "try again" could both be wrong.
                 maybe_delivered |= isinstance(error, NoAnswerError)
                 if not maybe_delivered:
                     raise
@@ -167,6 +168,8 @@ async def _request(
     timeout = aiohttp.ClientTimeout(total=timeout_s, sock_connect=CONNECT_TIMEOUT_S)
     try:
         async with session.request(method, url, headers=headers, json=body, timeout=timeout) as response:
+            if response.status == HTTPStatus.SERVICE_UNAVAILABLE and response.content_type != "application/json":
+                raise UnreachableError  # This is a reverse proxy with no hub behind it.
             if response.status != HTTPStatus.OK:
                 raise _BY_STATUS.get(response.status, HubError)
             return _json_object(await response.read())

@@ -1,5 +1,6 @@
 """Setting up, reauthenticating, reconfiguring, and options."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,7 +30,7 @@ _USER: Any = vol.Schema(
 _REAUTH: Any = vol.Schema({vol.Required(CONF_API_KEY): _KEY})
 _RECONFIGURE: Any = vol.Schema({vol.Required(CONF_URL): str, vol.Optional(CONF_API_KEY): _KEY})
 _OPTIONS: Any = vol.Schema({vol.Required(CONF_TIMEOUT, default=DEFAULT_TIMEOUT_S): _TIMEOUT})
-_HUB_PAGES = ("/api/health", "/api/conversation", "/ws/conversation", "/ready")
+_HUB_PAGE = re.compile(r"/(api/health|api/conversation|ws/conversation|ready)$", re.IGNORECASE)
 
 
 class AgentHubConfigFlow(ConfigFlow, domain=DOMAIN):
@@ -120,7 +121,5 @@ def _clean_url(address: str) -> str | None:
     scheme = {"ws": "http", "wss": "https"}.get(url.scheme, url.scheme)
     if scheme not in ("http", "https") or not url.host or url.user or any(map(str.isspace, address)):
         return None
-    path = url.path.rstrip("/")
-    for page in _HUB_PAGES:
-        path = path.removesuffix(page)
+    path = _HUB_PAGE.sub("", url.path.rstrip("/"))
     return str(url.with_scheme(scheme).with_path(path)).rstrip("/")

@@ -32,7 +32,7 @@ class SocketClosedError(Exception):
 class Socket:
     """A socket that is always being read, so that pings are answered and a close is noticed at once."""
 
-    def __init__(self, connection: aiohttp.ClientWebSocketResponse[Any]) -> None:
+    def __init__(self, connection: aiohttp.ClientWebSocketResponse) -> None:
         self.close_code: int | None = None
         self.ended = asyncio.Event()
         self.answered = False
