@@ -43,7 +43,7 @@ def main() -> int:
     except HubError as error:
         print(f"agenthub: {error}", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, EOFError):
         return 130
     return 0
 
@@ -89,6 +89,9 @@ async def _connect(environment: Environment, url: str, token: str, *, new_key: b
         await store.secrets.put("api_key", api_key or (made := secrets.token_urlsafe(32)))
         await save_config(store.database, version, config, time.time)
     print("The API key stays the same." if api_key else f"The integration's API key, shown only now: {made}")
+    for name in ("ha_url", "ha_token", "api_key"):
+        if getattr(environment, name):
+            print(f"AGENTHUB_{name.upper()} is set. While it is, the hub uses it instead of what is stored.")
     print(RESTART)
 
 

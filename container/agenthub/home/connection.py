@@ -77,7 +77,8 @@ class Connection:
         while True:
             await asyncio.sleep(HEARTBEAT_S)
             try:
-                await asyncio.wait_for(self.send("ping"), HEARTBEAT_S)
+                async with asyncio.timeout(HEARTBEAT_S):
+                    await self.send("ping")
             except TimeoutError as error:
                 raise HomeUnreachableError(LOST) from error
 

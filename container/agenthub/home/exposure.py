@@ -28,15 +28,11 @@ class Exposure:
         self._changed = changed
         self._listed: set[str] = set()
         self._expose_new = False
-        self._relist = False
         self.bridged = False
         """Whether the integration's commands exist."""
 
     def covers(self, entity_id: str, entry: Entry | None, device_class: object) -> bool:
-        if self.bridged:
-            return entity_id in self._listed
-        if entry is None:
-            self._relist |= entity_id in self._listed
+        if self.bridged or entry is None:
             return entity_id in self._listed
         if entry.should_expose is not None:
             return entry.should_expose
@@ -44,7 +40,7 @@ class Exposure:
         by_default = domain in _DEFAULT_DOMAINS or device_class in _DEFAULT_CLASSES.get(domain, ())
         return self._expose_new and by_default and not entry.in_background
 
-    async def refresh(self, *, first: bool = False) -> None:
+    async def refresh(self) -> None:
         """Catch up. This always takes a round trip, so every event that was sent before it has then been read."""
         if self.bridged:
             await self._connection.send("ping")
@@ -52,18 +48,18 @@ class Exposure:
         try:
             await self._connection.send("ha_agenthub/subscribe_exposure", self._on_event)
         except CommandError:
-            await self._read_settings(relist=first or self._relist)
+            await self._read_settings()
         else:
             await self._connection.send("ping")  # The first event follows the result.
 
-    async def _read_settings(self, *, relist: bool) -> None:
+    async def _read_settings(self) -> None:
         setting = await self._connection.send("homeassistant/expose_new_entities/get", assistant="conversation")
         if setting["expose_new"] != self._expose_new:
             self._expose_new = setting["expose_new"]
             self._changed(None)
-        # Hiding an entity that is in no registry fires no event, so while any is exposed we ask on every turn.
-        if relist:
-            exposed = (await self._connection.send("homeassistant/expose_entity/list"))["exposed_entities"]
+        # Exposing or hiding an entity that is in no registry fires no event, so the list is read for every turn.
+        exposed = (await self._connection.send("homeassistant/expose_entity/list"))["exposed_entities"]
+        if not self.bridged:  # Another turn may have found the integration meanwhile.
             before, self._listed = self._listed, {key for key, to in exposed.items() if to.get("conversation")}
             self._changed(before ^ self._listed)
 

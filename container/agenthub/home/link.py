@@ -82,20 +82,25 @@ class HomeLink:
 
     async def enter(self, speaker: Speaker) -> Home:
         """Return the home as it is now, or raise HomeUnreachableError."""
-        if self._current is None and self._login:
-            # A turn is good evidence that Home Assistant is back, so the backoff is cut short.
-            self._attempt_ended.clear()
-            self._retry_now.set()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._attempt_ended.wait(), RECONNECT_WAIT_S)
+        try:
+            async with asyncio.timeout(CATCH_UP_TIMEOUT_S):
+                # A link that died unnoticed shows only when it is used. Nothing is done yet, so a new one will do.
+                with suppress(HomeUnreachableError):
+                    return await self._caught_up(speaker)
+                if self._login:
+                    # A turn is good evidence that Home Assistant is back, so the backoff is cut short.
+                    self._attempt_ended.clear()
+                    self._retry_now.set()
+                    await _wait(self._attempt_ended, RECONNECT_WAIT_S)
+                return await self._caught_up(speaker)
+        except TimeoutError as error:
+            raise HomeUnreachableError("Home Assistant is not answering.") from error
+
+    async def _caught_up(self, speaker: Speaker) -> Home:
         if self._current is None:
             raise HomeUnreachableError(self.problem)
         connection, mirror = self._current
-        try:
-            async with asyncio.timeout(CATCH_UP_TIMEOUT_S):
-                await mirror.catch_up()
-        except TimeoutError as error:
-            raise HomeUnreachableError("Home Assistant is not answering.") from error
+        await mirror.catch_up()
         return Home(connection, mirror, speaker)
 
     async def keep_connected(self) -> None:
@@ -114,11 +119,14 @@ class HomeLink:
             if problem != self.problem:
                 _LOGGER.warning("%s The hub keeps trying.", problem)
             delay_s = FIRST_RETRY_S if self._current else min(delay_s * 2, LONGEST_RETRY_S)
+            if self._current is None:
+                self._end_attempt()
             self.problem, self._current = problem, None
-            self._attempt_ended.set()
-            self._retry_now.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._retry_now.wait(), delay_s * random.uniform(0.5, 1))
+            await _wait(self._retry_now, delay_s * random.uniform(0.5, 1))
+
+    def _end_attempt(self) -> None:
+        self._retry_now.clear()
+        self._attempt_ended.set()
 
     async def _mirror(self, login: Login) -> None:
         """Follow the home until the connection fails."""
@@ -129,6 +137,13 @@ class HomeLink:
             async with asyncio.timeout(LOAD_TIMEOUT_S):
                 await mirror.load()
             self.problem, self._current = None, (connection, mirror)
-            self._attempt_ended.set()
+            self._end_attempt()
             _LOGGER.info("Mirrored %d entities from Home Assistant at %s", len(mirror.index), login.url)
             await mirror.follow()
+
+
+async def _wait(event: asyncio.Event, at_most_s: float) -> None:
+    """On Python 3.11 `wait_for` can swallow a cancellation, and the hub would then never stop."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(at_most_s):
+            await event.wait()

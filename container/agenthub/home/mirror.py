@@ -44,7 +44,7 @@ class Mirror:
         for event_type, listener in listeners.items():
             await self._connection.send("subscribe_events", listener, event_type=event_type)
         await self._connection.send("subscribe_entities", self._on_states)
-        await self.exposure.refresh(first=True)
+        await self.exposure.refresh()
         await self._fetch_stale()
 
     async def follow(self) -> None:

@@ -48,7 +48,9 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
         try:
             connection = await loop.run_in_executor(thread, _connect, path)
         except (sqlite3.Error, OSError) as error:
-            raise SetupError(f"Cannot open the database {path}: {error}. It was left as it is.") from error
+            damaged = type(error) is sqlite3.DatabaseError
+            advice = " Restore it from a backup, or move it away to start afresh." if damaged else ""
+            raise SetupError(f"Cannot open the database {path}: {error}. It was left as it is.{advice}") from error
         try:
             yield Database(connection, thread)
         finally:
@@ -56,7 +58,8 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    path.touch(mode=0o600)
+    if not path.exists():
+        path.touch(mode=0o600)
     with closing(sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None)) as connection:
         _migrate(connection, path)
     connection = sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None)
@@ -67,15 +70,16 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:
-    migrations = {
-        int(file.name.partition("_")[0]): file for file in files("agenthub.store").joinpath("migrations").iterdir()
-    }
+    scripts = (file for file in files("agenthub.store").joinpath("migrations").iterdir() if file.name.endswith(".sql"))
+    migrations = {int(file.name.partition("_")[0]): file for file in scripts}
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version > max(migrations):
         raise SetupError(
             f"The database {path} has format {version}, and this hub knows up to {max(migrations)}. "
             "Install the newer hub again, or restore a backup. The database was left as it is."
         )
+    if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("some of its pages are damaged")
     connection.execute("PRAGMA journal_mode = WAL")
     for number in range(version + 1, max(migrations) + 1):
         script = migrations[number].read_text(encoding="utf-8")

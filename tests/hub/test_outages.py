@@ -1,0 +1,118 @@
+"""Home Assistant, the hub or the link between them goes away."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from homeassistant import auth, loader
+from homeassistant.core import callback
+from homeassistant.helpers import frame
+from pytest_homeassistant_custom_component.common import async_test_home_assistant
+
+from tests.support.command import agenthub, serving
+from tests.support.home import house, serve_home
+from tests.support.hub import API_KEY, Hub, eventually
+from tests.support.proxy import proxy_to
+from tests.support.voice import PATIENT, sql, voice_of
+from tests.support.world import World, add_integration
+
+TOGGLE = "toggle the desk lamp"
+
+
+@asynccontextmanager
+async def booted(home, port=0):
+    """Users and tokens are read from storage, as after a restart."""
+    async with async_test_home_assistant() as hass:
+        frame.async_setup(hass)
+        del hass.data[loader.DATA_CUSTOM_COMPONENTS]
+        hass.auth = await auth.auth_manager_from_config(hass, [], [])
+        async with serve_home(hass, home, port=port) as served:
+            try:
+                yield served
+            finally:
+                await hass.async_stop(force=True)
+
+
+# When Home Assistant closes a socket first, its server leaves the heartbeat's timer behind.
+@pytest.mark.parametrize("expected_lingering_timers", [True])
+async def test_the_hub_follows_home_assistant_through_a_restart(hass_storage, socket_enabled, tmp_path):
+    hub = Hub(tmp_path)
+    try:
+        async with booted(house()) as home:
+            hub.ha_url, hub.ha_token = home.url, home.token
+            await hub.start()
+            world = World(home, hub, await add_integration(home.hass, hub.url))
+            assert (await world.say(TOGGLE)).commanded == {"light.desk": 1}
+        async with voice_of(hub) as voice:
+            assert (await voice.post({"text": TOGGLE}))[0].status == 503
+
+        # The registries are read from storage, so only what is new is listed.
+        changed = {"floors": [], "areas": [], "devices": [], "entities": [{"id": "light.new", "name": "Chandelier"}]}
+        async with booted(changed, int(home.url.rpartition(":")[2])) as home:
+            await eventually(hub.is_ready)
+            world = World(home, hub, await add_integration(home.hass, hub.url))
+            assert (await world.say("toggle the chandelier")).commanded == {"light.new": 1}
+            assert home.hass.states.get("light.new").context.user_id is None
+            assert (await world.say(TOGGLE)).response.error_code
+    finally:
+        await hub.stop()
+
+
+async def test_the_hub_starts_while_home_assistant_is_down(home, hub):
+    async with proxy_to(home.url) as proxy, voice_of(hub) as voice:
+        hub.ha_url, proxy.refusing = proxy.url, True
+        await hub.restart(wait_until_ready=False)
+        response, error = await voice.post({"text": TOGGLE, "turn_id": "one"})
+        assert (response.status, proxy.url in error["detail"]) == (503, True)
+        assert (await voice.get("/api/health"))[0] == 200
+        proxy.refusing = False
+        await eventually(hub.is_ready)
+        assert (await voice.say(TOGGLE, turn_id="one"))["outcome"] == "done"
+
+
+async def test_the_link_is_cut(home, hub):
+    lamp = home.simulated.entities["light.desk"]
+    async with proxy_to(home.url) as proxy, voice_of(hub) as voice:
+        hub.ha_url = proxy.url
+        await hub.restart(PATIENT)
+
+        # Before the call, nothing has been done, so the turn can go on over a new link.
+        proxy.mute()
+        turn = asyncio.create_task(voice.say("toggle the hall light"))
+        await eventually(lambda: b'"id"' in proxy.lost)
+        proxy.cut()
+        assert (await turn)["outcome"] == "done"
+
+        home.hass.bus.async_listen_once("call_service", callback(lambda _: proxy.mute()))
+        turn = asyncio.create_task(voice.say(TOGGLE, turn_id="one"))
+        await eventually(lambda: lamp.commands)
+        proxy.cut()
+        reply = await turn
+        assert (reply["outcome"], reply["targets"][0]["status"]) == ("failed", "unknown")
+        assert await voice.say(TOGGLE, turn_id="one") == reply
+        assert (await voice.say("turn on the desk lamp"))["targets"][0]["status"] == "already"
+        assert lamp.is_on
+
+
+async def test_a_call_in_flight_at_kill_9_is_never_sent_again(home, tmp_path):
+    lamp = home.simulated.entities["light.desk"]
+    lamp.reset({"deaf": True})
+    variables = {"ha_url": home.url, "ha_token": home.token, "api_key": API_KEY}
+    await agenthub(tmp_path, "config", "home.confirm_timeout_s=20")
+    async with serving(tmp_path, **variables) as first, proxy_to(first.url) as proxy:
+        await first.says("Mirrored")
+        world = World(home, None, await add_integration(home.hass, proxy.url))
+        turn = asyncio.create_task(world.say(TOGGLE))
+        await eventually(lambda: lamp.commands)
+        # The retry waits at the proxy, however long the next hub takes to start.
+        proxy.admitting.clear()
+        first.process.kill()
+        await first.status()
+        async with serving(tmp_path, **variables) as second:
+            await second.says("Mirrored")
+            proxy.target_url = second.url
+            proxy.admitting.set()
+            answer = await turn
+            assert ("can't tell" in answer.speech, answer.response.error_code.value) == (True, "failed_to_handle")
+            assert (lamp.commands, sql(tmp_path / "hub", "SELECT status FROM calls")) == (1, [("unknown",)])
+            assert (await world.say("toggle the hall light")).commanded == {"light.hall": 1}
