@@ -61,7 +61,9 @@ class MediaPlayer(SimulatedEntity, media_player.MediaPlayerEntity):
     DEFAULTS = {"state": "idle", "volume_level": 0.5, "features": []}
     DEFAULTS |= dict.fromkeys(("device_class", "is_volume_muted", "media_track", "media_title", "media_artist"))
     DEFAULTS |= dict.fromkeys(("source", "source_list"))
+    DEFAULTS |= {"library": {}}  # what a search can find: each title, and its class
     FEATURES = media_player.MediaPlayerEntityFeature
+    _attr_library: dict[str, str]
 
     async def async_turn_on(self) -> None:
         await self.change(state="idle" if self.state == "off" else self.state)
@@ -95,6 +97,21 @@ class MediaPlayer(SimulatedEntity, media_player.MediaPlayerEntity):
 
     async def async_play_media(self, media_type: str, media_id: str, **kwargs: Any) -> None:
         await self.change(state="playing", media_title=media_id)
+
+    async def async_search_media(self, query: media_player.SearchMediaQuery) -> media_player.SearchMedia:
+        found = [
+            media_player.BrowseMedia(
+                title=title,
+                media_class=kind,
+                media_content_id=title,
+                media_content_type=kind,
+                can_play=kind != "directory",
+                can_expand=False,
+            )
+            for title, kind in self._attr_library.items()
+            if query.search_query.casefold() in title.casefold() and kind in (query.media_filter_classes or [kind])
+        ]
+        return media_player.SearchMedia(result=found)
 
 
 class Climate(SimulatedEntity, climate.ClimateEntity):

@@ -32,12 +32,32 @@ class Sensor(SimulatedEntity, sensor.SensorEntity):
 
 
 class Weather(SimulatedEntity, weather.WeatherEntity):
-    DEFAULTS = {"state": "sunny", "temperature_unit": "°C"}
+    DEFAULTS = {"state": "sunny", "temperature_unit": "°C", "forecasts": {}}
     DEFAULTS |= dict.fromkeys(("temperature", "humidity", "wind_speed", "wind_speed_unit"))
+    _attr_forecasts: dict[str, list[dict[str, Any]]]
 
     def fields(self, **values: Any) -> dict[str, Any]:
         plain = {"condition": values.pop("state"), "humidity": values.pop("humidity")}
+        forecasts = values.pop("forecasts")
+        features = sum(weather.WeatherEntityFeature[f"FORECAST_{kind.upper()}"] for kind in forecasts)
+        plain |= {"forecasts": forecasts, "supported_features": weather.WeatherEntityFeature(features)}
         return plain | {f"native_{key}": value for key, value in values.items()}
+
+    def _forecast(self, kind: str) -> list[weather.Forecast]:
+        """Each period is given with `at`, such as "1d 12:00", and Home Assistant's own keys."""
+        periods: list[Any] = [dict(period) for period in self._attr_forecasts[kind]]
+        for period in periods:
+            period["datetime"] = dt_util.as_utc(datetime.fromisoformat(str(moment(period.pop("at"))))).isoformat()
+        return periods
+
+    async def async_forecast_daily(self) -> list[weather.Forecast]:
+        return self._forecast("daily")
+
+    async def async_forecast_twice_daily(self) -> list[weather.Forecast]:
+        return self._forecast("twice_daily")
+
+    async def async_forecast_hourly(self) -> list[weather.Forecast]:
+        return self._forecast("hourly")
 
 
 class TodoList(SimulatedEntity, todo.TodoListEntity):

@@ -107,7 +107,7 @@ async def test_an_approval_binds_to_its_targets(world):
 
 
 async def test_a_loose_match_is_offered_and_not_acted_on(world):
-    asked = await world.say("turn on the disk lamp in the study and the hole light")
+    asked = await world.say("turn on the disk lamp in the study and the holly light")
     assert (asked.speech.endswith("Did you mean Hall Light?"), asked.commanded) == (True, {"light.desk": 1})
     assert (await world.say("yes", after=asked)).commanded == {"light.hall": 1}
 

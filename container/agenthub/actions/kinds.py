@@ -73,6 +73,8 @@ KINDS: Mapping[str, Kind] = {
     "sensor": Kind(_all("sensor", "binary_sensor")),
     "weather": Kind(_all("weather")),
     "person": Kind(_all("person")),
+    "calendar": Kind(_all("calendar")),
+    "battery": Kind({"sensor": ("battery",), "binary_sensor": ("battery",)}),
 }
 _NEEDED_MODES = {"heater": {"heat", "heat_cool", "auto"}, "cooler": {"cool", "heat_cool"}}
 
@@ -101,6 +103,9 @@ class Kinds:
         spec, index = KINDS[kind], self.index
         sets = [index.in_domain(domain) for domain, classes in spec.classes.items() if not classes]
         sets += [index.in_class(domain, one) for domain, classes in spec.classes.items() for one in classes]
+        if self.vocabulary.compounds:
+            # The word for the kind can hide inside another, where the index does not see it.
+            sets += map(index.in_domain, spec.named)
         if within is not None:
             sets = [ids & within for ids in sets]
         heads = [word for other in (kind, *spec.also_called) for word in self.vocabulary.head_words(other)]

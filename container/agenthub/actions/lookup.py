@@ -8,12 +8,13 @@ from itertools import islice, pairwise, product
 from typing import Generic, TypeVar
 
 from agenthub.core.text import Words
-from agenthub.home.names import NameIndex
+from agenthub.home.names import NameIndex, likeness
 from agenthub.language.vocabulary import Vocabulary
 
 K = TypeVar("K", bound=Hashable)
 
 MOST_INFLECTIONS = 32
+MOST_IN_CONTEXT = 12
 LONGEST_NAME_WORDS = 12
 
 
@@ -75,8 +76,24 @@ class Lookup(Generic[K]):
         if len(strange) != 1 or self.vocabulary.means_something(said[at := strange[0]]):
             return
         lookalikes = self.names.resembling(said[at])
+        for term, is_close in self._in_context(said, forms, at).items():
+            lookalikes[term] = is_close or lookalikes.get(term, False)
         for grade, close in ((Grade.NEAR, True), (Grade.DOUBTFUL, False)):
             terms = {term for term, is_close in lookalikes.items() if is_close == close}
             found = list(self._containing([*forms[:at], terms, *forms[at + 1 :]]))
             whole = {key for key, rest in found if all(self.adds_nothing(key, word) for word in rest)}
             yield grade, whole or {key for key, _ in found}
+
+    def _in_context(self, said: Words, forms: list[set[str]], at: int) -> dict[str, bool]:
+        """Where the other words leave very few names, a word need not be as close: "pawn pump" is the Pond Pump."""
+        others = [*forms[:at], *forms[at + 1 :]]
+        if all(
+            word in self.vocabulary.kind_words or word in self.vocabulary.minor
+            for word in (*said[:at], *said[at + 1 :])
+        ):
+            return {}
+        found = list(islice(self._containing(others), MOST_IN_CONTEXT + 1))
+        likenesses = {word: likeness(said[at], word) for _, rest in found for word in rest if word.isalpha()}
+        return {
+            word: close for word, close in likenesses.items() if close is not None and len(found) <= MOST_IN_CONTEXT
+        }

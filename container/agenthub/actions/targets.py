@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from math import inf
 
 from agenthub.actions.definition import NO_MATCH_COST, Ambiguous, Certainty, Prepared, Ready, Refused
 from agenthub.actions.kinds import KINDS, kind_of_domain, lineage
@@ -80,6 +81,7 @@ class _Search:
         self._index = situation.index
         self._vocabulary = situation.language.vocabulary
         self._where: Where | None = None
+        self._within: AbstractSet[str] | None = None
 
     def run(self) -> Prepared:
         selector = self._selector
@@ -210,9 +212,10 @@ class _Search:
             entities, sure = apt, False
         elif any(map(self._apt, entities)):
             entities = [entity for entity in entities if self._fit(entity) is not Fit.IDLE]
-        certainty = (
-            Certainty.DOUBTFUL if grade is Grade.DOUBTFUL else Certainty.UNMISTAKABLE if sure else Certainty.GUESS
-        )
+        certainty = Certainty.UNMISTAKABLE if sure else Certainty.GUESS
+        # An answer names what it read, so a loose match needs no question first.
+        if grade is Grade.DOUBTFUL and not self._wanted.gathers:
+            certainty = Certainty.DOUBTFUL
         return Ready(targets=tuple(entities), cost=cost, certainty=certainty)
 
     def _takes_all(self, found: _Found, entities: Sequence[Entity]) -> bool:
@@ -229,7 +232,8 @@ class _Search:
         excluded: set[str] = set()
         for selector in self._selector.without:
             ids = self._excluded_by(selector, entities)
-            if not ids:
+            # What is only to be left as it is need not be among the targets, but it has to exist.
+            if not ids and not (selector.tentative and self._excluded_by(selector, None)):
                 return self._refuse("unknown_name", name=selector.name or selector.place or selector.kind or "")
             excluded |= ids
         present = {entity.id for entity in entities} | excluded
@@ -245,13 +249,17 @@ class _Search:
     def _drives_none(self, group: Entity, entity_ids: AbstractSet[str]) -> bool:
         return all(member is group or member.id not in entity_ids for member in self._index.expand(group))
 
-    def _excluded_by(self, selector: Selector, entities: Sequence[Entity]) -> set[str]:
+    def _excluded_by(self, selector: Selector, entities: Sequence[Entity] | None) -> set[str]:
         """Leave out everything that the words could mean: too little is changed rather than too much."""
-        ids = {entity.id for entity in entities}
-        wanted = Wanted(domains=None, fit=lambda entity: Fit.ABLE if entity.id in ids else Fit.UNABLE, gathers=True)
-        search = _Search(selector.model_copy(update={"many": True, "scope": "everywhere"}), wanted, self._situation)
+        scope = "here" if selector.scope == "here" else "everywhere"
+        wanted = Wanted(domains=None, fit=lambda _: Fit.ABLE, gathers=True)
+        search = _Search(
+            selector.model_copy(update={"many": True, "scope": scope}), wanted, replace(self._situation, ceiling=inf)
+        )
+        if entities is not None:
+            search._within = {member.id for entity in entities for member in self._index.expand(entity)}
         prepared = search.run()
-        if not isinstance(prepared, Ready) or prepared.certainty is Certainty.DOUBTFUL:
+        if not isinstance(prepared, Ready):
             return set()
         return {member.id for target in prepared.targets for member in self._index.expand(target)}
 
@@ -285,7 +293,8 @@ class _Search:
         return False
 
     def _allowed(self, entity_ids: Iterable[str]) -> list[Entity]:
-        return list(filter(self._situation.grant.allows, self._index.entities(sorted(entity_ids))))
+        ids = sorted(key for key in entity_ids if self._within is None or key in self._within)
+        return list(filter(self._situation.grant.allows, self._index.entities(ids)))
 
     def _is(self, kind: str, entity: Entity) -> bool:
         return any(self._situation.kinds.includes(name, entity) for name in lineage(kind))

@@ -28,12 +28,25 @@ class Selector(Model):
     tentative: bool = Field(default=False, description="The speaker left the target or the command to inference")
 
 
+class Phrasing(Model):
+    """Which of Home Assistant's response templates tells of a step, and the words that it may quote."""
+
+    intent: str
+    response: str
+    slots: dict[str, JsonValue] = Field(default_factory=dict)
+    state: str | None = None
+    """The state that a question asked about."""
+
+
 class Step(Model):
     action: str
     target: Selector | None = None
     args: dict[str, JsonValue] = Field(default_factory=dict)
     only_if: "Step | None" = None
     """A reading of the present state that must hold for this step to be taken."""
+    unsure: bool = False
+    """The sentence may not have been a command, so the speaker is asked first."""
+    phrasing: Phrasing | None = None
 
 
 Plan: TypeAlias = tuple[Step, ...]

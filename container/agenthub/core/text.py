@@ -11,6 +11,7 @@ _APOSTROPHES = "'’‘`´ʼ"
 _TOKEN = re.compile(
     rf"""
       (?:(?<![\w.,-])[-−])? (?: \d+(?:[.,:/]\d+)* | (?<![\w.])\.\d+ )
+    | (?i:[ldnscjmt]|qu|jusqu) [{_APOSTROPHES}] (?=[^\W\d_])
     | [^\W\d_][^\W\d_]* (?: [\u0300-\u036f{_APOSTROPHES}]+ [^\W\d_]* )*
     | [%°&+]
     """,
@@ -32,7 +33,7 @@ def fold(text: str) -> str:
 
 
 def tokens(text: str) -> list[Token]:
-    """Find the words and numbers. "S7" is two of them, as it is when spoken."""
+    """Find the words and numbers. "S7" is two of them, as it is when spoken, and so is "l'étage"."""
     return [Token(word, *found.span()) for found in _TOKEN.finditer(text) if (word := fold(found[0]))]
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Generic, TypeVar
 
 import jellyfish
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import OSA, Indel, JaroWinkler
 
 from agenthub.core.text import Words, words
 
@@ -18,6 +18,7 @@ SHORTEST_SAFE_SLIP = 6
 """In shorter words one letter is the whole difference: hall and wall, east and west."""
 CLOSE_SOUND = 0.72
 LOOSE_SOUND = 0.5
+LOOSE_SPELLING = 0.65
 
 
 class Postings(Generic[K, V]):
@@ -103,10 +104,21 @@ class NameIndex(Generic[K]):
         found = {}
         for term in self._lookalikes.any_of(_likenesses(word)):
             sound = Indel.normalized_similarity(word, term) if _sound(word) == _sound(term) else 0
+            other_vowel = sound and word[0] == term[0] and len(word) == len(term) > SHORTEST_REPAIRED
             slip = OSA.distance(word, term) <= 1
             if slip or sound >= LOOSE_SOUND:
-                found[term] = sound >= CLOSE_SOUND or (slip and min(len(word), len(term)) >= SHORTEST_SAFE_SLIP)
+                safe_slip = slip and min(len(word), len(term)) >= SHORTEST_SAFE_SLIP
+                found[term] = bool(sound >= CLOSE_SOUND or other_vowel or safe_slip)
         return found
+
+
+def likeness(heard: str, word: str) -> bool | None:
+    """Compare loosely, for when little else could be meant. True is close, False is doubtful, None is different."""
+    if OSA.distance(heard, word) == 1 and min(len(heard), len(word)) > SHORTEST_REPAIRED:
+        return True
+    if JaroWinkler.similarity(heard, word) < LOOSE_SPELLING or heard[0] != word[0]:
+        return None
+    return OSA.distance(_sound(heard), _sound(word)) <= 1 and Indel.normalized_similarity(heard, word) >= LOOSE_SOUND
 
 
 def _joined(name: Words) -> str:

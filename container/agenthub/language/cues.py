@@ -11,6 +11,8 @@ class Cue(StrEnum):
     """Means nothing, and stands only at the start: "okay"."""
     REQUEST = auto()
     """Makes what follows a command, whatever the punctuation: "can you"."""
+    IMPERATIVE = auto()
+    """Goes with a verb that commands wherever it stands, as an infinitive at the end does in German."""
     ARTICLE = auto()
     ALL = auto()
     IN = auto()
@@ -24,6 +26,21 @@ class Cue(StrEnum):
     EVERYWHERE = auto()
     IT = auto()
     THEM = auto()
+    ONE = auto()
+    """Stands for the kind that was last spoken of: "the one in the bedroom"."""
+    OTHER = auto()
+
+    # Words that lean on what was said before.
+    ALSO = auto()
+    """Lets a target alone repeat the last command: "and the bedroom"."""
+    CORRECTION = auto()
+    MORE = auto()
+    LESS = auto()
+    UNDO = auto()
+    IF = auto()
+    """Introduces a condition on the present state."""
+    LEAVE = auto()
+    COMPLAINT = auto()
 
     # Words that forbid acting now, unless they are part of a name.
     NEGATION = auto()
@@ -107,6 +124,20 @@ class Cue(StrEnum):
     """The word describes, and cannot command: "locked"."""
     TIME = auto()
     DATE = auto()
+    ABOVE = auto()
+    BELOW = auto()
+    LOW = auto()
+    WHO = auto()
+    WHERE = auto()
+    WHY = auto()
+    WEATHER = auto()
+    OUTSIDE = auto()
+    RAIN = auto()
+    SNOW = auto()
+    SUN = auto()
+    WIND = auto()
+    CALENDAR = auto()
+    NAMES = auto()
 
 
 Meaning: TypeAlias = frozenset[Cue]

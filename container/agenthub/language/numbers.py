@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from text_to_num import text2num  # type: ignore[import-untyped]
 
-from agenthub.core.text import Words
+from agenthub.core.text import Words, fold
 from agenthub.language.phrases import Phrases
 from agenthub.language.schema import NumberWords
 
@@ -18,7 +18,9 @@ class Numbers:
         self._data = data
         self._halves = Phrases((phrase, 0.5) for phrase in data.and_a_half)
         self._digits = re.compile(rf"-?(\d{{1,3}}({re.escape(data.thousands_mark)}\d{{3}})+|\d*([.,]\d+)?)")
-        self._twins = {word: str(number) for number, word in enumerate(data.counting)}
+        self._accents = [(fold(word), word) for word in data.accents]
+        self._twins = {fold(word): str(number) for number, word in enumerate(data.counting)}
+        self._point, self._minus, self._zero = (set(map(fold, said)) for said in (data.point, data.minus, data.zero))
         self._twins |= {digits: word for word, digits in self._twins.items()}
 
     def twin(self, word: str) -> str | None:
@@ -26,17 +28,17 @@ class Numbers:
         return self._twins.get(word)
 
     def is_number(self, word: str) -> bool:
-        return word[-1].isdigit() or _spelled(word, self._code) is not None
+        return word[-1].isdigit() or self._spelled(word) is not None
 
     def at(self, said: Words, start: int) -> tuple[int, float] | None:
         """Read the longest number that starts here, and give its end."""
-        sign = -1 if said[start] in self._data.minus else 1
+        sign = -1 if said[start] in self._minus else 1
         if not (whole := self._whole(said, start + (sign < 0))):
             return None
         end, value = whole
         if half := next(self._halves.at(said, end), None):
             end, value = half[0], value + half[1]
-        elif end + 1 < len(said) and said[end] in self._data.point:
+        elif end + 1 < len(said) and said[end] in self._point:
             digit = self._twins.get(said[end + 1], "") if said[end + 1].isalpha() else said[end + 1]
             if digit.isdecimal() and len(digit) <= 2:
                 end, value = end + 2, value + float(f"0.{digit}")
@@ -51,7 +53,7 @@ class Numbers:
                 word, repeat, at = said[at + 1], self._data.repeats[word], at + 1
             if re.fullmatch(r"[0-9][0-9.,]*", word):
                 code, at = code + re.sub(r"\D", "", word) * repeat, at + 1
-            elif word in self._data.zero:
+            elif word in self._zero:
                 code, at = code + "0" * repeat, at + 1
             elif whole := self._whole(said, at):
                 code, at = code + str(int(whole[1])) * repeat, whole[0]
@@ -62,6 +64,11 @@ class Numbers:
     def say(self, value: float) -> str:
         return f"{round(value, 2) + 0:.2f}".rstrip("0").rstrip(".").replace(".", self._data.decimal_mark)
 
+    def _spelled(self, phrase: str) -> int | None:
+        for plain, accented in self._accents:
+            phrase = phrase.replace(plain, accented)
+        return _spelled(phrase, self._code)
+
     def _whole(self, said: Words, start: int) -> tuple[int, float] | None:
         if start >= len(said):
             return None
@@ -70,11 +77,11 @@ class Numbers:
             if len(word) > 12 or not (found := self._digits.fullmatch(word)):
                 return None
             return start + 1, float(word.replace(self._data.thousands_mark, "") if found[2] else word.replace(",", "."))
-        if _spelled(word, self._code) is None:
+        if self._spelled(word) is None:
             return None
         for end in range(min(start + LONGEST_NUMBER_WORDS, len(said)), start, -1):
-            ends_well = _spelled(said[end - 1], self._code) is not None
-            if ends_well and (value := _spelled(" ".join(said[start:end]), self._code)) is not None:
+            ends_well = self._spelled(said[end - 1]) is not None
+            if ends_well and (value := self._spelled(" ".join(said[start:end]))) is not None:
                 return end, value
         return None
 

@@ -14,7 +14,7 @@ class Phrases(Generic[V]):
         for phrase, value in entries:
             self._values.setdefault(words(phrase), []).append(value)
         self._longest: dict[str, int] = {}
-        for key in self._values:
+        for key in filter(None, self._values):
             self._longest[key[0]] = max(len(key), self._longest.get(key[0], 0))
 
     def __getitem__(self, phrase: Words) -> list[V]:
@@ -29,6 +29,8 @@ class Phrases(Generic[V]):
         for end in range(min(start + longest, len(said)), start, -1):
             for value in self._values.get(said[start:end], ()):
                 yield end, value
+        for value in self._values.get((), ()):
+            yield start, value
 
 
 def by_key(table: Mapping[str, Iterable[str]]) -> Phrases[str]:

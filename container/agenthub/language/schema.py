@@ -2,6 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from pydantic import Field
+
 from agenthub.core.plan import Model
 
 Texts: TypeAlias = tuple[str, ...]
@@ -10,6 +12,10 @@ Texts: TypeAlias = tuple[str, ...]
 class NameWords(Model):
     head: Literal["first", "last"]
     """Which end of a name says what the thing is."""
+    compound_links: Texts = ()
+    """In a language that writes "kitchenlight" as one word, the letters that may join the two; "" for none."""
+    verb_endings: Texts = ()
+    """Pronouns that are written on to the end of a verb."""
     plural_endings: tuple[tuple[str, str], ...]
     """Pairs of a singular ending and its plural."""
     minor: Texts
@@ -37,17 +43,22 @@ class NumberWords(Model):
     and_a_half: Texts
     zero: Texts
     repeats: dict[str, int]
+    accents: Texts = ()
+    """Number words, or parts of them, that have an accent or an ß."""
     percentages: dict[str, float]
 
 
 class Frame(Model):
-    """A sentence with free text in it: `before`, one part, `between`, the other part."""
+    """A sentence with free text in it: `before`, one part, `between`, the other part, `after`. "" fits anywhere."""
 
     action: str
-    before: Texts
+    before: Texts = ("",)
     between: Texts = ()
-    flags: Texts = ()
-    """Arguments that this wording sets to true."""
+    after: Texts = ("",)
+    args: dict[str, str | bool] = Field(default_factory=dict)
+    """Arguments that this wording implies."""
+    follows: bool = False
+    """It continues a turn with the same action, and takes that turn's target: "and eggs as well"."""
     first: Literal["text", "target"] = "text"
     """Without `between`, this is the only part."""
 
@@ -56,8 +67,21 @@ class ListWords(Model):
     joiners: Texts
     single_items: Texts
     """Items with a joiner inside."""
+    groceries: Texts
+    """Things that are whole by themselves, so that the next word starts another item: "eggs bread and milk"."""
+    ingredients: Texts
+    """Things that are items too, but often only describe the next word: "chicken soup"."""
     quantifiers: Texts
     """Dropped from the start of an item."""
+
+
+class Day(Model):
+    day: int | None = None
+    """Days from today."""
+    weekday: int | None = None
+    """0 is Monday."""
+    days: int = 1
+    said: Texts
 
 
 class AnswerWords(Model):
@@ -74,6 +98,11 @@ class AnswerWords(Model):
 
 class WordsFile(Model):
     cues: dict[str, Texts]
+    misheard: dict[str, Texts]
+    """What recognisers write for a cue. These count only when the sentence makes no sense otherwise."""
+    repairable_verbs: Texts
+    """An unknown first word that is one slip from exactly one of these is taken for it."""
+    days: tuple[Day, ...]
     kinds: dict[str, KindWords]
     names: NameWords
     numbers: NumberWords

@@ -9,6 +9,8 @@ from agenthub.language.numbers import Numbers
 from agenthub.language.phrases import Phrases, by_key, listed
 from agenthub.language.schema import WordsFile
 
+SHORTEST_STEM = 3
+
 
 @dataclass(frozen=True, slots=True)
 class KindWord:
@@ -21,8 +23,10 @@ class FrameWords:
     action: str
     before: Phrases[str]
     between: Phrases[str] | None
+    after: Phrases[str]
     target_first: bool
-    flags: tuple[str, ...]
+    args: tuple[tuple[str, str | bool], ...]
+    follows: bool
 
 
 class Vocabulary:
@@ -46,15 +50,24 @@ class Vocabulary:
                 frame.action,
                 listed(frame.before),
                 listed(frame.between) if frame.between else None,
+                listed(frame.after),
                 frame.first == "target",
-                frame.flags,
+                tuple(frame.args.items()),
+                frame.follows,
             )
             for frame in data.frames
         ]
+        self.misheard = Phrases((phrase, meaning(key)) for key, phrases in data.misheard.items() for phrase in phrases)
+        self.repairable_verbs = frozenset(map(fold, data.repairable_verbs))
+        self.days = Phrases((phrase, day) for day in data.days for phrase in day.said)
+        self.compounds = bool(data.names.compound_links)
+        self.joiners = frozenset(map(fold, data.lists.joiners))
+        self.groceries = by_key({"whole": data.lists.groceries, "ingredient": data.lists.ingredients})
         self.single_items = listed(data.lists.single_items)
         answers = data.answers
         self.answers = by_key(answers.model_dump(exclude={"ordinals"}))
         self.ordinals = Phrases((phrase, at) for at, phrases in enumerate(answers.ordinals) for phrase in phrases)
+        self._endings = [(fold(one), fold(many)) for one, many in data.names.plural_endings]
         self.drives = frozenset(map(fold, data.names.drives))
         self.minor = frozenset(map(fold, data.names.minor))
         self.minor_in_places = self.minor | frozenset(map(fold, data.names.minor_in_places))
@@ -77,7 +90,7 @@ class Vocabulary:
         if twin := self.numbers.twin(word):
             return {word, twin}
         found = {word}
-        for one, many in self.data.names.plural_endings if len(word) > 1 and word.isalpha() else ():
+        for one, many in self._endings if len(word) > 1 and word.isalpha() else ():
             if word.endswith(many) and len(word) > len(many) + 1:
                 found.add(word.removesuffix(many) + one)
             if word.endswith(one):
@@ -95,11 +108,20 @@ class Vocabulary:
     def head_kinds(self, name: Words) -> list[KindWord]:
         """Say what a name calls its thing: "Desk Lamp 2" is a lamp, and "Lamp Timer" is not."""
         core = tuple(word for word in name if not word[-1].isdigit())
+        placeless = tuple(word for word in core if word not in self.rooms and word not in self.minor_in_places)
+        return self._kinds_at_head(core) or self._kinds_at_head(placeless)
+
+    def _kinds_at_head(self, core: Words) -> list[KindWord]:
         last = self.data.names.head == "last"
         for size in range(min(len(core), 3), 0, -1):
             if found := self.kinds[core[-size:] if last else core[:size]]:
                 return found
-        return []
+        return self._kinds_ending(core[-1]) if core else []
+
+    def _kinds_ending(self, word: str) -> list[KindWord]:
+        """Find the lamp in "Stehlampe"."""
+        tails = (word[at:] for at in range(SHORTEST_STEM, len(word) - 2)) if self.compounds else ()
+        return next(filter(None, (self.kinds[(tail,)] for tail in tails)), [])
 
     def head_words(self, kind: str) -> set[str]:
         """Give the words of which a name must hold one to be called that kind."""
@@ -107,7 +129,11 @@ class Vocabulary:
 
     def kinds_within(self, name: Words) -> list[str]:
         """Give the kinds that a name mentions, in order."""
-        mentioned = (word.kind for start in range(len(name)) for _, word in self.kinds.at(name, start))
+        mentioned = (
+            word.kind
+            for start in range(len(name))
+            for word in [word for _, word in self.kinds.at(name, start)] or self._kinds_ending(name[start])
+        )
         return list(dict.fromkeys(mentioned))
 
     def _from_head(self, phrase: Words) -> Words:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from agenthub.actions.definition import Refused
 from agenthub.core.events import Said
-from agenthub.core.plan import Pause, Plan, Recent, Step
+from agenthub.core.plan import Pause, PauseKind, Plan, Recent, Step
 from agenthub.core.results import Outcome, Reply, TargetResult
 from agenthub.runs.run import Paused, Run
+from agenthub.understanding.templates.speech import spoken
 
 
 @dataclass
@@ -51,7 +52,7 @@ async def drive_plan(
 ) -> None:
     """`approved` applies to the first call alone, and so does a code that was given in answer to it."""
     for position, step in enumerate(plan[start:], start):
-        called = await run.call(position, step, approved, code)
+        called = await run.call(position, step, approved or _blank_approval(position, step), code)
         if approved:
             approved = code = None
         if isinstance(called, Paused):
@@ -63,4 +64,9 @@ async def drive_plan(
         result, transcript.last_step = called.result, step
         succeeded = not result.targets or any(target.status.succeeded for target in result.targets)
         outcome = Outcome.FAILED if not succeeded else Outcome.DONE if called.had_effects else Outcome.ANSWERED
-        transcript.say(result.speech, outcome, result.targets)
+        transcript.say(spoken(step, result, run.situation), outcome, result.targets)
+
+
+def _blank_approval(position: int, step: Step) -> Pause | None:
+    """An approval binds to its targets and wording, so one that has neither makes the door ask for a real one."""
+    return Pause(kind=PauseKind.APPROVAL, position=position, step=step, entity_ids=()) if step.unsure else None

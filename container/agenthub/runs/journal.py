@@ -2,16 +2,19 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 
 from pydantic import TypeAdapter
 
+from agenthub.actions.situation import Past
 from agenthub.core.clock import Clock
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Chooser, Pause, Plan, Recent
 from agenthub.core.results import Reply, Result
+from agenthub.runs.names import claim_offer, read_names, write_names
+from agenthub.runs.past import Standpoint, read_past
 from agenthub.store.database import Database
 
 RUNS_PER_PRUNE = 500
@@ -65,6 +68,8 @@ class PausedRun:
     chooser: Chooser
     pause: Pause
     expires_at: float
+    conditions: Mapping[int, Result]
+    """The readings that its conditions gave, by the position of their step."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +79,8 @@ class Conversation:
     recent: Recent = field(default_factory=Recent)
     updated_at: float = 0
     paused: PausedRun | None = None
+    learned: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The household's learned names, which come along to spare the turn a second read."""
 
 
 class Journal:
@@ -131,7 +138,7 @@ class Entry:
         self._database = database
         self._clock = clock
         self._heard = heard
-        self._paused = conversation.paused
+        self._owner, self._paused = conversation.owner, conversation.paused
         self._conversation = self._run = self._turn = 0
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
 
@@ -166,22 +173,25 @@ class Entry:
         self._waiting += [lambda db: _set_status(db, run.id, RunStatus.RUNNING), self._insert_turn]
         self._event(EventKind.RESUMED, run.pause.position)
 
-    def call_started(self, position: int, action: str, entity_ids: Sequence[str]) -> None:
+    def call_started(self, position: int, action: str, entity_ids: Sequence[str], *, has_effects: bool) -> None:
+        at = self._clock()
         self._waiting.append(
             lambda db: db.execute(
-                "INSERT INTO calls VALUES (?, ?, ?, ?, ?, 'started', NULL)",
-                (self._run, position, self._turn, action, json.dumps(entity_ids)),
+                "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, 'started', NULL, ?, NULL)",
+                (self._run, position, self._turn, action, has_effects, json.dumps(entity_ids), at),
             )
         )
         self._event(EventKind.CALL_STARTED, position)
 
     def call_finished(self, position: int, result: Result) -> None:
+        at = self._clock()
         self._waiting.append(
             lambda db: db.execute(
-                "UPDATE calls SET status = 'finished', result = ? WHERE run = ? AND position = ?",
-                (_dump(result), self._run, position),
+                "UPDATE calls SET status = 'finished', result = ?, ended_at = ? WHERE run = ? AND position = ?",
+                (_dump(result), at, self._run, position),
             )
         )
+        self._waiting.append(lambda db: write_names(db, result))
         self._event(EventKind.CALL_FINISHED, position)
 
     def call_refused(self, position: int) -> None:
@@ -194,6 +204,22 @@ class Entry:
             )
         )
         self._event(EventKind.PAUSED, pause.position)
+
+    async def look_back(self, position: int, entity_ids: Sequence[str]) -> Past:
+        """Read the calls on these entities or, with none, the speaker's own runs, this one included."""
+        await self.commit()
+        standpoint = Standpoint(
+            run=self._run,
+            position=position,
+            conversation=self._conversation,
+            owner=self._owner,
+            device_id=self._heard.device_id,
+            now=self._clock(),
+        )
+        return await self._database.read(lambda db: read_past(db, standpoint, entity_ids))
+
+    async def claim_offer(self, name: str) -> bool:
+        return await self._database.write(lambda db: claim_offer(db, name))
 
     async def end(self, reply: Reply, status: RunStatus, recent: Recent) -> None:
         def update(db: sqlite3.Connection) -> None:
@@ -250,7 +276,8 @@ def _past_turn(db: sqlite3.Connection, principal: str, turn_id: str) -> PastTurn
     if row is None:
         return None
     calls = db.execute(
-        "SELECT position, result FROM calls WHERE run = ? AND turn = ? ORDER BY position", (row["run"], row["id"])
+        "SELECT position, result FROM calls WHERE run = ? AND turn = ? AND position >= 0 ORDER BY position",
+        (row["run"], row["id"]),
     ).fetchall()
     return PastTurn(
         row=row["id"],
@@ -273,13 +300,26 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
         (owner, conversation_id),
     ).fetchone()
     if row is None:
-        return Conversation(owner=owner, id=conversation_id)
+        return Conversation(owner=owner, id=conversation_id, learned=read_names(db))
     paused = row["run"] and PausedRun(
         id=row["run"],
         plan=_PLAN.validate_json(row["plan"]),
         chooser=Chooser(row["chooser"]),
         pause=Pause.model_validate_json(row["pause"]),
         expires_at=row["expires_at"],
+        conditions={
+            -1 - position: Result.model_validate_json(result)
+            for position, result in db.execute(
+                "SELECT position, result FROM calls WHERE run = ? AND position < 0 AND result NOT NULL", (row["run"],)
+            )
+        },
     )
     recent = Recent.model_validate_json(row["recent"])
-    return Conversation(owner=owner, id=conversation_id, recent=recent, updated_at=row["updated_at"], paused=paused)
+    return Conversation(
+        owner=owner,
+        id=conversation_id,
+        recent=recent,
+        updated_at=row["updated_at"],
+        paused=paused,
+        learned=read_names(db),
+    )

@@ -1,14 +1,15 @@
 """The one door for effects."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from agenthub.actions.definition import Action, Ambiguous, Certainty, Ready, Refused, Registry
-from agenthub.actions.naming import labels
+from agenthub.actions.naming import labels, name_all
 from agenthub.actions.risk import needs_approval
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Step
-from agenthub.core.results import Result
+from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Plan, Step
+from agenthub.core.results import Outcome, Result
 from agenthub.home.link import Home
 from agenthub.runs.journal import Entry
 
@@ -34,24 +35,87 @@ class Run:
     home: Home
     entry: Entry
     chooser: Chooser
+    plan: Plan = ()
+    _readings: dict[str, Result] = field(default_factory=dict)
+    _explained: set[str] = field(default_factory=set)
+
+    async def read_conditions(self, start: int, known: Mapping[int, Result]) -> None:
+        """Read the plan's conditions before any step can change what they are about. Each is read once in a run."""
+        for position, step in enumerate(self.plan):
+            if step.only_if and position in known:
+                self._readings[step.only_if.model_dump_json()] = known[position]
+            elif step.only_if and position >= start:
+                await self._reading(position, step.only_if)
 
     async def call(self, position: int, step: Step, approved: Pause | None = None, code: str | None = None) -> Called:
         """Validate, resolve, check the grant, get approval, journal, perform, verify, and journal again."""
-        proposal = self.registry.propose(step, self.situation)
+        if step.only_if and not (reading := await self._reading(position, step.only_if)).holds:
+            self.entry.call_refused(position)
+            return self._not_met(step.only_if, reading)
+        situation = self.situation
+        proposal = self.registry.propose(step, situation)
+        if proposal.action.looks_back and isinstance(proposal.prepared, Ready):
+            past = await self.entry.look_back(position, [entity.id for entity in proposal.prepared.targets])
+            situation = replace(situation, past=past)
+            proposal = self.registry.propose(step, situation)
         action, prepared = proposal.action, proposal.prepared
         if isinstance(prepared, Refused):
             self.entry.call_refused(position)
             return prepared
         if isinstance(prepared, Ambiguous):
             return self._ask_which(position, step, prepared)
-        if paused := self._ask_leave(_Call(position, step, action, proposal.request, prepared), approved, code):
-            return paused
-        self.entry.call_started(position, action.name, [entity.id for entity in prepared.targets])
+        call = _Call(position, step, action, proposal.request, prepared, situation)
+        return self._ask_leave(call, approved, code) or Performed(await self._perform(call, code), action.has_effects)
+
+    async def offer_name(self, step: Step) -> Paused | None:
+        """Ask, once ever for the same words, whether to learn a name. The question waits after the plan's end."""
+        proposal, name = self.registry.propose(step, self.situation), str(step.args["text"])
+        if not isinstance(ready := proposal.prepared, Ready) or not await self.entry.claim_offer(name):
+            return None
+        pause = Pause(
+            kind=PauseKind.APPROVAL,
+            position=len(self.plan),
+            step=step,
+            entity_ids=tuple(entity.id for entity in ready.targets),
+            wording=proposal.action.describe(proposal.request, ready, self.situation),
+        )
+        names = name_all(ready.targets, self.situation)
+        return self._pause(pause, self.situation.language.replies.say("learned.offer", value=name, names=names))
+
+    async def _perform(self, call: "_Call", code: str | None) -> Result:
+        action, entity_ids = call.action, [entity.id for entity in call.ready.targets]
+        self.entry.call_started(call.position, action.name, entity_ids, has_effects=action.has_effects)
         if action.has_effects:
             await self.entry.commit()
-        result = await action.perform(proposal.request, prepared, self.situation, self.home, code)
-        self.entry.call_finished(position, result)
-        return Performed(result, action.has_effects)
+        result = await action.perform(call.request, call.ready, call.situation, self.home, code)
+        self.entry.call_finished(call.position, result)
+        return result
+
+    async def _reading(self, position: int, condition: Step) -> Result:
+        key = condition.model_dump_json()
+        if key not in self._readings:
+            proposal = self.registry.propose(condition, self.situation)
+            action, ready = proposal.action, proposal.prepared
+            if isinstance(ready, Ready) and ready.certainty is not Certainty.DOUBTFUL and not action.has_effects:
+                call = _Call(-1 - position, condition, action, proposal.request, ready, self.situation)
+                self._readings[key] = await self._perform(call, None)
+            else:
+                self._readings[key] = Result(speech=ready.speech if isinstance(ready, Refused) else "")
+        return self._readings[key]
+
+    def _not_met(self, condition: Step, reading: Result) -> Refused:
+        """Explain at the first step that a condition holds back. The others have no speech."""
+        outcome = Outcome.FAILED if reading.holds is None else Outcome.ANSWERED
+        if (key := condition.model_dump_json()) in self._explained:
+            return Refused("", outcome=outcome)
+        self._explained.add(key)
+        say, alone = self.situation.language.replies.say, all(step.only_if == condition for step in self.plan)
+        sentences = (
+            reading.reading or reading.speech,
+            say("conditions.unsure") if reading.holds is None else "",
+            say("conditions.nothing_changed" if alone else "conditions.part_skipped"),
+        )
+        return Refused(" ".join(filter(None, sentences)), outcome=outcome)
 
     def _ask_which(self, position: int, step: Step, ambiguous: Ambiguous) -> Paused:
         replies, options = self.situation.language.replies, ambiguous.options
@@ -66,10 +130,11 @@ class Run:
         """Ask for what the call still lacks. An answer binds to the targets and the deed that were asked about."""
         ready, replies = call.ready, self.situation.language.replies
         risky = needs_approval(ready, self.chooser, self.situation.config.risk)
+        risky |= call.step.unsure and call.action.has_effects
         if not (risky or ready.needs_code or ready.certainty is Certainty.DOUBTFUL or approved):
             return None
         entity_ids = tuple(entity.id for entity in ready.targets)
-        wording = call.action.describe(call.request, ready, self.situation)
+        wording = call.action.describe(call.request, ready, call.situation)
         pause = Pause(
             kind=PauseKind.APPROVAL, position=call.position, step=call.step, entity_ids=entity_ids, wording=wording
         )
@@ -95,3 +160,4 @@ class _Call:
     action: Action[Any]
     request: Model | None
     ready: Ready
+    situation: Situation

@@ -17,7 +17,7 @@ from agenthub.core.errors import ConflictError, HubError
 from agenthub.core.events import Said
 from agenthub.core.plan import Chooser, Recent
 from agenthub.core.principal import Principal
-from agenthub.core.results import Outcome, Reply
+from agenthub.core.results import Outcome, Reply, Result, TargetResult
 from agenthub.core.text import words
 from agenthub.home.index import HomeIndex
 from agenthub.home.link import Home, HomeLink, Speaker
@@ -25,6 +25,7 @@ from agenthub.home.registry import area_of_device
 from agenthub.language.catalogue import Languages
 from agenthub.runs.driver import Transcript, drive_plan
 from agenthub.runs.journal import Conversation, Heard, Journal, PastTurn, RunStatus
+from agenthub.runs.names import name_to_offer
 from agenthub.runs.run import Run
 from agenthub.runs.stream import TurnStream
 from agenthub.understanding.parser import NotUnderstood
@@ -35,6 +36,7 @@ _LOGGER = logging.getLogger(__name__)
 RECENT_LIFE_S = 300
 """How long "it" keeps its meaning: as long as Home Assistant keeps a conversation."""
 REUSED_ID = "This turn_id was already used for a different request."
+_SETTLED = (Outcome.DONE, Outcome.ANSWERED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +63,13 @@ class _Live:
     turn: Turn
     stream: TurnStream
     task: asyncio.Task[None]
+
+
+class _Transcript(Transcript):
+    def say(self, sentence: str, outcome: Outcome, targets: tuple[TargetResult, ...] = ()) -> None:
+        """A step that is held back for a reason already given has no speech."""
+        if sentence:
+            super().say(sentence, outcome, targets)
 
 
 @dataclass(kw_only=True)
@@ -101,7 +110,7 @@ class Turns:
                     stream.emit(Said(reply.speech))
                 else:
                     home = await self.link.enter(Speaker(who.user_id, turn.turn_id))
-                    reply = await self._hear(turn, known, home, Transcript(conversation_id, stream.emit))
+                    reply = await self._hear(turn, known, home, _Transcript(conversation_id, stream.emit))
             stream.emit(reply)
         except HubError as error:
             _LOGGER.warning("A turn failed: %s", error)
@@ -131,6 +140,7 @@ class Turns:
 
     async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
         situation, now = await self._situation(turn, home.index), self.clock()
+        home.index.put_learned(conversation.learned)
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
         understood = understand(turn.text, waiting.pause if waiting else None, recent, self.registry, situation)
@@ -139,9 +149,16 @@ class Turns:
         )
         sense, say = understood.sense, situation.language.replies.say
         chooser, plan, start, approved = Chooser.PERSON, sense if isinstance(sense, tuple) else (), 0, None
-        if waiting and isinstance(sense, Answered | Cancelled):
+        offer, known = None, dict[int, Result]()
+        if waiting and isinstance(sense, Answered) and waiting.pause.position == len(waiting.plan):
+            # An offer that is taken up is a run of its own, so that undoing it leaves the command before it.
+            plan, approved = (sense.step,), waiting.pause
+            entry.start_run(plan, chooser)
+        elif waiting and isinstance(sense, Answered | Cancelled):
             entry.resume_run(waiting)
             if isinstance(sense, Answered):
+                offer = name_to_offer(waiting.pause, sense.step, self.registry, situation)
+                known.update(waiting.conditions)
                 chooser, start = waiting.chooser, waiting.pause.position
                 plan = (*waiting.plan[:start], sense.step, *waiting.plan[start + 1 :])
                 approved = waiting.pause if sense.approves else None
@@ -153,8 +170,11 @@ class Turns:
             transcript.say(say("cancelled"), Outcome.CANCELLED)
             if waiting and waiting.pause.position + 1 < len(waiting.plan):
                 transcript.say(say("rest_skipped"), Outcome.CANCELLED)
-        run = Run(registry=self.registry, situation=situation, home=home, entry=entry, chooser=chooser)
+        run = Run(registry=self.registry, situation=situation, home=home, entry=entry, chooser=chooser, plan=plan)
+        await run.read_conditions(start, known)
         await drive_plan(run, plan, transcript, start=start, approved=approved, code=understood.code)
+        if offer and transcript.reply().outcome in _SETTLED and (asked := await run.offer_name(offer)):
+            transcript.say(asked.question, Outcome.ASKED)
         reply = transcript.reply()
         ending = {Outcome.ASKED: RunStatus.PAUSED, Outcome.CANCELLED: RunStatus.CANCELLED}
         # After a turn that found nothing, "it" means what was not found, and not what came before that.
@@ -198,7 +218,7 @@ def _heard(turn: Turn, safe_text: str, situation: Situation) -> Heard:
         text=safe_text,
         masked=safe_text != turn.text,
         language=situation.language.code,
-        device_id=turn.principal.device_id,
+        device_id=_with_device(turn.principal, situation.index).device_id,
         device_name=turn.device_name,
         area_id=situation.area_id,
     )

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from pydantic import JsonValue
-
 from agenthub.core.text import Words
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.understanding.parts import Part, Sentence, Value
 
 ASPECTS = meaning("brightness color warmth speed position tilt volume temperature humidity battery level setpoint")
-_REPEATABLE = meaning("set ask state what dock")
+_REPEATABLE = meaning("set ask state what dock leave why imperative")
+_NOUNS = meaning("track next previous oscillate weather calendar rain low")
 _LINKS = meaning("in of")
 _RELATIONS = meaning("to by at")
+_STRUCTURE_ORDER = tuple(map(Cue, ("in", "of", "to", "at", "by", "all", "article", "it", "them", "here", "everywhere")))
+_STRUCTURE = frozenset(_STRUCTURE_ORDER)
 _LEVELS = meaning("max min little much")
 
 
@@ -35,6 +36,19 @@ class Phrase:
     every: bool = False
     scope: Literal["nearby", "here", "everywhere"] = "nearby"
     pronoun: bool = False
+    same: bool = False
+    """It is of the kind that was last spoken of: "the left one"."""
+    other: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Framed:
+    """The action and arguments of a clause with free text in it."""
+
+    action: str
+    args: tuple[tuple[str, str | bool | tuple[str, ...]], ...]
+    follows: bool = False
+    needs_whole_name: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +61,10 @@ class Clause:
     without: tuple[Phrase, ...] = ()
     led_by_verb: bool = False
     ends_in_cue: bool = False
-    frame: tuple[str, tuple[tuple[str, JsonValue | tuple[str, ...]], ...]] | None = None
-    """The action and arguments of a clause with free text in it."""
+    imperative: bool = False
+    spared: tuple[Phrase, ...] = ()
+    """What another clause says to leave as it is."""
+    frame: Framed | None = None
     lent_kinds: Words = ()
     """A neighbour's word for the kind: "the hall and the landing *lights*"."""
     cost: float = 0
@@ -82,7 +98,10 @@ class _Builder:
         elif part.value:
             self._value(part.value)
         else:
-            self._cues(part.cues)
+            # One word can be a verb and a pronoun, or a preposition and an article.
+            for group in (part.cues - _STRUCTURE, *(frozenset({cue}) for cue in _STRUCTURE_ORDER if cue in part.cues)):
+                if group:
+                    self._cues(group)
         self.previous = part
 
     def _noun(self, word: str) -> None:
@@ -124,6 +143,10 @@ class _Builder:
             _require(phrase.scope == "nearby" and set(self.waiting) <= _LINKS)
             self.phrases[-1] = replace(phrase, scope="here" if Cue.HERE in cues else "everywhere")
             self.waiting.clear()
+        elif cues & {Cue.ONE, Cue.OTHER}:
+            _require(not phrase.same and set(self.waiting) <= {Cue.ARTICLE, Cue.ALL})
+            self.phrases[-1] = replace(phrase, same=True, other=Cue.OTHER in cues)
+            self.waiting.clear()
         elif Cue.EXCEPT in cues:
             _require(not self.waiting and len(self.phrases) == 1)
             self.phrases.append(Phrase())
@@ -132,7 +155,7 @@ class _Builder:
 
     def _meaning(self, cues: Meaning) -> None:
         # Only "the volume", "to the max" and "the next track" follow an article or a preposition.
-        nominal = not cues.isdisjoint(ASPECTS | _LEVELS | {Cue.TRACK, Cue.NEXT, Cue.PREVIOUS, Cue.OSCILLATE})
+        nominal = not cues.isdisjoint(ASPECTS | _LEVELS | _NOUNS)
         directed = set(self.waiting) == {Cue.TO} and not cues.isdisjoint({Cue.FORWARD, Cue.REVERSE, Cue.ON, Cue.OFF})
         _require(Cue.ALL not in self.waiting)
         _require(not self.waiting or directed or (nominal and cues.isdisjoint({Cue.UP, Cue.DOWN})))
@@ -147,7 +170,8 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
         for part in parts:
             builder.add(part)
         # A sentence that ends in "the" or "to" was cut off.
-        _require(bool(parts) and not builder.waiting)
+        asks_for_level = Cue.ASK in builder.cues and builder.waiting == [Cue.TO]
+        _require(bool(parts) and (not builder.waiting or asks_for_level))
         for phrase in builder.phrases:
             _require(not any(_is_a_time(segment, sentence) for segment in phrase.segments))
         _require(all(phrase.segments or phrase.scope == "here" for phrase in builder.phrases[1:]))
@@ -155,13 +179,20 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
         return None
     return Clause(
         builder.phrases[0],
-        frozenset(builder.cues),
+        _cues_of(frozenset(builder.cues), parts[0]),
         builder.value,
         builder.relation,
         without=tuple(builder.phrases[1:]),
-        led_by_verb=Cue.REQUEST in parts[0].cues or (parts[0].cues <= builder.cues and bool(parts[0].cues)),
+        led_by_verb=not parts[0].cues.isdisjoint({*builder.cues, Cue.REQUEST}),
+        imperative=Cue.IMPERATIVE in builder.cues,
         ends_in_cue=not parts[-1].is_noun,
     )
+
+
+def _cues_of(cues: Meaning, first: Part) -> Meaning:
+    """ "The lamp is too bright" complains, and "is the lamp too bright" asks."""
+    complains = Cue.COMPLAINT in cues and Cue.ASK not in first.cues
+    return cues - {Cue.IMPERATIVE, *((Cue.ASK, Cue.STATE) if complains else ())}
 
 
 def _is_a_time(segment: Segment, sentence: Sentence) -> bool:

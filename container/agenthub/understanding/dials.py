@@ -10,7 +10,7 @@ from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.understanding.clauses import Clause
 from agenthub.understanding.intents import ANYTHING, LIGHTS, PLAYER, Intent
 
-_SHARED = meaning("set level up down little much max min fully")
+_SHARED = meaning("set level up down little much max min fully complaint")
 _PERCENT = (Cue.PERCENT,)
 _DEGREES = (Cue.DEGREES, Cue.CELSIUS, Cue.FAHRENHEIT)
 _UNIT_NAMES = {Cue.CELSIUS: "°C", Cue.FAHRENHEIT: "°F"}

@@ -1,29 +1,38 @@
-"""Clauses with free text in them: list items, options and texts."""
+"""Clauses with free text in them: list items, options, titles and names."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
-from agenthub.core.text import words
-from agenthub.language.cues import Cue, meaning
+from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.language.vocabulary import FrameWords, Vocabulary
-from agenthub.understanding.clauses import Clause, build_clause
+from agenthub.understanding.clauses import Clause, Framed, Phrase, build_clause
+from agenthub.understanding.items import split_items
 from agenthub.understanding.parts import Sentence
 
-FRAME_COST = 2.0
-FIXED_FRAME_COST = -1.0
+Span: TypeAlias = tuple[int, int]
+
+FIXED_COST = -1.0
 """A wording with no free text is surer than the same words read one by one."""
+FRAME_COST = 2.0
+OPEN_ENDED_COST = 6.0
+"""Nothing marks where the text ends, or begins."""
 JOINED_COST = 8.0
 """Free text could swallow a second command, so a reading that finds one there is preferred."""
-LONGEST_SPLIT_ITEM_WORDS = 4
+LONGEST_FOLLOWING_WORDS = 8
 _IDLE_AT_START = meaning("filler opener request")
+_VERBS = meaning("set on off open close start stop pause lock unlock ask toggle up down undo resume")
 
 
 def frames(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Clause]:
+    said = sentence.words[:end]
     for first in _starts(sentence, start, end):
         for frame in vocabulary.frames:
-            for left, _ in frame.before.at(sentence.words, first):
-                yield from _fill(frame, sentence, left, end, vocabulary)
+            for left, _ in frame.before.at(said, first):
+                last = _end(sentence, left, end)
+                for right in range(left + 1, last + 1):
+                    if frame.after[said[right:last]]:
+                        yield from _Filling(frame, sentence, vocabulary).clauses(left, right)
 
 
 def _starts(sentence: Sentence, start: int, end: int) -> list[int]:
@@ -34,94 +43,81 @@ def _starts(sentence: Sentence, start: int, end: int) -> list[int]:
     return found
 
 
-def _fill(frame: FrameWords, sentence: Sentence, left: int, end: int, vocabulary: Vocabulary) -> Iterator[Clause]:
-    if frame.between is None:
-        yield from (
-            replace(clause, frame=(frame.action, ()), cost=FIXED_FRAME_COST) for clause in _targets(sentence, left, end)
-        )
-        return
-    for middle in range(left + 1, end - 1):
-        for right, _ in frame.between.at(sentence.words[:end], middle):
-            spans = (left, middle), (right, end)
-            text, target = spans[::-1] if frame.target_first else spans
-            text = _trimmed(sentence, *text)
-            if right == end or text[0] == text[1] or not (args := _arguments(frame, sentence, *text, vocabulary)):
-                continue
-            joined = any(Cue.AND in part.cues for at in range(*text) for part in sentence.parts_at(at))
-            joined = joined or _has_pause(sentence, *text)
-            cost = FRAME_COST + (JOINED_COST if joined else 0)
-            loose = not frame.action.startswith("list.") and (joined or sentence.is_number(sentence.words[text[0]]))
-            yield from (
-                replace(clause, frame=(frame.action, args), cost=cost, loose=loose)
-                for clause in _targets(sentence, *target)
-            )
-
-
-def _targets(sentence: Sentence, start: int, end: int) -> Iterator[Clause]:
-    for parts in sentence.segmentations(start, end) if start < end else ():
-        clause = build_clause(parts, sentence)
-        if clause and not clause.says_what_to_do and not clause.without:
-            yield replace(clause, led_by_verb=True)
-
-
-def _trimmed(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
-    """Drop a "please" from the end of the sentence."""
-    for at in range(start + 1, end) if end == len(sentence.words) else ():
+def _end(sentence: Sentence, start: int, end: int) -> int:
+    """Give the end without any "please" or "as well" that closes the clause."""
+    for at in range(start + 1, end):
         if any(part.end == end and Cue.FILLER in part.cues for part in sentence.parts_at(at)):
-            return start, at
-    return start, end
+            return _end(sentence, start, at)
+    return end
 
 
-def _has_pause(sentence: Sentence, start: int, end: int) -> bool:
-    return any(sentence.marks_after(at) for at in range(start + 1, end))
+@dataclass(frozen=True)
+class _Filling:
+    frame: FrameWords
+    sentence: Sentence
+    vocabulary: Vocabulary
 
+    def clauses(self, start: int, end: int) -> Iterator[Clause]:
+        frame = self.frame
+        if frame.between is None and frame.target_first:
+            framed = Framed(frame.action, frame.args)
+            yield from (replace(clause, frame=framed, cost=FIXED_COST) for clause in self._targets(start, end))
+        elif frame.between is None:
+            yield from self._with_text((start, end), [Clause(Phrase(), led_by_verb=True)], marked=False)
+        else:
+            for middle in range(start + 1, end):
+                for right, _ in frame.between.at(self.sentence.words[: end - 1], middle):
+                    spans = (start, middle), (right, end)
+                    text, target = spans[::-1] if frame.target_first else spans
+                    yield from self._with_text(text, self._targets(*target), marked=right > middle)
 
-def _arguments(
-    frame: FrameWords, sentence: Sentence, start: int, end: int, vocabulary: Vocabulary
-) -> tuple[tuple[str, str | bool | tuple[str, ...]], ...] | None:
-    if not frame.action.startswith("list."):
-        # "Tomorrow" at the end may be when, and not what.
-        if sentence.guards and frame.action == "helper.set_text":
+    def _targets(self, start: int, end: int) -> list[Clause]:
+        built = (build_clause(parts, self.sentence) for parts in self.sentence.segmentations(start, end))
+        return [replace(one, led_by_verb=True) for one in built if one and not one.says_what_to_do and not one.without]
+
+    def _with_text(self, text: Span, targets: list[Clause], *, marked: bool) -> Iterator[Clause]:
+        frame, sentence = self.frame, self.sentence
+        is_list = frame.action.startswith("list.")
+        if not targets or not (args := self._items(*text) if is_list else self._text(*text)):
+            return
+        joined = self._holds(meaning("and"), *text) or any(map(sentence.marks_after, range(text[0] + 1, text[1])))
+        cost = (FRAME_COST if marked else OPEN_ENDED_COST) + (JOINED_COST if joined else 0)
+        by_chance = not marked and frame.between is not None
+        loose = by_chance or frame.follows or (not is_list and (joined or sentence.is_number(sentence.words[text[0]])))
+        framed = Framed(frame.action, (*frame.args, args), frame.follows, needs_whole_name=by_chance)
+        yield from (replace(clause, frame=framed, cost=cost, loose=loose) for clause in targets)
+
+    def _text(self, start: int, end: int) -> tuple[str, str] | None:
+        sentence, said = self.sentence, self.sentence.words[start:end]
+        # "Tomorrow" after a title or a text may be when, and not what. An option has to exist, so it cannot be.
+        if self.frame.action != "mode.set" and any(start < at < end for at in sentence.guarded):
             return None
-        return (("text", sentence.quote(start, end)), *((flag, True) for flag in frame.flags))
-    said = sentence.words[start:end]
-    switches = any(cues & {Cue.ON, Cue.OFF} for cues in vocabulary.cues[said[-1:]])
-    pronoun = any(cues & {Cue.IT, Cue.THEM} for cues in vocabulary.cues[said])
-    items = _items(sentence, start, end, vocabulary)
-    repeats = len(items) > 1 and any(next(frame.before.at(sentence.words, at), None) for at, _ in items[1:])
-    names_a_list = (
-        frame.between and "list" in vocabulary.kinds_within(said) and not frame.between.vocabulary().isdisjoint(said)
-    )
-    # These are "put the lamp on in the hall", "add it to the list", and two commands in one.
-    if switches or pronoun or repeats or names_a_list:
-        return None
-    return (("items", tuple(sentence.quote(*item) for item in items)),)
+        if self.frame.action == "media.play":
+            rooms = (at for at in range(start + 1, end) if sentence.is_room(sentence.words[at]))
+            names_a_room = any(self._holds(meaning("in here everywhere"), start + 1, at) for at in rooms)
+            core = tuple(word for word in said if word not in self.vocabulary.minor)
+            # These are "play the music", "play it", and a room that is not there or has no player.
+            if self.vocabulary.kinds[core] or self.vocabulary.cues[said] or names_a_room:
+                return None
+        return "text", sentence.quote(start, end)
 
+    def _items(self, start: int, end: int) -> tuple[str, tuple[str, ...]] | None:
+        frame, vocabulary, sentence = self.frame, self.vocabulary, self.sentence
+        said, items = sentence.words[start:end], split_items(sentence, start, end, vocabulary)
+        switches = any(cues & {Cue.ON, Cue.OFF} for cues in vocabulary.cues[said[-1:]])
+        pronoun = any(cues & {Cue.IT, Cue.THEM} for cues in vocabulary.cues[said])
+        repeats = any(stop > at for at, _ in items[1:] for stop, _ in frame.before.at(sentence.words, at))
+        names_a_list = "list" in vocabulary.kinds_within(said) and (
+            frame.between is None or not frame.between.vocabulary().isdisjoint(said)
+        )
+        # These are "put the lamp on in the hall", "add it to the list", and two commands in one.
+        if switches or pronoun or repeats or names_a_list:
+            return None
+        if frame.follows and (
+            len(said) > LONGEST_FOLLOWING_WORDS or sentence.guarded or self._holds(_VERBS, start, end)
+        ):
+            return None
+        return "items", tuple(sentence.quote(*item) for item in items)
 
-def _items(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> list[tuple[int, int]]:
-    """Split at commas and at "and", unless the pieces read as one task: "wash and dry the car"."""
-    lists, said = vocabulary.data.lists, sentence.words
-    whole = {
-        at
-        for first in range(start, end)
-        for last, _ in vocabulary.single_items.at(said, first)
-        for at in range(first, last)
-    }
-    joiners = {at for at in range(start + 1, end - 1) if said[at] in lists.joiners and at not in whole}
-    edges = (
-        {at for at in range(start + 1, end) if "," in sentence.marks_after(at)} | joiners | {at + 1 for at in joiners}
-    )
-    pieces = [piece for piece in pairwise(sorted({start, end, *edges})) if piece[0] not in joiners]
-    articles = {
-        at for at in range(start, end) if any(Cue.ARTICLE in cues for cues in vocabulary.cues[said[at : at + 1]])
-    }
-    if any(
-        last - first > LONGEST_SPLIT_ITEM_WORDS or articles.intersection(range(first + 1, last))
-        for first, last in pieces
-    ):
-        pieces = [(start, end)]
-    padding = sorted(map(words, lists.quantifiers), key=len, reverse=True)
-    return [
-        (first + next((len(pad) for pad in padding if said[first : last - 1][: len(pad)] == pad), 0), last)
-        for first, last in pieces
-    ]
+    def _holds(self, cues: Meaning, start: int, end: int) -> bool:
+        return any(part.cues & cues for at in range(start, end) for part in self.sentence.parts_at(at))

@@ -23,6 +23,8 @@ class Intent:
     everywhere: bool = False
     """Without a place, the whole home is meant and not the speaker's room."""
     targetless: bool = False
+    in_the_dark: bool = False
+    """It applies only if every target is off."""
     placeless: bool = False
     """A place alone is no target: "start cleaning the kitchen" is not the whole house."""
 
@@ -47,6 +49,11 @@ _RULES = [
         ("on", "set", Intent("device.turn", {"state": "on"}, LIGHTS)),
         ("off", "set fully", Intent("device.turn", {"state": "off"}, LIGHTS)),
         ("off brightness", "set", Intent("light.set", {"brightness": 0}, LIGHTS)),
+        (
+            "complaint up brightness",
+            "little much",
+            Intent("device.turn", {"state": "on"}, LIGHTS, bare=True, cost=-1, in_the_dark=True),
+        ),
         ("toggle", "", Intent("device.turn", {"state": "toggle"})),
         ("activate", "", Intent("device.turn", {"state": "on"})),
         ("activate", "", Intent("device.activate", cost=1)),
@@ -97,27 +104,10 @@ _RULES = [
         ("oscillate stop", "", _only("fan.set", "fan", oscillate=False)),
         ("forward", "set", Intent("fan.set", {"direction": "forward"})),
         ("reverse", "set", Intent("fan.set", {"direction": "reverse"})),
+        ("undo", "", Intent("turn.undo", targetless=True)),
         ("reset", "", Intent("helper.set_number", {"reset": True})),
     )
 ]
-
-_CONDITIONS = {
-    Cue.ON: "on",
-    Cue.OFF: "off",
-    Cue.OPEN: "open",
-    Cue.UP: "open",
-    Cue.CLOSE: "closed",
-    Cue.DOWN: "closed",
-    Cue.LOCK: "locked",
-    Cue.UNLOCK: "unlocked",
-    Cue.ARM: "armed",
-    Cue.DISARM: "disarmed",
-    Cue.RESUME: "playing",
-    Cue.PAUSE: "paused",
-    Cue.DOCK: "docked",
-}
-_READABLE = meaning("temperature setpoint humidity battery brightness volume position speed")
-_ASKING = meaning("ask what which count any state level")
 
 
 def room_cleaning(clause: Clause) -> Step | None:
@@ -136,24 +126,3 @@ def commands(clause: Clause) -> Iterator[Intent]:
         for needs, allows, intent in _RULES:
             if needs <= clause.cues <= needs | allows:
                 yield intent
-
-
-def questions(clause: Clause) -> Iterator[Intent]:
-    cues, subject = clause.cues, clause.cues - _ASKING
-    if Cue.SETPOINT in subject:
-        subject -= {Cue.TEMPERATURE, Cue.HUMIDITY}
-    if clause.value or len(subject) > 1:
-        return
-    cue = next(iter(subject), None)
-    if cue is None:
-        yield Intent("state.read")
-    elif cue in (Cue.TIME, Cue.DATE):
-        yield Intent("clock.read", {"part": cue.value}, targetless=True)
-    elif cue in _READABLE:
-        yield Intent("state.read", {"aspect": cue.value}, ANYTHING, bare=cue is not Cue.BATTERY)
-    elif cue in _CONDITIONS:
-        forms = {Cue.COUNT: "count", Cue.ANY: "any", Cue.WHICH: "which", Cue.WHAT: "which"}
-        form = next((form for asked, form in forms.items() if asked in cues), "all")
-        playing = cue is Cue.RESUME
-        args = {"condition": _CONDITIONS[cue], "form": form}
-        yield Intent("state.read", args, PLAYER if playing else None, bare=playing, everywhere=form != "all")

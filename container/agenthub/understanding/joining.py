@@ -13,6 +13,7 @@ from agenthub.understanding.parts import Sentence
 
 MOST_SEQUENCES = 256
 MOST_CLAUSES = 8
+_EDGES = meaning("set on off open close lock unlock start stop pause up down")
 _UNFINISHED = meaning("set ask what which any count") | ASPECTS
 """A clause with no more than these waits for the end of the next: "turn the lamp and the fan *off*"."""
 
@@ -22,6 +23,9 @@ def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, 
     size = len(sentence.words)
     connectives = [(at, part.end) for at in range(1, size) for part in sentence.parts_at(at) if Cue.AND in part.cues]
     cuts = sorted([*connectives, *((at, at) for at in range(1, size) if sentence.marks_after(at))])
+
+    if sentence.mending:
+        cuts = sorted({*cuts, *((at, at) for at in range(2, size - 1) if _may_meet(sentence, at))})
 
     @cache
     def clauses(start: int, end: int) -> list[Clause]:
@@ -41,24 +45,51 @@ def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, 
                 listing = resume > end or any(at > end for at, _ in connectives)
                 for others in rest(resume, room - 1):
                     for clause in clauses(start, end):
-                        if listing or (_stands_alone(clause) and _stands_alone(others[0])):
+                        if _joins(
+                            clause, others[0], marked=resume > end or bool(sentence.marks_after(end)), listing=listing
+                        ):
                             yield (clause, *others)
 
     return list(dict.fromkeys(filter(None, (_shared(one, vocabulary) for one in rest(0, MOST_CLAUSES)))))
 
 
+def _may_meet(sentence: Sentence, at: int) -> bool:
+    """Tell whether one command could end here and another begin, with nothing said between them."""
+    return any(part.cues & _EDGES for part in (*sentence.parts_at(at), *sentence.parts_at(at - 1)))
+
+
+def _joins(first: Clause, second: Clause, *, marked: bool, listing: bool) -> bool:
+    alone = _stands_alone(first) and _stands_alone(second)
+    if marked:
+        return listing or alone
+    # In "turn on the lamp off the kitchen", "off" is a misheard "of".
+    both_end_in_cues = not first.led_by_verb and not second.led_by_verb
+    return (
+        alone
+        and not first.frame
+        and (both_end_in_cues or (second.led_by_verb and not second.cues <= {Cue.ON, Cue.OFF}))
+    )
+
+
 def _as_asked(clause: Clause) -> Clause:
     """With a question mark, "lamp on?" asks. "Turn on the lamp?" is how recognisers write a request."""
-    commands = clause.led_by_verb and clause.cues.isdisjoint({Cue.STATE})
+    commands = clause.led_by_verb and clause.cues.isdisjoint({Cue.STATE, Cue.COMPLAINT})
     return clause if commands or not clause.says_what_to_do else replace(clause, cues=clause.cues | {Cue.ASK})
 
 
 def _stands_alone(clause: Clause) -> bool:
     has_target = bool(clause.phrase.segments or clause.phrase.pronoun)
-    return bool(clause.frame or (has_target and clause.cues - _UNFINISHED) or (has_target and clause.value))
+    return bool(
+        clause.frame
+        or Cue.COMPLAINT in clause.cues
+        or (has_target and clause.cues - _UNFINISHED)
+        or (has_target and clause.value)
+    )
 
 
 def _shared(clauses: Sequence[Clause], vocabulary: Vocabulary) -> tuple[Clause, ...] | None:
+    if len(clauses) == 1:
+        return tuple(clauses)
     gathered = _with_exceptions_gathered(clauses)
     if gathered is None:
         return None
@@ -70,14 +101,32 @@ def _shared(clauses: Sequence[Clause], vocabulary: Vocabulary) -> tuple[Clause, 
             return None
         # Nothing that follows a question is a command: "are the hall light and the fan *on*".
         if before and Cue.ASK in before.cues:
-            if filled.frame and filled.frame[0] != "list.read":
+            if filled.frame and filled.frame.action != "list.read":
                 return None
             filled = replace(filled, cues=filled.cues | {Cue.ASK})
         done.append(filled)
     # With the question mark at the end, "the lamp on and the fan off?" is one question.
     if Cue.ASK in done[-1].cues and not done[-1].led_by_verb and Cue.ASK not in done[0].cues:
         return None
-    return tuple(done)
+    return _with_spared(done)
+
+
+def _with_spared(clauses: Sequence[Clause]) -> tuple[Clause, ...] | None:
+    """Make "but leave the hall on" an exception to the other clauses."""
+    leaving = [clause for clause in clauses if Cue.LEAVE in clause.cues]
+    if not all(map(only_leaves, leaving)):
+        return None
+    spared = tuple(clause.phrase for clause in leaving)
+    return tuple(replace(clause, spared=spared) for clause in clauses if clause not in leaving) or (leaving[0],)
+
+
+def only_leaves(clause: Clause) -> bool:
+    named = bool(clause.phrase.segments) and not clause.value
+    return (
+        named
+        and Cue.LEAVE in clause.cues
+        and clause.cues <= meaning("leave state on off open close lock up down resume")
+    )
 
 
 def _with_exceptions_gathered(clauses: Sequence[Clause]) -> list[Clause] | None:

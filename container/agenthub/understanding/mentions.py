@@ -83,9 +83,9 @@ def _things(said: Words, situation: Situation) -> Iterator[tuple[Words, str | No
     yield said, None, False
     vocabulary = situation.language.vocabulary
     for size in range(1, min(len(said), 3) + 1):
-        for kind_words, name in {(said[-size:], said[:-size]), (said[:size], said[size:])}:
+        for kind_words, name in dict.fromkeys([(said[-size:], said[:-size]), (said[:size], said[size:])]):
             at_head = kind_words == (said[-size:] if vocabulary.data.names.head == "last" else said[:size])
             for word in vocabulary.kinds[kind_words]:
                 # Away from the head a kind word only labels: "scene movie night", but not "light sensor".
-                if at_head or word.kind in ("scene", "script", "automation", "list"):
+                if at_head or not vocabulary.head_kinds(name) or word.kind in ("scene", "script", "automation", "list"):
                     yield name, word.kind, word.many

@@ -1,25 +1,23 @@
 """The local parser. It makes a plan only when it has accounted for every word, and one reading wins clearly."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from agenthub.actions.definition import NO_MATCH_COST, Ambiguous, Refused, Registry
-from agenthub.actions.lookup import Grade
+from agenthub.actions.definition import NO_MATCH_COST, Refused, Registry
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Plan, Recent, Selector
+from agenthub.core.plan import Plan, Recent, Selector, Step
 from agenthub.core.results import Outcome
 from agenthub.core.text import Token
 from agenthub.language.cues import Cue
+from agenthub.understanding.answers import is_only
 from agenthub.understanding.clauses import Clause
-from agenthub.understanding.joining import sequences
-from agenthub.understanding.parts import Sentence
-from agenthub.understanding.readings import Reader, Reading
+from agenthub.understanding.compounds import split_compounds
+from agenthub.understanding.context import Context
+from agenthub.understanding.search import Parse, Search
 
 LONGEST_SENTENCE_WORDS = 60
-MARGIN = 0.5
-CLAUSE_COST = 1.0
-_CEILINGS = (Grade.WHOLE - MARGIN, Grade.NEAR - MARGIN, float("inf"))
+_UNDO = Step(action="turn.undo")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,81 +29,151 @@ class NotUnderstood:
 Parsed: TypeAlias = Plan | NotUnderstood
 
 
-@dataclass(frozen=True, slots=True)
-class _Parse:
-    readings: tuple[Reading, ...]
-    cost: float
-    contested: bool
-    """One of its clauses has two meanings that are as good as each other."""
-
-    @property
-    def refusal(self) -> Reading | None:
-        return next((reading for reading in self.readings if isinstance(reading.prepared, Refused)), None)
-
-
 def parse(text: str, tokens: list[Token], recent: Recent, registry: Registry, situation: Situation) -> Parsed:
     """Read a sentence, with no effects."""
-    replies = situation.language.replies
     if not 0 < len(tokens) <= LONGEST_SENTENCE_WORDS:
-        return NotUnderstood(replies.say("not_understood"))
-    sentence = Sentence(text, tokens, situation)
-    candidates = sequences(sentence, situation.language.vocabulary)
-    parses = _best_parses(candidates, Selector(entity_ids=recent.focus) if recent.focus else None, registry, situation)
-    if not parses or parses[0].refusal:
-        return _explain(parses[0].refusal if parses else None, sentence, situation)
-    best, *others = parses
-    if best.contested or any(_contests(best, other) for other in others):
-        return NotUnderstood(replies.say("unclear"))
-    return tuple(reading.step for reading in best.readings)
+        return NotUnderstood(situation.language.replies.say("not_understood"))
+    parser = _Parser(Search(text, registry, situation), split_compounds(tokens, situation), Context.of(recent))
+    return parser.run()
 
 
-def _best_parses(
-    candidates: Sequence[Sequence[Clause]], referent: Selector | None, registry: Registry, situation: Situation
-) -> list[_Parse]:
-    """Look at looser matches only while they could still win. Most sentences never need them."""
-    parses: list[_Parse] = []
-    for ceiling in _CEILINGS if candidates else ():
-        reader = Reader(registry, replace(situation, ceiling=ceiling))
-        parses = sorted(filter(None, (_read(one, referent, reader) for one in candidates)), key=lambda one: one.cost)
-        if not parses or parses[0].cost <= ceiling:
-            break
-    return parses
+@dataclass(frozen=True)
+class _Parser:
+    search: Search
+    tokens: Sequence[Token]
+    context: Context
 
+    def run(self) -> Parsed:
+        say = self.search.situation.language.replies.say
+        correction = next(self._spans(Cue.CORRECTION), None)
+        if self._is_withdrawn():
+            return NotUnderstood(say("cancelled"), Outcome.CANCELLED)
+        whole = self.search.best(self.tokens, self.context)
+        # Free text would swallow a correction: "add milk, no, eggs to the list".
+        swallows = correction is not None and any(clause.frame and clause.cost > 2 for clause in whole.clauses)
+        plan = None if whole.works and not swallows else self._corrected() or self._conditional()
+        if plan or whole.works:
+            return plan or whole.plan
+        if whole.clauses and not whole.readings:
+            return NotUnderstood(say("cancelled"), Outcome.CANCELLED)
+        return NotUnderstood(say("unclear")) if whole.contested else _explain(whole, self.search.situation)
 
-def _read(clauses: Sequence[Clause], referent: Selector | None, reader: Reader) -> _Parse | None:
-    chosen, contested = [], False
-    for clause in clauses:
-        if not (readings := reader.readings(clause, referent)):
+    def _spans(self, cue: Cue) -> Iterator[tuple[int, int]]:
+        """Yield the longest phrase with that cue at each place, from the left, without overlap."""
+        said, at = tuple(token.word for token in self.tokens), 0
+        while at < len(said):
+            end = next(
+                (end for end, cues in self.search.situation.language.vocabulary.cues.at(said, at) if cue in cues), None
+            )
+            if end:
+                yield at, end
+            at = end or at + 1
+
+    def _is_withdrawn(self) -> bool:
+        """Tell whether it ends in "oh wait, never mind"."""
+        said, vocabulary = tuple(token.word for token in self.tokens), self.search.situation.language.vocabulary
+        return any(
+            start and is_only(said[end:], ("cancel", "no"), vocabulary) for start, end in self._spans(Cue.CORRECTION)
+        )
+
+    def _corrected(self) -> Plan | None:
+        """Read "the hall light, no, the landing light", and "no, I said 60" after an earlier turn."""
+        spans = list(self._spans(Cue.CORRECTION))
+        if not spans:
             return None
-        best, *others = readings
-        contested |= any(other.cost < best.cost + MARGIN and _differ([best], [other]) for other in others)
-        chosen.append(best)
-        referent = best.step.target or referent
-    return _Parse(tuple(chosen), sum(one.cost for one in chosen) + CLAUSE_COST * (len(chosen) - 1), contested)
+        start, end = spans[0]
+        for next_start, next_end in spans[1:]:
+            end = next_end if next_start == end else end
+        before = self.search.best(self.tokens[:start], self.context)
+        said = tuple(token.word for token in self.tokens)
+        if not before.readings and not _is_idle(said[:start], self.search.situation):
+            return None
+        context = replace(self.context.after(before.plan[-1]) if before.readings else self.context, elliptical=True)
+        # A bare "no" may negate what follows, so without a pause after it only a new target or value can follow.
+        negates = {Cue.NEGATION} in self.search.situation.language.vocabulary.cues[said[start:end]]
+        paused = end < len(said) and self.search.text[self.tokens[end - 1].end : self.tokens[end].start].strip()
+        after = self.search.best(self.tokens[end:], context, self._is_fragment(end) if negates and not paused else None)
+        kept = replace(before, readings=before.readings[:-1])
+        if not after.works or kept.refusal or kept.contested:
+            return None
+        last = context.step
+        moved = not after.clauses[0].says_what_to_do and not before.readings
+        # "No, the other one" takes back what was done to the first.
+        undo = (_UNDO,) if moved and last and self.search.has_effects(last.action) else ()
+        return (*undo, *kept.plan, *after.plan)
+
+    def _is_fragment(self, start: int) -> Callable[[Clause], bool]:
+        vocabulary = self.search.situation.language.vocabulary
+        first = tuple(token.word for token in self.tokens[start : start + 1])
+        # "No lights" is not a correction, and "no the lights" is.
+        return lambda clause: not clause.cues and not clause.frame and not vocabulary.kinds[first]
+
+    def _conditional(self) -> Plan | None:
+        """Read "if it is below 19, set the heating to 21", with the condition at either end."""
+        tokens = self.tokens
+        start, end = next(self._spans(Cue.IF), (0, 0))
+        if not end:
+            return None
+        if _is_idle(tuple(token.word for token in tokens[:start]), self.search.situation):
+            splits = [(tokens[end:at], tokens[at:]) for at in range(end + 2, len(tokens))]
+        else:
+            splits = [(tokens[end:], tokens[:start])]
+        found = sorted(filter(None, (self._guarded_by(*split) for split in splits)), key=lambda pair: pair[0])
+        return found[0][1] if found else None
+
+    def _guarded_by(self, condition: Sequence[Token], command: Sequence[Token]) -> tuple[float, Plan] | None:
+        """Each half may take its target or its place from the other."""
+        search = self.search
+        test = search.best(condition, self.context, _is_condition)
+        if not test.readings:
+            return None
+        deed = search.best(command, _leaning_on(test.plan[0]) if test.works else self.context, _is_command)
+        if deed.works and condition[0].start > command[0].start:
+            test = search.best(condition, _leaning_on(deed.plan[-1]), _is_condition)
+        elif deed.works and not _names_a_target(test.plan[0]):
+            test = search.best(condition, replace(_leaning_on(deed.plan[0]), referent=None), _is_condition)
+        if not (test.works and deed.works) or len(test.plan) != 1 or test.plan[0].action != "state.read":
+            return None
+        if test.plan[0].args.keys().isdisjoint({"condition", "above", "below"}):
+            return None
+        return test.cost + deed.cost, tuple(step.model_copy(update={"only_if": test.plan[0]}) for step in deed.plan)
 
 
-def _contests(best: _Parse, other: _Parse) -> bool:
-    return other.cost < best.cost + MARGIN and _differ(best.readings, other.readings)
+def _is_condition(clause: Clause) -> bool:
+    return Cue.ASK in clause.cues
 
 
-def _differ(best: Sequence[Reading], other: Sequence[Reading]) -> bool:
-    if any(isinstance(reading.prepared, Refused) for reading in other):
-        return False
-    # Which entity is meant is about to be asked anyway, so only the command has to agree.
-    if any(isinstance(reading.prepared, Ambiguous) for reading in best):
-        return [(one.step.action, one.step.args) for one in best] != [(one.step.action, one.step.args) for one in other]
-    if all(reading.step.action == "state.read" for reading in (*best, *other)):
-        return False
-    return [reading.effect for reading in best] != [reading.effect for reading in other]
+def _is_command(clause: Clause) -> bool:
+    return (
+        clause.says_what_to_do
+        and clause.cues.isdisjoint({Cue.ASK, Cue.STATE})
+        and (clause.led_by_verb or clause.imperative)
+    )
 
 
-def _explain(reading: Reading | None, sentence: Sentence, situation: Situation) -> NotUnderstood:
-    replies = situation.language.replies
-    if sentence.guards and Cue.NEGATION not in sentence.guards:
+def _names_a_target(step: Step) -> bool:
+    return step.target is not None and bool(step.target.name or step.target.place or step.target.entity_ids)
+
+
+def _leaning_on(step: Step) -> Context:
+    target = step.target
+    return Context(referent=target, place=Selector(place=target.place) if target and target.place else None)
+
+
+def _is_idle(said: tuple[str, ...], situation: Situation) -> bool:
+    """Tell whether the words are no more than "oh" or "um"."""
+    idle = (end for end, cues in situation.language.vocabulary.cues.at(said, 0) if cues & {Cue.FILLER, Cue.OPENER})
+    return not said or any(_is_idle(said[end:], situation) for end in idle)
+
+
+def _explain(parse: Parse, situation: Situation) -> NotUnderstood:
+    replies, reading = situation.language.replies, parse.refusal
+    asks = any(Cue.ASK in clause.cues for clause in parse.clauses)
+    if parse.guards and Cue.NEGATION not in parse.guards and not asks:
         return NotUnderstood(replies.say("not_now"))
-    if reading is None or not isinstance(reading.prepared, Refused) or sentence.guards:
+    if reading is None or not isinstance(reading.prepared, Refused) or Cue.NEGATION in parse.guards:
         return NotUnderstood(replies.say("not_understood"))
     # "What is the capital of France" fits the shape of a question about a device, and is not one.
-    if reading.prepared.cost >= NO_MATCH_COST and reading.step.action == "state.read" and not reading.step.args:
+    if reading.prepared.cost >= NO_MATCH_COST and asks and not reading.step.args:
         return NotUnderstood(replies.say("not_understood"))
     return NotUnderstood(reading.prepared.speech, reading.prepared.outcome)

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
+
+from rapidfuzz.distance import OSA
 
 from agenthub.actions.lookup import LONGEST_NAME_WORDS
 from agenthub.actions.situation import Situation
 from agenthub.core.text import Token, Words
 from agenthub.language.cues import Cue, Meaning, meaning
+from agenthub.language.schema import Day
 
 MOST_SEGMENTATIONS = 96
 GUARDS = meaning("negation later condition")
 UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _LEADING = meaning("opener request")
+_BETWEEN_CLAUSES = meaning("and also correction if")
 _PAUSES = frozenset(",;.!?")
 
 
@@ -25,6 +29,8 @@ class Value:
     """False for a level that was named, such as "half" or "warm white"."""
     loose: bool = False
     """The word is as often about something else: "warm"."""
+    day: Day | None = None
+    """Only a question can have one. No command takes it, so none runs now that was meant for then."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +48,16 @@ class Part:
 
 
 class Sentence:
-    def __init__(self, text: str, tokens: list[Token], situation: Situation) -> None:
+    def __init__(self, text: str, tokens: list[Token], situation: Situation, *, mending: bool = False) -> None:
+        """With `mending`, words are also read as what a recogniser may have mistaken for them."""
+        self.mending = mending
         self.text = text
         self.tokens = tokens
         self.words: Words = tuple(token.word for token in tokens)
         self.guards: set[Cue] = set()
         """Why parts of it must not be acted on now."""
+        self.guarded: set[int] = set()
+        """The positions of those words."""
         self._situation = situation
         self._vocabulary = situation.language.vocabulary
         self._parts = self._guarded([part for start in range(len(tokens)) for part in self._find(start)])
@@ -57,6 +67,14 @@ class Sentence:
 
     def is_number(self, word: str) -> bool:
         return self._vocabulary.numbers.is_number(word)
+
+    def is_room(self, word: str) -> bool:
+        return word in self._vocabulary.rooms or (
+            word not in self._vocabulary.minor and self._situation.index.place_names.knows(word)
+        )
+
+    def has(self, cue: Cue) -> bool:
+        return any(cue in part.cues for parts in self._parts for part in parts)
 
     def quote(self, start: int, end: int) -> str:
         """Give words as they were written."""
@@ -79,7 +97,7 @@ class Sentence:
         covered = False
         for part in self._parts[start]:
             opens = not part.cues.isdisjoint(_LEADING)
-            if part.end > end or (opens and not leading) or Cue.AND in part.cues:
+            if part.end > end or (opens and not leading) or part.cues & _BETWEEN_CLAUSES:
                 continue
             silent = Cue.FILLER in part.cues or Cue.OPENER in part.cues
             for rest in self._cover(part.end, end, leading and (opens or silent), dead):
@@ -93,6 +111,11 @@ class Sentence:
         for end, cues in vocabulary.cues.at(said, start):
             if cues.isdisjoint(UNITS):
                 yield Part(start, end, cues)
+        if self.mending:
+            yield from (Part(start, end, cues) for end, cues in vocabulary.misheard.at(said, start))
+            yield from (Part(start, start + 1, cues) for cues in self._mended_verb(start))
+        for end, day in vocabulary.days.at(said, start):
+            yield Part(start, end, value=Value(day=day, counted=False))
         for end, color in vocabulary.colors.at(said, start):
             yield Part(start, end, value=Value(color=color, counted=False))
         for end, kelvin in vocabulary.whites.at(said, start):
@@ -105,9 +128,22 @@ class Sentence:
             end, unit = units[0] if units else (after, None)
             yield Part(start, end, value=Value(number, unit))
 
+    def _mended_verb(self, at: int) -> list[Meaning]:
+        word, vocabulary = self.words[at], self._vocabulary
+        if at or vocabulary.means_something(word) or self._in_names(word):
+            return []
+        # A verb with an ending, such as "closes", was heard well and is no command.
+        verbs = [
+            verb for verb in vocabulary.repairable_verbs if OSA.distance(word, verb) == 1 and not word.startswith(verb)
+        ]
+        return vocabulary.cues[(verbs[0],)] if len(verbs) == 1 else []
+
     def _guarded(self, parts: list[Part]) -> list[list[Part]]:
         """Add the words that may belong to a name, and take out all that a guard such as "tomorrow" covers."""
-        explained = {at for part in parts for at in range(part.start, part.end)}
+        # A word that is a cue only within a longer phrase, as "hear" is, can still be a misheard name.
+        explained = {
+            at for part in parts for at in range(part.start, part.end) if part.end == part.start + 1 or part.value
+        }
         in_kinds = {
             at for start in range(len(self.words)) for end, _ in self._vocabulary.kinds.at(self.words, start)
             for at in range(start, end)
@@ -115,15 +151,23 @@ class Sentence:
         nouns = [
             at for at, word in enumerate(self.words) if at not in explained or at in in_kinds or self._in_names(word)
         ]
-        parts = [*parts, *(Part(at, at + 1) for at in nouns)]
+        # A recogniser may split a name into words that are cues: "down lights".
+        halves = (
+            at + half
+            for at, pair in enumerate(pairwise(self.words))
+            if self._in_names("".join(pair))
+            for half in (0, 1)
+        )
+        parts = [*parts, *(Part(at, at + 1) for at in dict.fromkeys((*nouns, *halves)))]
         for guard in [part for part in parts if not part.cues.isdisjoint(GUARDS)]:
             if self._within_a_name(guard):
                 parts = [part for part in parts if part is not guard]
             else:
                 inside = {part for part in parts if guard.start <= part.start and part.end <= guard.end}
-                parts = [part for part in parts if part not in inside]
-                if not any(part.start <= guard.start and guard.end <= part.end for part in parts):
+                parts = [part for part in parts if part not in inside or (part.value and part.value.day)]
+                if not any(part.cues and part.start <= guard.start and guard.end <= part.end for part in parts):
                     self.guards |= guard.cues
+                    self.guarded.update(range(guard.start, guard.end))
         by_start: list[list[Part]] = [[] for _ in self.words]
         for part in parts:
             by_start[part.start].append(part)

@@ -1,18 +1,26 @@
-"""Tries each meaning of one clause against the home, and picks the best if it wins clearly."""
+"""Tries each meaning of one clause against the home."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from pydantic import JsonValue
+
 from agenthub.actions.definition import Ambiguous, Prepared, Ready, Refused, Registry
+from agenthub.actions.lookup import Grade
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Selector, Step
 from agenthub.language.cues import Cue
-from agenthub.understanding.clauses import Clause, Phrase
+from agenthub.understanding.clauses import Clause, Framed, Phrase
+from agenthub.understanding.context import Context
 from agenthub.understanding.dials import settings
-from agenthub.understanding.intents import Intent, commands, questions, room_cleaning
+from agenthub.understanding.intents import PLAYER, Intent, commands, room_cleaning
 from agenthub.understanding.mentions import Mention, mentions
+from agenthub.understanding.questions import questions
 
 IMPLIED_COST = 1.0
+STATEMENT_COST = 1.0
+"""For a description read as a question, where the same letters can also be a command."""
+ROOM_COST = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,113 +30,149 @@ class Reading:
     cost: float
 
     @property
-    def effect(self) -> object:
-        """Equal for readings that come to the same thing."""
-        prepared = self.prepared
-        targets = (
-            prepared.targets
-            if isinstance(prepared, Ready)
-            else prepared.options
-            if isinstance(prepared, Ambiguous)
-            else ()
-        )
-        return self.step.action, self.step.args, [entity.id for entity in targets]
+    def entity_ids(self) -> list[str]:
+        if isinstance(self.prepared, Refused):
+            return []
+        return [
+            one.id for one in (self.prepared.targets if isinstance(self.prepared, Ready) else self.prepared.options)
+        ]
 
 
 class Reader:
     def __init__(self, registry: Registry, situation: Situation) -> None:
         self._registry = registry
         self._situation = situation
+        self._known = {action.name: action.has_effects for action in registry}
         self._mentions: dict[Phrase, list[Mention]] = {}
-        self._readings: dict[tuple[Clause, Selector | None], list[Reading]] = {}
+        self._prepared: dict[str, Prepared] = {}
 
-    def readings(self, clause: Clause, referent: Selector | None) -> list[Reading]:
-        """Give a clause's readings, best first. `referent` is what "it" means."""
-        key = clause, referent if clause.phrase.pronoun else None
-        if key not in self._readings:
-            found = [self._try(step, cost + clause.cost) for step, cost in self._steps(clause, referent)]
-            # That a fan has no speeds does not matter if "low" is one of its presets.
-            workable = {one.step.target for one in found if not isinstance(one.prepared, Refused)}
-            kept = [
-                one
-                for one in found
-                if not isinstance(one.prepared, Refused) or not (clause.loose or one.step.target in workable)
-            ]
-            self._readings[key] = sorted(kept, key=_rank)
-        return self._readings[key]
+    def readings(self, clause: Clause, context: Context) -> list[Reading]:
+        """Give a clause's readings, best first."""
+        found = [self._try(step, 0) for step in filter(None, [room_cleaning(clause)])]
+        for intent, step, cost in self._steps(clause, context):
+            reading = self._try(step, cost + clause.cost)
+            if _applies(intent, clause.frame, reading):
+                found.append(reading)
+        # That a fan has no speeds does not matter if "low" is one of its presets.
+        workable = {one.step.target for one in found if not isinstance(one.prepared, Refused)}
+        kept = (
+            one
+            for one in found
+            if not isinstance(one.prepared, Refused) or not (clause.loose or one.step.target in workable)
+        )
+        return sorted(kept, key=_rank)
 
     def _try(self, step: Step, cost: float) -> Reading:
-        prepared = self._registry.propose(step, self._situation).prepared
-        return Reading(step, prepared, cost + prepared.cost)
+        key = step.model_dump_json()
+        if key not in self._prepared:
+            self._prepared[key] = self._registry.propose(step, self._situation).prepared
+        return Reading(step, self._prepared[key], cost + self._prepared[key].cost)
 
-    def _steps(self, clause: Clause, referent: Selector | None) -> Iterator[tuple[Step, float]]:
-        intents = _intents(clause)
-        if step := room_cleaning(clause):
-            yield step, 0
-        without = self._exceptions(clause.without) if intents else None
-        if without is None:
-            return
-        for intent in intents:
-            if intent.targetless:
-                if clause.phrase == Phrase():
-                    yield Step(action=intent.action, args=dict(intent.args)), intent.cost
+    def _steps(self, clause: Clause, context: Context) -> Iterator[tuple[Intent, Step, float]]:
+        repeated = context.repeated(clause)
+        aimed = [(one, self._targets(clause, one, context, leans=False)) for one in _intents(clause, context)]
+        aimed += [(one, self._targets(clause, one, context, leans=True)) for one in repeated]
+        if clause.phrase == Phrase() and context.referent and not clause.frame:
+            aimed += [(one, iter([Mention(_guessed(context.referent))])) for one in context.adjustments(clause)]
+        without = self._exceptions(clause.without, clause.spared) if aimed else None
+        for intent, targets in aimed if without is not None else ():
+            if intent.action not in self._known:
                 continue
-            for mention in self._targets(clause, intent, referent):
+            if intent.targetless:
+                if replace(clause.phrase, pronoun=False) == Phrase():
+                    yield intent, Step(action=intent.action, args=dict(intent.args)), intent.cost
+                continue
+            for mention in targets:
                 target = mention.selector
-                tentative = target.tentative or intent.tentative or not clause.led_by_verb
-                update: dict[str, object] = {"without": without or target.without, "tentative": tentative}
+                tentative = target.tentative or intent.tentative or not (clause.led_by_verb or clause.imperative)
+                update: dict[str, object] = {"without": (*target.without, *(without or ())), "tentative": tentative}
                 if intent.everywhere:
                     update |= {"many": True, "scope": "everywhere" if target.scope == "nearby" else target.scope}
                 step = Step(action=intent.action, target=target.model_copy(update=update), args=dict(intent.args))
-                yield step, intent.cost + mention.cost
+                yield intent, step, intent.cost + mention.cost
 
-    def _targets(self, clause: Clause, intent: Intent, referent: Selector | None) -> Iterator[Mention]:
-        phrase = clause.phrase
-        if phrase.pronoun and referent and not phrase.segments and phrase.scope == "nearby":
-            yield Mention(referent.model_copy(update={"tentative": True}))
+    def _targets(self, clause: Clause, intent: Intent, context: Context, *, leans: bool) -> Iterator[Mention]:
+        """With `leans`, the intent comes from the context, and so may the target or its kind."""
+        phrase, referent = clause.phrase, context.referent
+        silent = replace(phrase, pronoun=False) == Phrase()
+        follows = clause.frame is not None and clause.frame.follows
+        if silent and referent and (phrase.pronoun or leans or follows):
+            yield Mention(_guessed(referent))
         # The "it" of "make it warmer" is nothing, but that of "pause it" is something.
-        if phrase.pronoun and not (intent.bare and (intent.action != "device.operate" or referent is None)):
+        if (phrase.pronoun and not (intent.bare and (intent.action != "device.operate" or referent is None))) or (
+            leans and silent
+        ):
             return
-        lent = self._situation.language.vocabulary.head_kinds(clause.lent_kinds)
         for mention in self._mentions_of(phrase):
-            said = mention.selector
-            if not mention.is_bare:
-                if not phrase.pronoun:
-                    yield mention
-            elif lent and (said.place or said.scope != "nearby"):
-                for word in lent:
-                    yield replace(mention, selector=said.model_copy(update={"kind": word.kind, "many": word.many}))
-            elif intent.implies and (intent.bare or said.place) and not (intent.placeless and said != Selector()):
-                update = {"kind": intent.implies.kind, "many": said.many or intent.implies.many, "tentative": True}
-                yield Mention(said.model_copy(update=update), mention.cost + IMPLIED_COST)
+            if silent and context.place:
+                mention = Mention(context.place)
+            if phrase.same or (leans and mention.is_bare):
+                yield from context.alike(mention, phrase, self._situation)
+            elif mention.is_bare:
+                yield from self._implied(mention, intent, clause)
+            elif not phrase.pronoun or (intent.bare and not self._known[intent.action]):
+                yield mention
+
+    def _implied(self, mention: Mention, intent: Intent, clause: Clause) -> Iterator[Mention]:
+        """Find the kind for a target that is at most a place: from a neighbouring clause, or from the verb."""
+        said = mention.selector
+        lent = self._situation.language.vocabulary.head_kinds(clause.lent_kinds)
+        placed = bool(said.place) or said.scope == "here"
+        if lent and (placed or said.scope == "everywhere"):
+            for word in lent:
+                yield replace(mention, selector=said.model_copy(update={"kind": word.kind, "many": word.many}))
+        elif intent.implies and (intent.bare or placed) and not (intent.placeless and said != Selector()):
+            update = {"kind": intent.implies.kind, "many": said.many or intent.implies.many, "tentative": True}
+            yield Mention(said.model_copy(update=update), mention.cost + IMPLIED_COST)
 
     def _mentions_of(self, phrase: Phrase) -> list[Mention]:
         if phrase not in self._mentions:
             self._mentions[phrase] = mentions(phrase, self._situation)
         return self._mentions[phrase]
 
-    def _exceptions(self, phrases: Sequence[Phrase]) -> tuple[Selector, ...] | None:
-        """Take the likeliest division of each excepted phrase. The resolver refuses one that leaves nothing out."""
+    def _exceptions(self, excepted: Sequence[Phrase], spared: Sequence[Phrase]) -> tuple[Selector, ...] | None:
+        """Take the likeliest division of each phrase. The resolver refuses one that leaves nothing out."""
         chosen = []
-        for phrase in phrases:
-            steps = [
-                (Step(action="state.read", target=one.selector.model_copy(update={"many": True})), one.cost)
+        for phrase in (*excepted, *spared):
+            update = {"many": True, "tentative": phrase in spared}
+            tried = [
+                self._try(Step(action="state.read", target=one.selector.model_copy(update=update)), one.cost)
                 for one in self._mentions_of(phrase)
             ]
-            best = min((self._try(step, cost) for step, cost in steps), key=_exception_rank, default=None)
+            best = min(tried, key=_exception_rank, default=None)
             if best is None or best.step.target is None:
                 return None
             chosen.append(best.step.target)
         return tuple(chosen)
 
 
-def _intents(clause: Clause) -> list[Intent]:
-    if clause.frame:
-        action, args = clause.frame
-        return [Intent(action, {name: list(value) if isinstance(value, tuple) else value for name, value in args})]
-    if clause.cues & {Cue.ASK, Cue.STATE}:
+def _intents(clause: Clause, context: Context) -> list[Intent]:
+    if frame := clause.frame:
+        if frame.follows and not (context.step and context.step.action == frame.action):
+            return []
+        args: dict[str, JsonValue] = {
+            name: [*value] if isinstance(value, tuple) else value for name, value in frame.args
+        }
+        plays = frame.action == "media.play"
+        return [
+            Intent(frame.action, args, PLAYER if plays else None, bare=plays, targetless=frame.action == "name.forget")
+        ]
+    if Cue.ASK in clause.cues:
         return list(questions(clause))
+    if Cue.STATE in clause.cues:
+        return [replace(intent, cost=intent.cost + STATEMENT_COST) for intent in questions(clause)]
     return [*commands(clause), *settings(clause)]
+
+
+def _applies(intent: Intent, frame: Framed | None, reading: Reading) -> bool:
+    prepared = reading.prepared
+    if intent.in_the_dark:
+        return isinstance(prepared, Ready) and all(entity.state != "on" for entity in prepared.targets)
+    return not (frame and frame.needs_whole_name and prepared.cost > Grade.WHOLE)
+
+
+def _guessed(referent: Selector) -> Selector:
+    return referent.model_copy(update={"tentative": True})
 
 
 def _rank(reading: Reading) -> tuple[float, int]:
@@ -139,5 +183,4 @@ def _rank(reading: Reading) -> tuple[float, int]:
 def _exception_rank(reading: Reading) -> tuple[bool, float]:
     """In "except the kitchen", the room is meant before a speaker called Kitchen."""
     target = reading.step.target
-    is_room = target is not None and not (target.name or target.kind) and reading.cost <= 4
-    return not is_room, reading.cost
+    return not (target and not (target.name or target.kind) and reading.cost <= ROOM_COST), reading.cost

@@ -1,15 +1,27 @@
 """Understands one turn, with no effects: first as the answer to an open question, then as a sentence."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from agenthub.actions.definition import Registry
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Pause, PauseKind, Plan, Recent, Step
-from agenthub.core.text import Token, tokens
+from agenthub.core.text import Token, tokens, words
 from agenthub.understanding.answers import chosen, is_only, spoken_code
 from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, masked, split_code
 from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood, Parsed, parse
+from agenthub.understanding.parts import Sentence
+from agenthub.understanding.templates.answers import choice
+from agenthub.understanding.templates.recognition import (
+    LONGEST_SENTENCE_CHARS,
+    NeverMind,
+    is_question,
+    last_resort,
+    recognise,
+)
+
+if TYPE_CHECKING:
+    from agenthub.language.templates import Templates
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +54,10 @@ class Understanding:
 def understand(
     text: str, pause: Pause | None, recent: Recent, registry: Registry, situation: Situation
 ) -> Understanding:
-    vocabulary, found = situation.language.vocabulary, tokens(text)
+    language = situation.language
+    if language.templates and not language.has_grammar:
+        return _with_templates(text, pause, language.templates, registry, situation)
+    vocabulary, found = language.vocabulary, tokens(text)
     said = tuple(token.word for token in found)
     if len(said) <= LONGEST_SENTENCE_WORDS:
         if is_only(said, ("cancel", "no"), vocabulary) and (pause or not is_only(said, ("no",), vocabulary)):
@@ -57,6 +72,8 @@ def understand(
     parsed: Parsed = parse(text, found, recent, registry, situation)
     if not isinstance(parsed, NotUnderstood):
         return Understanding(parsed, text)
+    if fallback := _last_resort(text, found, parsed, registry, situation):
+        return Understanding(fallback, text)
     safe_text = MASK if pause and pause.kind is PauseKind.CODE else masked(text, found, vocabulary)
     # A refusal can quote the words that it could not place, and replies are stored too.
     if safe_text != text and any(
@@ -64,6 +81,39 @@ def understand(
     ):
         parsed = NotUnderstood(situation.language.replies.say("not_understood"))
     return Understanding(parsed, safe_text)
+
+
+def _last_resort(
+    text: str, found: list[Token], parsed: NotUnderstood, registry: Registry, situation: Situation
+) -> Plan | None:
+    """Try Home Assistant's templates on what the grammar has nothing to say about, not even "not" or "later"."""
+    templates = situation.language.templates
+    if templates is None or parsed.speech != situation.language.replies.say("not_understood"):
+        return None
+    if not 0 < len(found) <= LONGEST_SENTENCE_WORDS or Sentence(text, found, situation).guards:
+        return None
+    return last_resort(text, templates, registry, situation)
+
+
+def _with_templates(
+    text: str, pause: Pause | None, templates: "Templates", registry: Registry, situation: Situation
+) -> Understanding:
+    answers, vocabulary = templates.answers, situation.language.vocabulary
+    if pause and len(text) <= LONGEST_SENTENCE_CHARS:
+        if answers.is_no(text):
+            return Understanding(Cancelled(), text)
+        match pause.kind:
+            case PauseKind.APPROVAL if answers.is_yes(text) and not is_question(text, templates):
+                return Understanding(Answered(pause.step, approves=True), text)
+            case PauseKind.CODE if code := answers.code(text) or spoken_code(text, words(text), vocabulary):
+                return Understanding(Answered(pause.step, approves=True), MASK, code)
+            case PauseKind.CHOICE if step := choice(text, pause, templates, registry, situation):
+                return Understanding(Answered(step), text)
+    sense = recognise(text, templates, registry, situation)
+    if not isinstance(sense, NotUnderstood):
+        return Understanding(Cancelled() if isinstance(sense, NeverMind) else sense, text)
+    secret = (pause and pause.kind is PauseKind.CODE) or answers.may_hold_code(text)
+    return Understanding(sense, MASK if secret else text)
 
 
 def _may_be_code(word: str, situation: Situation) -> bool:

@@ -53,16 +53,21 @@ CREATE TABLE turns (
     UNIQUE (principal, turn_id)
 );
 CREATE INDEX turns_by_run ON turns (run);
+CREATE INDEX turns_by_device ON turns (device_id, heard_at);
 
 CREATE TABLE calls (
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    -- The condition of the step at position n is read at -1 - n.
     position INTEGER NOT NULL,
     turn INTEGER NOT NULL,
     action TEXT NOT NULL,
+    has_effects INTEGER NOT NULL,
     entity_ids TEXT NOT NULL,
     -- started, finished or unknown
     status TEXT NOT NULL,
     result TEXT,
+    started_at REAL NOT NULL,
+    ended_at REAL,
     PRIMARY KEY (run, position)
 ) WITHOUT ROWID;
 
@@ -72,6 +77,17 @@ CREATE TABLE pauses (
     pause TEXT NOT NULL,
     expires_at REAL NOT NULL
 );
+
+CREATE TABLE learned_names (
+    entity_id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (entity_id, name)
+);
+
+-- Words that the hub has offered to learn as a name. It offers once.
+CREATE TABLE offered_names (
+    words TEXT PRIMARY KEY
+) WITHOUT ROWID;
 
 CREATE TABLE events (
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,

@@ -1,0 +1,75 @@
+"""Reads from the journal what earlier runs did."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agenthub.actions.situation import Past, PastCall
+from agenthub.core.results import Result
+
+SATELLITE_MEMORY_S = 600
+"""How long a satellite can take back a command from a conversation that has ended."""
+MOST_RUNS = 10
+MOST_COMMANDS = 50
+COMMANDS_SEARCHED_S = 10 * 86_400
+
+_CALLS = (
+    "SELECT action, result, calls.started_at, ended_at, area_id FROM calls JOIN turns ON turns.id = calls.turn"
+    " WHERE has_effects"
+)
+_SPEAKERS_RUNS = """
+    SELECT id, EXISTS (SELECT 1 FROM calls WHERE run = runs.id AND has_effects) AS changing FROM runs WHERE id IN (
+        SELECT id FROM runs WHERE conversation = :conversation
+        UNION
+        SELECT run FROM turns JOIN runs ON runs.id = run JOIN conversations ON conversations.id = conversation
+        WHERE device_id = :device_id AND heard_at > :since AND owner = :owner
+    ) ORDER BY id DESC
+"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standpoint:
+    """The run that looks back, and whose it is."""
+
+    run: int
+    position: int
+    conversation: int
+    owner: str
+    device_id: str | None
+    now: float
+
+
+def read_past(db: sqlite3.Connection, standpoint: Standpoint, entity_ids: Sequence[str]) -> Past:
+    if not entity_ids:
+        return Past(runs=tuple(_calls_of(db, run) for run in _changing_runs(db, standpoint)))
+    rows = db.execute(
+        f"{_CALLS} AND calls.started_at > ? AND EXISTS (SELECT 1 FROM json_each(entity_ids)"
+        " WHERE value IN (SELECT value FROM json_each(?))) ORDER BY calls.started_at DESC LIMIT ?",
+        (standpoint.now - COMMANDS_SEARCHED_S, json.dumps(entity_ids), MOST_COMMANDS),
+    )
+    return Past(commands=tuple(map(_call, rows)))
+
+
+def _changing_runs(db: sqlite3.Connection, standpoint: Standpoint) -> list[int]:
+    rows = db.execute(_SPEAKERS_RUNS, {**vars(standpoint), "since": standpoint.now - SATELLITE_MEMORY_S}).fetchall()
+    (steps,) = db.execute("SELECT json_array_length(plan) FROM runs WHERE id = ?", (standpoint.run,)).fetchone()
+    # "No, the other one" corrects the sentence before it. If that was a question, an older command must stand.
+    earlier = [row for row in rows if row["id"] != standpoint.run]
+    if standpoint.position == 0 and steps > 1 and not (earlier and earlier[0]["changing"]):
+        return []
+    return [row["id"] for row in rows if row["changing"]][:MOST_RUNS]
+
+
+def _calls_of(db: sqlite3.Connection, run: int) -> tuple[PastCall, ...]:
+    return tuple(map(_call, db.execute(f"{_CALLS} AND calls.run = ? ORDER BY position", (run,))))
+
+
+def _call(row: sqlite3.Row) -> PastCall:
+    return PastCall(
+        action=row["action"],
+        result=Result.model_validate_json(row["result"]) if row["result"] else None,
+        started_at=row["started_at"],
+        ended_at=row["ended_at"] or row["started_at"],
+        area_id=row["area_id"],
+    )

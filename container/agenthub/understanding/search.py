@@ -1,0 +1,123 @@
+"""Finds the best reading of a run of words, and whether it wins by a clear margin."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from agenthub.actions.definition import Ambiguous, Refused, Registry
+from agenthub.actions.lookup import Grade
+from agenthub.actions.situation import Situation
+from agenthub.core.plan import Plan, Step
+from agenthub.core.text import Token
+from agenthub.language.cues import Cue
+from agenthub.understanding.clauses import Clause
+from agenthub.understanding.context import Context
+from agenthub.understanding.joining import only_leaves, sequences
+from agenthub.understanding.parts import Sentence
+from agenthub.understanding.readings import Reader, Reading
+
+MARGIN = 0.5
+CLAUSE_COST = 1.0
+_CEILINGS = (Grade.WHOLE - MARGIN, Grade.NEAR - MARGIN, float("inf"))
+
+
+@dataclass(frozen=True, slots=True)
+class Parse:
+    clauses: tuple[Clause, ...] = ()
+    readings: tuple[Reading, ...] = ()
+    """Empty if the words made no sense."""
+    cost: float = float("inf")
+    contested: bool = False
+    """Another meaning is as good."""
+    guards: frozenset[Cue] = frozenset()
+
+    @property
+    def refusal(self) -> Reading | None:
+        return next((reading for reading in self.readings if isinstance(reading.prepared, Refused)), None)
+
+    @property
+    def works(self) -> bool:
+        return bool(self.readings) and not self.contested and not self.refusal
+
+    @property
+    def plan(self) -> Plan:
+        return tuple(reading.step for reading in self.readings)
+
+
+@dataclass(frozen=True)
+class Search:
+    text: str
+    registry: Registry
+    situation: Situation
+
+    def has_effects(self, action: str) -> bool:
+        return any(one.has_effects for one in self.registry if one.name == action)
+
+    def best(self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None = None) -> Parse:
+        """Take the words as they are if that makes sense, and mend them only if it does not."""
+        plain = self._best(tokens, context, accept, mending=False)
+        if plain.works or plain.contested or (plain.refusal and plain.cost < Grade.NEAR):
+            return plain
+        mended = self._best(tokens, context, accept, mending=True)
+        return replace(mended, readings=tuple(map(_as_guess, mended.readings))) if mended.works else plain
+
+    def _best(
+        self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None, *, mending: bool
+    ) -> Parse:
+        sentence = Sentence(self.text, list(tokens), self.situation, mending=mending)
+        candidates = sequences(sentence, self.situation.language.vocabulary) if tokens else []
+        candidates = [clauses for clauses in candidates if accept is None or all(map(accept, clauses))]
+        context = replace(context, elliptical=context.elliptical or sentence.has(Cue.ALSO))
+        parses = self._ranked(candidates, context)
+        if not parses:
+            leaves = next((clauses for clauses in candidates if only_leaves(clauses[0])), ())
+            return Parse(leaves, guards=frozenset(sentence.guards))
+        best, *others = parses
+        contested = best.contested or any(
+            other.cost < best.cost + MARGIN and self._differ(best.readings, other.readings) for other in others
+        )
+        return replace(best, contested=contested and not best.refusal, guards=frozenset(sentence.guards))
+
+    def _ranked(self, candidates: Sequence[tuple[Clause, ...]], context: Context) -> list[Parse]:
+        """Look at looser matches only while they could still win. Most sentences never need them."""
+        parses: list[Parse] = []
+        for ceiling in _CEILINGS if candidates else ():
+            reader = Reader(self.registry, replace(self.situation, ceiling=ceiling))
+            parses = sorted(
+                filter(None, (self._read(one, context, reader) for one in candidates)), key=lambda one: one.cost
+            )
+            if parses and parses[0].cost <= ceiling:
+                break
+        return parses
+
+    def _read(self, clauses: tuple[Clause, ...], context: Context, reader: Reader) -> Parse | None:
+        chosen, cost, contested = [], CLAUSE_COST * (len(clauses) - 1), False
+        for clause, following in zip(clauses, (*clauses[1:], None), strict=True):
+            if not (readings := reader.readings(clause, context)):
+                return None
+            best, *others = readings
+            cost, context = cost + best.cost, context.after(best.step)
+            # "It's too bright, dim it" is one command with its reason.
+            if Cue.COMPLAINT in clause.cues and following and Cue.COMPLAINT not in following.cues:
+                cost -= best.cost if isinstance(best.prepared, Refused) else 0
+                continue
+            contested |= any(other.cost < best.cost + MARGIN and self._differ([best], [other]) for other in others)
+            chosen.append(best)
+        return Parse(clauses, tuple(chosen), cost, contested)
+
+    def _differ(self, best: Sequence[Reading], other: Sequence[Reading]) -> bool:
+        if any(isinstance(reading.prepared, Refused) for reading in other):
+            return False
+        # A wrong reading of a question does no harm, and the answer shows it.
+        if not any(self.has_effects(reading.step.action) for reading in (*best, *other)):
+            return False
+        if [(one.step.action, one.step.args) for one in best] != [(one.step.action, one.step.args) for one in other]:
+            return True
+        # Where the entity is about to be asked for anyway, only the command has to agree.
+        pairs = zip(best, other, strict=True)
+        return any(one.entity_ids != two.entity_ids and not isinstance(one.prepared, Ambiguous) for one, two in pairs)
+
+
+def _as_guess(reading: Reading) -> Reading:
+    step: Step = reading.step
+    target = step.target and step.target.model_copy(update={"tentative": True})
+    return replace(reading, step=step.model_copy(update={"target": target}))

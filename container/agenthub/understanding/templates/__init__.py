@@ -1,0 +1,1 @@
+"""Understands, and answers, with Home Assistant's own sentence templates."""

@@ -1,0 +1,48 @@
+"""Every language folder is complete, so that no turn can meet a missing word or reply."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+import pytest
+
+from agenthub.actions.kinds import KINDS
+from agenthub.language.catalogue import Languages
+from agenthub.skills import builtin_actions
+from agenthub.skills.lights import COLORS
+
+DATA = files("agenthub.language").joinpath("data")
+CODES = sorted(folder.name for folder in DATA.iterdir() if folder.is_dir())
+CLOCK_FIELDS = {"hour", "hour12", "minute", "half"}
+
+
+def placeholders(tree, prefix=""):
+    found = {}
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            found |= placeholders(value, f"{prefix}{key}.")
+        else:
+            found[prefix + key] = set(re.findall(r"\{(\w+)", str(value)))
+    return found
+
+
+def replies(code):
+    return placeholders(tomllib.loads(DATA.joinpath(code, "replies.toml").read_text(encoding="utf-8")))
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_the_replies_match_the_english_ones(code):
+    english, own = replies("en"), replies(code)
+    assert english.keys() - own.keys() == set()
+    assert [key for key in english if not own[key] <= english[key] | CLOCK_FIELDS] == []
+
+
+@pytest.mark.parametrize("code", CODES)
+async def test_the_words_cover_every_kind_colour_and_frame(code):
+    languages = Languages()
+    own, english = [(await languages.first_of(one)).vocabulary for one in (code, "en")]
+    assert own.data.kinds.keys() == KINDS.keys()
+    assert all(words.one and words.many for words in own.data.kinds.values())
+    assert own.data.colors.keys() == COLORS.keys()
+    assert {frame.action for frame in own.frames} == {frame.action for frame in english.frames}
+    assert {frame.action for frame in own.frames} <= {action.name for action in builtin_actions()}
