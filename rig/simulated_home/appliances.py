@@ -62,8 +62,14 @@ class MediaPlayer(SimulatedEntity, media_player.MediaPlayerEntity):
     DEFAULTS |= dict.fromkeys(("device_class", "is_volume_muted", "media_track", "media_title", "media_artist"))
     DEFAULTS |= dict.fromkeys(("source", "source_list"))
     DEFAULTS |= {"library": {}}  # what a search can find: each title, and its class
+    DEFAULTS |= {"music_assistant": False}  # it looks like one of Music Assistant's players
     FEATURES = media_player.MediaPlayerEntityFeature
     _attr_library: dict[str, str]
+
+    def fields(self, **values: Any) -> dict[str, Any]:
+        return {
+            "extra_state_attributes": {"mass_player_type": "player"} if values.pop("music_assistant") else {}
+        } | values
 
     async def async_turn_on(self) -> None:
         await self.change(state="idle" if self.state == "off" else self.state)
@@ -109,7 +115,8 @@ class MediaPlayer(SimulatedEntity, media_player.MediaPlayerEntity):
                 can_expand=False,
             )
             for title, kind in self._attr_library.items()
-            if query.search_query.casefold() in title.casefold() and kind in (query.media_filter_classes or [kind])
+            if query.search_query.casefold() in title.casefold()
+            and (not query.media_filter_classes or kind in query.media_filter_classes)
         ]
         return media_player.SearchMedia(result=found)
 

@@ -71,6 +71,7 @@ class SimulatedEntity(Entity):
             self._show(fields)
 
     async def async_will_remove_from_hass(self) -> None:
+        await super().async_will_remove_from_hass()
         self._cancel_report()
 
     def _cancel_report(self) -> None:

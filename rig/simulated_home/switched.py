@@ -58,12 +58,12 @@ class Fan(SimulatedEntity, fan.FanEntity):
         await self.async_set_percentage(100 if percentage is None else percentage)
 
     async def async_turn_off(self, **kwargs: Any) -> None:
-        await self.change(percentage=0)
+        await self.change(percentage=0, preset_mode=None)
 
     async def async_set_percentage(self, percentage: int) -> None:
         speeds = 1, self.speed_count
         speed = math.ceil(percentage_to_ranged_value(speeds, percentage))
-        await self.change(percentage=ranged_value_to_percentage(speeds, speed))
+        await self.change(percentage=ranged_value_to_percentage(speeds, speed), preset_mode=None)
 
     async def async_oscillate(self, oscillating: bool) -> None:
         await self.change(oscillating=oscillating)

@@ -42,7 +42,8 @@ class ReadPeopleAction(Action[ReadPeople]):
             result = answer(_whereabouts(people, situation), situation, holds=holds)
         elif fitting:
             result = Result(speech=_whereabouts([*fitting, *lost], situation))
-        elif lost:
+        elif lost or situation.index.hidden_in_domain("person") or situation.grant.limits:
+            # "Nobody" would speak for people whom the hub cannot see.
             result = Result(speech=_whereabouts(people, situation))
         else:
             result = Result(speech=situation.language.replies.say(f"people.nobody_{request.form}"))

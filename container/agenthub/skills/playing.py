@@ -1,11 +1,12 @@
 """Finds music and other media by name, and plays it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, JsonValue, StringConstraints
 
-from agenthub.actions.definition import Action, Prepared, Ready
+from agenthub.actions.definition import Action, Ambiguous, Prepared, Ready
 from agenthub.actions.naming import name_all
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
@@ -50,7 +51,10 @@ class PlayMediaAction(Action[PlayMedia]):
     name, request_type = "media.play", PlayMedia
 
     def prepare(self, request: PlayMedia, situation: Situation) -> Prepared:
-        ready = resolve(request.target, Wanted(domains=("media_player",), fit=_fit, single=True), situation)
+        wanted = Wanted(domains=("media_player",), fit=_fit, single=True)
+        ready = resolve(request.target, wanted, situation)
+        if isinstance(ready, Ambiguous) and (twin := _music_assistants_twin(ready.options)):
+            ready = resolve(request.target.model_copy(update={"among": (twin.id,)}), wanted, situation)
         if not isinstance(ready, Ready):
             return ready
         return replace(ready, hazard=hazard_of([(ready.targets[0], False)], situation))
@@ -78,6 +82,13 @@ class PlayMediaAction(Action[PlayMedia]):
 
 def _is_music_assistant(player: Entity) -> bool:
     return "mass_player_type" in player.attributes
+
+
+def _music_assistants_twin(players: Sequence[Entity]) -> Entity | None:
+    """Music Assistant repeats a speaker under the same name, and its copy can find more."""
+    twins = list(filter(_is_music_assistant, players))
+    alike = len({words(player.name) for player in players}) == 1
+    return twins[0] if len(twins) == 1 and alike and len({one.area_id for one in players} - {None}) <= 1 else None
 
 
 def _fit(player: Entity) -> Fit:
