@@ -23,6 +23,9 @@ class Transcript:
     _targets: list[TargetResult] = field(default_factory=list)
 
     def say(self, sentence: str, outcome: Outcome, targets: tuple[TargetResult, ...] = ()) -> None:
+        """A step that is held back for a reason already given has no speech, and is left out."""
+        if not sentence and not targets and self._outcomes:
+            return
         piece = f" {sentence}" if self._speech else sentence
         self._speech += piece
         self._outcomes.append(outcome)

@@ -12,9 +12,9 @@ from agenthub.actions.situation import Past
 from agenthub.core.clock import Clock
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Chooser, Pause, Plan, Recent
-from agenthub.core.results import Reply, Result
+from agenthub.core.results import LearnedName, Reply, Result
 from agenthub.runs.names import claim_offer, read_names, write_names
-from agenthub.runs.past import Standpoint, read_past
+from agenthub.runs.past import Standpoint, read_past, spent_readings
 from agenthub.store.database import Database
 
 RUNS_PER_PRUNE = 500
@@ -69,7 +69,7 @@ class PausedRun:
     pause: Pause
     expires_at: float
     conditions: Mapping[int, Result]
-    """The readings that its conditions gave, by the position of their step."""
+    """The readings of what the run has itself changed since, by the position of their step."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,9 +175,11 @@ class Entry:
 
     def call_started(self, position: int, action: str, entity_ids: Sequence[str], *, has_effects: bool) -> None:
         at = self._clock()
+        # Only a condition can be read again at the same position. For any other call that must fail.
+        insert = "INSERT OR REPLACE" if position < 0 else "INSERT"
         self._waiting.append(
             lambda db: db.execute(
-                "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, 'started', NULL, ?, NULL)",
+                f"{insert} INTO calls VALUES (?, ?, ?, ?, ?, ?, 'started', NULL, ?, NULL)",
                 (self._run, position, self._turn, action, has_effects, json.dumps(entity_ids), at),
             )
         )
@@ -191,8 +193,11 @@ class Entry:
                 (_dump(result), at, self._run, position),
             )
         )
-        self._waiting.append(lambda db: write_names(db, result))
+        self._waiting.append(lambda db: write_names(db, result.learned, result.forgotten))
         self._event(EventKind.CALL_FINISHED, position)
+
+    def forget_names(self, names: Sequence[LearnedName]) -> None:
+        self._waiting.append(lambda db: write_names(db, (), names))
 
     def call_refused(self, position: int) -> None:
         self._event(EventKind.CALL_REFUSED, position)
@@ -307,12 +312,7 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
         chooser=Chooser(row["chooser"]),
         pause=Pause.model_validate_json(row["pause"]),
         expires_at=row["expires_at"],
-        conditions={
-            -1 - position: Result.model_validate_json(result)
-            for position, result in db.execute(
-                "SELECT position, result FROM calls WHERE run = ? AND position < 0 AND result NOT NULL", (row["run"],)
-            )
-        },
+        conditions=spent_readings(db, row["run"]),
     )
     recent = Recent.model_validate_json(row["recent"])
     return Conversation(

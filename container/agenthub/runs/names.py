@@ -1,13 +1,15 @@
 """Stores learned names, and decides when a clarification is worth one."""
 
 import sqlite3
+from collections.abc import Collection, Iterable, Mapping
 
 from agenthub.actions.definition import Certainty, Hazard, Ready, Registry
 from agenthub.actions.naming import kind_word
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Pause, PauseKind, Selector, Step
-from agenthub.core.results import Result
+from agenthub.core.results import LearnedName
 from agenthub.core.text import Words, words
+from agenthub.home.index import HomeIndex
 from agenthub.home.model import Entity
 
 
@@ -18,11 +20,31 @@ def read_names(db: sqlite3.Connection) -> dict[str, tuple[str, ...]]:
     return names
 
 
-def write_names(db: sqlite3.Connection, result: Result) -> None:
-    for one in result.forgotten:
+def write_names(db: sqlite3.Connection, learned: Iterable[LearnedName], forgotten: Iterable[LearnedName]) -> None:
+    for one in forgotten:
         db.execute("DELETE FROM learned_names WHERE entity_id = ? AND name = ?", (one.entity_id, one.name))
-    for one in result.learned:
+    for one in learned:
         db.execute("INSERT OR IGNORE INTO learned_names VALUES (?, ?)", (one.entity_id, one.name))
+
+
+def taken_over(learned: Mapping[str, tuple[str, ...]], index: HomeIndex) -> list[LearnedName]:
+    """Give the learned names that Home Assistant has since given to another entity, or to a place."""
+
+    def is_taken(said: Words, entity_id: str) -> bool:
+        others = index.entities({*index.names.exactly(said), *index.hidden_names.exactly(said)} - {entity_id})
+        return bool(index.place_names.exactly(said)) or any(said in map(words, other.names) for other in others)
+
+    return [
+        LearnedName(name=name, entity_id=entity_id)
+        for entity_id, names in learned.items()
+        for name in names
+        if is_taken(words(name), entity_id)
+    ]
+
+
+def without(learned: Mapping[str, tuple[str, ...]], lost: Collection[LearnedName]) -> Mapping[str, tuple[str, ...]]:
+    gone = {(one.entity_id, one.name) for one in lost}
+    return {key: tuple(name for name in names if (key, name) not in gone) for key, names in learned.items()}
 
 
 def claim_offer(db: sqlite3.Connection, name: str) -> bool:

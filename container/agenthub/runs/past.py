@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from agenthub.actions.situation import Past, PastCall
 from agenthub.core.results import Result
@@ -18,8 +19,16 @@ _CALLS = (
     "SELECT action, result, calls.started_at, ended_at, area_id FROM calls JOIN turns ON turns.id = calls.turn"
     " WHERE has_effects"
 )
+_TOUCHED = (
+    "SELECT value FROM json_each(entity_ids)"
+    " UNION ALL SELECT json_extract(value, '$.entity_id') FROM json_each(result, '$.changes')"
+)
+"""A call's targets, and the members of its groups and scenes."""
 _SPEAKERS_RUNS = """
-    SELECT id, EXISTS (SELECT 1 FROM calls WHERE run = runs.id AND has_effects) AS changing FROM runs WHERE id IN (
+    SELECT id, EXISTS (SELECT 1 FROM calls WHERE run = runs.id AND has_effects) AS changing,
+        json_extract(plan, '$[0].action') != 'turn.undo'
+        AND EXISTS (SELECT 1 FROM events WHERE run = runs.id AND kind IN ('paused', 'call_refused')) AS held_back
+    FROM runs WHERE id IN (
         SELECT id FROM runs WHERE conversation = :conversation
         UNION
         SELECT run FROM turns JOIN runs ON runs.id = run JOIN conversations ON conversations.id = conversation
@@ -44,11 +53,23 @@ def read_past(db: sqlite3.Connection, standpoint: Standpoint, entity_ids: Sequen
     if not entity_ids:
         return Past(runs=tuple(_calls_of(db, run) for run in _changing_runs(db, standpoint)))
     rows = db.execute(
-        f"{_CALLS} AND calls.started_at > ? AND EXISTS (SELECT 1 FROM json_each(entity_ids)"
+        f"{_CALLS} AND calls.started_at > ? AND EXISTS (SELECT 1 FROM ({_TOUCHED})"
         " WHERE value IN (SELECT value FROM json_each(?))) ORDER BY calls.started_at DESC LIMIT ?",
         (standpoint.now - COMMANDS_SEARCHED_S, json.dumps(entity_ids), MOST_COMMANDS),
     )
     return Past(commands=tuple(map(_call, rows)))
+
+
+def spent_readings(db: sqlite3.Connection, run: int) -> dict[int, Result]:
+    """Give a run's readings of conditions that cannot be taken again, because it has changed what they read."""
+    rows = db.execute("SELECT position, result FROM calls WHERE run = ? AND result NOT NULL", (run,))
+    results = {position: Result.model_validate_json(result) for position, result in rows}
+    changed = {change.entity_id for result in results.values() for change in result.changes}
+    return {
+        -1 - position: reading
+        for position, reading in results.items()
+        if position < 0 and any(target.entity_id in changed for target in reading.targets)
+    }
 
 
 def _changing_runs(db: sqlite3.Connection, standpoint: Standpoint) -> list[int]:
@@ -58,7 +79,9 @@ def _changing_runs(db: sqlite3.Connection, standpoint: Standpoint) -> list[int]:
     earlier = [row for row in rows if row["id"] != standpoint.run]
     if standpoint.position == 0 and steps > 1 and not (earlier and earlier[0]["changing"]):
         return []
-    return [row["id"] for row in rows if row["changing"]][:MOST_RUNS]
+    # After a command that never got to act, "that" is this command, and not the one before it.
+    within_reach = takewhile(lambda row: row["changing"] or not row["held_back"] or row["id"] == standpoint.run, rows)
+    return [row["id"] for row in within_reach if row["changing"]][:MOST_RUNS]
 
 
 def _calls_of(db: sqlite3.Connection, run: int) -> tuple[PastCall, ...]:

@@ -40,7 +40,10 @@ class Run:
     _explained: set[str] = field(default_factory=set)
 
     async def read_conditions(self, start: int, known: Mapping[int, Result]) -> None:
-        """Read the plan's conditions before any step can change what they are about. Each is read once in a run."""
+        """Read the plan's conditions before any step can change what they are about.
+
+        The home moves on while a question waits, so after a pause they are read again, except for those `known`.
+        """
         for position, step in enumerate(self.plan):
             if step.only_if and position in known:
                 self._readings[step.only_if.model_dump_json()] = known[position]
@@ -51,7 +54,7 @@ class Run:
         """Validate, resolve, check the grant, get approval, journal, perform, verify, and journal again."""
         if step.only_if and not (reading := await self._reading(position, step.only_if)).holds:
             self.entry.call_refused(position)
-            return self._not_met(step.only_if, reading)
+            return self._not_met(position, step.only_if, reading)
         situation = self.situation
         proposal = self.registry.propose(step, situation)
         if proposal.action.looks_back and isinstance(proposal.prepared, Ready):
@@ -103,13 +106,14 @@ class Run:
                 self._readings[key] = Result(speech=ready.speech if isinstance(ready, Refused) else "")
         return self._readings[key]
 
-    def _not_met(self, condition: Step, reading: Result) -> Refused:
+    def _not_met(self, position: int, condition: Step, reading: Result) -> Refused:
         """Explain at the first step that a condition holds back. The others have no speech."""
         outcome = Outcome.FAILED if reading.holds is None else Outcome.ANSWERED
         if (key := condition.model_dump_json()) in self._explained:
             return Refused("", outcome=outcome)
         self._explained.add(key)
-        say, alone = self.situation.language.replies.say, all(step.only_if == condition for step in self.plan)
+        say = self.situation.language.replies.say
+        alone = position == 0 and all(step.only_if == condition for step in self.plan)
         sentences = (
             reading.reading or reading.speech,
             say("conditions.unsure") if reading.holds is None else "",

@@ -15,21 +15,21 @@ from agenthub.config.document import Config
 from agenthub.core.clock import Clock
 from agenthub.core.errors import ConflictError, HubError
 from agenthub.core.events import Said
-from agenthub.core.plan import Chooser, Recent
+from agenthub.core.plan import Chooser, Pause, Plan, Recent, Step
 from agenthub.core.principal import Principal
-from agenthub.core.results import Outcome, Reply, Result, TargetResult
+from agenthub.core.results import Outcome, Reply
 from agenthub.core.text import words
 from agenthub.home.index import HomeIndex
 from agenthub.home.link import Home, HomeLink, Speaker
 from agenthub.home.registry import area_of_device
 from agenthub.language.catalogue import Languages
 from agenthub.runs.driver import Transcript, drive_plan
-from agenthub.runs.journal import Conversation, Heard, Journal, PastTurn, RunStatus
-from agenthub.runs.names import name_to_offer
+from agenthub.runs.journal import Conversation, Heard, Journal, PastTurn, PausedRun, RunStatus
+from agenthub.runs.names import name_to_offer, taken_over, without
 from agenthub.runs.run import Run
 from agenthub.runs.stream import TurnStream
 from agenthub.understanding.parser import NotUnderstood
-from agenthub.understanding.turn import Answered, Cancelled, understand
+from agenthub.understanding.turn import Cancelled, Sense, understand
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -37,6 +37,7 @@ RECENT_LIFE_S = 300
 """How long "it" keeps its meaning: as long as Home Assistant keeps a conversation."""
 REUSED_ID = "This turn_id was already used for a different request."
 _SETTLED = (Outcome.DONE, Outcome.ANSWERED)
+_ENDINGS = {Outcome.ASKED: RunStatus.PAUSED, Outcome.CANCELLED: RunStatus.CANCELLED}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,11 +66,16 @@ class _Live:
     task: asyncio.Task[None]
 
 
-class _Transcript(Transcript):
-    def say(self, sentence: str, outcome: Outcome, targets: tuple[TargetResult, ...] = ()) -> None:
-        """A step that is held back for a reason already given has no speech."""
-        if sentence:
-            super().say(sentence, outcome, targets)
+@dataclass(frozen=True, kw_only=True)
+class _Course:
+    """What a turn is to do: a new plan, or the rest of one that was paused."""
+
+    plan: Plan = ()
+    chooser: Chooser = Chooser.PERSON
+    resumes: PausedRun | None = None
+    approved: Pause | None = None
+    offer: Step | None = None
+    """The step that would learn a name for what was clarified."""
 
 
 @dataclass(kw_only=True)
@@ -110,7 +116,7 @@ class Turns:
                     stream.emit(Said(reply.speech))
                 else:
                     home = await self.link.enter(Speaker(who.user_id, turn.turn_id))
-                    reply = await self._hear(turn, known, home, _Transcript(conversation_id, stream.emit))
+                    reply = await self._hear(turn, known, home, Transcript(conversation_id, stream.emit))
             stream.emit(reply)
         except HubError as error:
             _LOGGER.warning("A turn failed: %s", error)
@@ -140,46 +146,52 @@ class Turns:
 
     async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
         situation, now = await self._situation(turn, home.index), self.clock()
-        home.index.put_learned(conversation.learned)
+        lost = taken_over(conversation.learned, home.index)
+        home.index.put_learned(without(conversation.learned, lost))
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
         understood = understand(turn.text, waiting.pause if waiting else None, recent, self.registry, situation)
-        entry = self.journal.begin(
-            _heard(turn, understood.safe_text, situation), conversation, turn.extra_system_prompt
-        )
-        sense, say = understood.sense, situation.language.replies.say
-        chooser, plan, start, approved = Chooser.PERSON, sense if isinstance(sense, tuple) else (), 0, None
-        offer, known = None, dict[int, Result]()
-        if waiting and isinstance(sense, Answered) and waiting.pause.position == len(waiting.plan):
-            # An offer that is taken up is a run of its own, so that undoing it leaves the command before it.
-            plan, approved = (sense.step,), waiting.pause
-            entry.start_run(plan, chooser)
-        elif waiting and isinstance(sense, Answered | Cancelled):
-            entry.resume_run(waiting)
-            if isinstance(sense, Answered):
-                offer = name_to_offer(waiting.pause, sense.step, self.registry, situation)
-                known.update(waiting.conditions)
-                chooser, start = waiting.chooser, waiting.pause.position
-                plan = (*waiting.plan[:start], sense.step, *waiting.plan[start + 1 :])
-                approved = waiting.pause if sense.approves else None
+        course = self._course(understood.sense, waiting, situation)
+        heard = _heard(turn, understood.safe_text, situation)
+        entry = self.journal.begin(heard, conversation, turn.extra_system_prompt)
+        entry.forget_names(lost)
+        if course.resumes:
+            entry.resume_run(course.resumes)
         else:
-            entry.start_run(plan, chooser)
-        if isinstance(sense, NotUnderstood):
-            transcript.say(sense.speech, sense.outcome)
-        elif isinstance(sense, Cancelled):
-            transcript.say(say("cancelled"), Outcome.CANCELLED)
-            if waiting and waiting.pause.position + 1 < len(waiting.plan):
-                transcript.say(say("rest_skipped"), Outcome.CANCELLED)
-        run = Run(registry=self.registry, situation=situation, home=home, entry=entry, chooser=chooser, plan=plan)
-        await run.read_conditions(start, known)
-        await drive_plan(run, plan, transcript, start=start, approved=approved, code=understood.code)
-        if offer and transcript.reply().outcome in _SETTLED and (asked := await run.offer_name(offer)):
-            transcript.say(asked.question, Outcome.ASKED)
+            entry.start_run(course.plan, course.chooser)
+        _decline(understood.sense, waiting, transcript, situation)
+        run = Run(
+            registry=self.registry,
+            situation=situation,
+            home=home,
+            entry=entry,
+            chooser=course.chooser,
+            plan=course.plan,
+        )
+        await _follow(course, run, transcript, understood.code)
         reply = transcript.reply()
-        ending = {Outcome.ASKED: RunStatus.PAUSED, Outcome.CANCELLED: RunStatus.CANCELLED}
         # After a turn that found nothing, "it" means what was not found, and not what came before that.
-        await entry.end(reply, ending.get(reply.outcome, RunStatus.FINISHED), transcript.recent())
+        await entry.end(reply, _ENDINGS.get(reply.outcome, RunStatus.FINISHED), transcript.recent())
         return reply
+
+    def _course(self, sense: Sense, waiting: PausedRun | None, situation: Situation) -> _Course:
+        if isinstance(sense, tuple):
+            return _Course(plan=sense)
+        if waiting is None or isinstance(sense, NotUnderstood):
+            return _Course()
+        if isinstance(sense, Cancelled):
+            return _Course(resumes=waiting)
+        pause = waiting.pause
+        if pause.position == len(waiting.plan):
+            # An offer that is taken up is a run of its own, so that undoing it leaves the command before it.
+            return _Course(plan=(sense.step,), approved=pause)
+        return _Course(
+            plan=(*waiting.plan[: pause.position], sense.step, *waiting.plan[pause.position + 1 :]),
+            chooser=waiting.chooser,
+            resumes=waiting,
+            approved=pause if sense.approves else None,
+            offer=name_to_offer(pause, sense.step, self.registry, situation),
+        )
 
     async def _situation(self, turn: Turn, index: HomeIndex) -> Situation:
         return Situation(
@@ -190,6 +202,25 @@ class Turns:
             grant=grant_for(_with_device(turn.principal, index), self.config.grants),
             area_id=_room_of(turn.principal, index),
         )
+
+
+def _decline(sense: Sense, waiting: PausedRun | None, transcript: Transcript, situation: Situation) -> None:
+    """Say why nothing will be done, if that is so."""
+    say = situation.language.replies.say
+    if isinstance(sense, NotUnderstood):
+        transcript.say(sense.speech, sense.outcome)
+    elif isinstance(sense, Cancelled):
+        transcript.say(say("cancelled"), Outcome.CANCELLED)
+        if waiting and waiting.pause.position + 1 < len(waiting.plan):
+            transcript.say(say("rest_skipped"), Outcome.CANCELLED)
+
+
+async def _follow(course: _Course, run: Run, transcript: Transcript, code: str | None) -> None:
+    start = course.resumes.pause.position if course.resumes else 0
+    await run.read_conditions(start, course.resumes.conditions if course.resumes else {})
+    await drive_plan(run, course.plan, transcript, start=start, approved=course.approved, code=code)
+    if course.offer and transcript.reply().outcome in _SETTLED and (asked := await run.offer_name(course.offer)):
+        transcript.say(asked.question, Outcome.ASKED)
 
 
 def _with_device(principal: Principal, index: HomeIndex) -> Principal:

@@ -107,12 +107,15 @@ class Recorder:
                 yield Change(entity_id=target.id)
         elif result.deed in _FINAL_DEEDS:
             yield Change(entity_id=target.id)
-        elif members and len(allowed) == len(members):
+        elif members and (len(allowed) == len(members) or not _were_alike(members)):
             # A group reports as soon as one member has, and its members need not have been alike.
             goal = self._now(target).get("state")
-            for one in members:
+            for one in allowed:
                 settled = result.status not in _UNSETTLED and self._now(one).get("state") == goal
                 yield from _if_any(self._change(one, settled=settled))
+            # Going back through the group would give its hidden members a state that some never had.
+            if len(allowed) < len(members):
+                yield Change(entity_id=target.id)
         elif result.status is not Status.ALREADY:
             change = self._change(target, settled=result.status not in _UNSETTLED)
             if not change.settled and (aim := _aim(result)):
@@ -124,6 +127,11 @@ class Recorder:
 
     def _now(self, entity: Entity) -> Facets:
         return facets(self._situation.index.entity(entity.id) or entity)
+
+
+def _were_alike(members: Sequence[Entity]) -> bool:
+    first, *others = map(facets, members)
+    return all(alike(name, first[name], other[name]) for other in others for name in first.keys() & other.keys())
 
 
 def _if_any(change: Change) -> Iterator[Change]:

@@ -1,26 +1,32 @@
 """Names that the household teaches by voice."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, TypeAlias
 
 from pydantic import StringConstraints
 
 from agenthub.actions.definition import Action, Prepared, Ready, Refused
+from agenthub.actions.grants import Grant
 from agenthub.actions.lookup import LONGEST_NAME_WORDS, Grade, Lookup
 from agenthub.actions.naming import name_all
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit, Wanted, resolve
-from agenthub.core.plan import Model
+from agenthub.core.plan import Model, Selector
 from agenthub.core.results import LearnedName, Outcome, Result, Status, TargetResult
 from agenthub.core.text import Words, words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
+from agenthub.language.cues import Cue, meaning
+from agenthub.language.vocabulary import Vocabulary
 from agenthub.skills.devices import DeviceRequest
 from agenthub.skills.reading import limited
 from agenthub.skills.speech import report, todo
 
 Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+_PICKING = meaning("all everywhere here and except negation")
+"""Words that choose among devices. Inside a name they would turn "all the lights" into one."""
 
 
 class LearnName(DeviceRequest):
@@ -113,10 +119,36 @@ def objection(name: str, target: Entity, situation: Situation) -> str | None:
         places = Lookup(index.place_names, vocabulary, lambda *_: False).search(spelling, Grade.INFLECTED)
         if any(found for _, found in places):
             return "taken"
-    is_grammar = vocabulary.cues[said] or (len(said) == 1 and vocabulary.means_something(said[0]))
-    if vocabulary.kinds[said] or is_grammar or all(map(vocabulary.numbers.is_number, said)):
-        return "too_general"
-    return None
+    if any(target not in meant for meant in _already_meant(name, situation)):
+        return "too_general" if vocabulary.kinds[said] else "taken"
+    return "too_general" if _is_grammar(said, vocabulary) else None
+
+
+def _is_grammar(said: Words, vocabulary: Vocabulary) -> bool:
+    """Tell whether the words are needed to say something else: "lamp", "off", "yes", "all lights"."""
+    if vocabulary.kinds[said] or vocabulary.cues[said] or vocabulary.answers[said]:
+        return True
+    if (len(said) == 1 and vocabulary.means_something(said[0])) or all(map(vocabulary.numbers.is_number, said)):
+        return True
+    return any(cues & _PICKING for at in range(len(said)) for _, cues in vocabulary.cues.at(said, at))
+
+
+def _already_meant(name: str, situation: Situation) -> Iterator[tuple[Entity, ...]]:
+    """Yield what the words mean without being a name: "back door" the Back Door Lock, "study lamp" those in there."""
+    vocabulary = situation.language.vocabulary
+    said = tuple(word for word in _bare(name, situation) if not any(Cue.IN in one for one in vocabulary.cues[(word,)]))
+    selectors = [Selector(name=name, many=True, scope="everywhere")]
+    for at in range(1, len(said)):
+        for place, thing in ((said[:at], said[at:]), (said[at:], said[:at])):
+            there = Selector(place=" ".join(place), many=True)
+            selectors += [there.model_copy(update={"kind": word.kind}) for word in vocabulary.kinds[thing]]
+            selectors.append(there.model_copy(update={"name": " ".join(thing)}))
+    # A name is the whole household's, so it must not take words from what only others may use.
+    anyone = replace(situation, grant=Grant(), ceiling=Grade.WHOLE)
+    for selector in selectors:
+        ready = resolve(selector, Wanted(domains=None, fit=lambda _: Fit.ABLE, gathers=True), anyone)
+        if isinstance(ready, Ready) and ready.cost <= Grade.WHOLE:
+            yield ready.targets
 
 
 def _bare(name: str, situation: Situation) -> Words:
