@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import JsonValue
 
@@ -55,6 +56,11 @@ class Home:
 
     def watch(self, entity_ids: Iterable[str], changed: Callable[[], None]) -> AbstractContextManager[None]:
         return self._mirror.watch(entity_ids, changed)
+
+    async def ask(self, command: Literal["get_states", "logbook/get_events"], **fields: JsonValue) -> JsonValue:
+        """Read what the mirror does not keep. The answer is not limited to what is exposed."""
+        answer: JsonValue = await self._connection.send(command, **fields)
+        return answer
 
     async def call_service(
         self, service: str, entity_ids: Sequence[str], data: Mapping[str, JsonValue], *, respond: bool = False

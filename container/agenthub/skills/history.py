@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.naming import name_all
@@ -21,6 +21,7 @@ from agenthub.skills.changes import facets
 from agenthub.skills.days import at_home, say_day, say_time
 from agenthub.skills.devices import DeviceRequest, skipped
 from agenthub.skills.fetching import FETCH_TIMEOUT_S
+from agenthub.skills.helpers import as_number
 from agenthub.skills.orders import Skip
 from agenthub.skills.reading import read_results
 from agenthub.skills.speech import report
@@ -31,7 +32,16 @@ CONTEXT_LIFE_S = 5
 """How long Home Assistant credits an entity's changes to the last command that it got."""
 SLOWEST_DEVICE_S = 90
 CLOCK_SKEW_S = 2
+LOGBOOK_LAG_S = 120
+"""Homes on SD cards let the recorder wait up to a minute or so before it writes."""
 MOST_EXPLAINED = 3
+_SLACK_S = {
+    Status.DONE: CLOCK_SKEW_S,
+    Status.UNDERWAY: SLOWEST_DEVICE_S,
+    Status.SENT: CONTEXT_LIFE_S,
+    Status.UNCONFIRMED: CONTEXT_LIFE_S,
+}
+"""How long after a call ended so a change can still be its doing."""
 _ROUTINES = ("automation", "script", "scene")
 
 
@@ -43,10 +53,12 @@ class Why(DeviceRequest):
 
 class _Logged(BaseModel):
     when: float
+    entity_id: str | None = None
     state: str | None = None
     context_user_id: str | None = None
     context_entity_id: str | None = None
     context_domain: str | None = None
+    context_service: str | None = None
     context_event_type: str | None = None
 
 
@@ -62,6 +74,10 @@ class _State(BaseModel):
     last_changed: datetime
     last_updated: datetime
     context: _Context
+
+
+_LOGBOOK = TypeAdapter(list[_Logged])
+_STATES = TypeAdapter(list[_State])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,7 +105,7 @@ class WhyAction(Action[Why]):
         try:
             async with asyncio.timeout(FETCH_TIMEOUT_S):
                 moments = await _moments(ready.targets, request, situation, home)
-        except (CommandError, HomeUnreachableError, TimeoutError):
+        except (CommandError, HomeUnreachableError, TimeoutError, ValidationError):
             return report([(one, skipped(one, Skip(Status.FAILED, "read"))) for one in ready.targets], situation)
         replies = situation.language.replies
         latest = sorted((one for one in ready.targets if one.id in moments), key=lambda one: -moments[one.id].at)
@@ -103,29 +119,48 @@ class WhyAction(Action[Why]):
 
 
 async def _moments(entities: Sequence[Entity], request: Why, situation: Situation, home: Home) -> dict[str, _Moment]:
-    logged = await asyncio.gather(*(_from_logbook(entity, request, situation, home) for entity in entities))
-    moments = {entity.id: moment for entity, moment in zip(entities, logged, strict=True) if moment}
+    logged = await _logbook(entities, situation, home)
+    moments = {entity.id: moment for entity in entities if (moment := _from_logbook(entity, logged or (), request))}
     # The logbook is written some seconds late, leaves some entities out, and may not be loaded.
     if present := [entity for entity in entities if _fits(entity, entity.state, request)]:
-        states = TypeAdapter(list[_State]).validate_python(await home.ask("get_states"))
+        states = _STATES.validate_python(await home.ask("get_states"))
         for entity in present:
             moment, known = _from_state(entity, states), moments.get(entity.id)
-            if moment and (known is None or moment.at > known.at + 0.001):
+            if moment is None or (logged is not None and _may_be_a_restart(moment, situation)):
+                continue
+            if known is None or moment.at > known.at + 0.001:
                 moments[entity.id] = moment
+            elif moment.source_id and not known.source_id:
+                # The logbook shows the call that started a script or scene, but not which one it was.
+                moments[entity.id] = replace(known, source_id=moment.source_id)
     return moments
+
+
+def _may_be_a_restart(moment: _Moment, situation: Situation) -> bool:
+    """Every state dates from Home Assistant's start at least. Had this been a change, the logbook would show it."""
+    if moment.user_id or moment.source_id or as_number(moment.state) is not None:
+        return False
+    return LOGBOOK_LAG_S < situation.clock() - moment.at < LOOK_BACK.total_seconds()
 
 
 def _fits(entity: Entity, state: str, request: Why) -> bool:
     return request.condition is None or bool(conditions(replace(entity, state=state)).get(request.condition))
 
 
-async def _from_logbook(entity: Entity, request: Why, situation: Situation, home: Home) -> _Moment | None:
+async def _logbook(entities: Sequence[Entity], situation: Situation, home: Home) -> list[_Logged] | None:
+    """Return None if Home Assistant keeps no logbook."""
     start = datetime.fromtimestamp(situation.clock(), UTC) - LOOK_BACK
     try:
-        answer = await home.ask("logbook/get_events", start_time=start.isoformat(), entity_ids=[entity.id])
+        answer = await home.ask(
+            "logbook/get_events", start_time=start.isoformat(), entity_ids=[entity.id for entity in entities]
+        )
     except CommandError:
         return None
-    rows = [(row.state, row) for row in TypeAdapter(list[_Logged]).validate_python(answer) if row.state]
+    return _LOGBOOK.validate_python(answer)
+
+
+def _from_logbook(entity: Entity, logged: Sequence[_Logged], request: Why) -> _Moment | None:
+    rows = [(row.state, row) for row in logged if row.state and row.entity_id == entity.id]
     found = next((at for at in reversed(range(len(rows))) if _fits(entity, rows[at][0], request)), None)
     if found is None:
         return None
@@ -136,6 +171,8 @@ async def _from_logbook(entity: Entity, request: Why, situation: Situation, home
         if earlier != state and facets(replace(entity, state=earlier)).get("state") == state:
             row = departure.model_copy(update={"when": row.when})
     source_id = row.context_entity_id if row.context_entity_id != entity.id else None
+    if row.context_domain == "script" and row.context_service not in (None, "turn_on", "turn_off", "toggle"):
+        source_id = f"script.{row.context_service}"
     fallback = "hidden" if row.context_domain in _ROUTINES else "unknown" if row.context_event_type else "device"
     return _Moment(at=row.when, state=state, user_id=row.context_user_id, source_id=source_id, fallback=fallback)
 
@@ -169,15 +206,16 @@ def _explain(entity: Entity, moment: _Moment, situation: Situation) -> str:
 def _cause(entity: Entity, moment: _Moment, situation: Situation) -> str:
     """Only what is exposed is named, be it a person or an automation."""
     index, say = situation.index, situation.language.replies.say
+    # All that one sentence does shares a context, so a script that it also started would get the blame.
+    commands = situation.past.commands if situation.past else ()
+    if command := next((one for one in commands if _caused(one, entity, moment)), None):
+        area = index.area(command.area_id)
+        return say("history.voice_in", area=area.name) if area else say("history.voice")
     source = index.entity(moment.source_id or "")
     if source and situation.grant.allows(source):
         return say(f"history.{source.domain if source.domain in _ROUTINES else 'entity'}", name=source.name)
     if moment.source_id and moment.source_id.partition(".")[0] in _ROUTINES:
         return say("history.hidden")
-    commands = situation.past.commands if situation.past else ()
-    if command := next((one for one in commands if _caused(one, entity, moment)), None):
-        area = index.area(command.area_id)
-        return say("history.voice_in", area=area.name) if area else say("history.voice")
     if moment.user_id:
         people = filter(situation.grant.allows, index.entities(index.in_domain("person")))
         person = next((one for one in people if one.text("user_id") == moment.user_id), None)
@@ -187,21 +225,20 @@ def _cause(entity: Entity, moment: _Moment, situation: Situation) -> str:
 
 def _caused(call: PastCall, entity: Entity, moment: _Moment) -> bool:
     """The journal must show the same change, at that time."""
+    if call.result is None:
+        return False
     state = facets(replace(entity, state=moment.state)).get("state")
-    for target in call.result.targets if call.result else ():
-        if target.entity_id != entity.id or not target.service:
-            continue
-        if target.status is Status.DONE:
-            slack_s = CLOCK_SKEW_S
-        elif target.status in (Status.UNDERWAY, Status.SENT, Status.UNCONFIRMED):
-            slack_s = SLOWEST_DEVICE_S if target.status is Status.UNDERWAY else CONTEXT_LIFE_S
-        else:
-            continue
-        changes = [one for one in (call.result.changes if call.result else ()) if one.entity_id == entity.id]
-        agrees = all(one.after.get("state", state) == state for one in changes if one.settled)
-        if agrees and call.started_at - CLOCK_SKEW_S <= moment.at <= call.ended_at + slack_s:
-            return True
-    return False
+    changes = [one for one in call.result.changes if one.entity_id == entity.id]
+    for change in changes:
+        if change.before and (
+            change.before["state"] == state or (change.settled and change.after.get("state") != state)
+        ):
+            return False
+    sent = [target for target in call.result.targets if target.service]
+    # A member of a group or scene has a change, and no result of its own.
+    results = [target for target in sent if target.entity_id == entity.id] or (sent if changes else [])
+    slacks_s = [_SLACK_S[target.status] for target in results if target.status in _SLACK_S]
+    return bool(slacks_s) and call.started_at - CLOCK_SKEW_S <= moment.at <= call.ended_at + max(slacks_s)
 
 
 ACTIONS = (WhyAction(),)
