@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from agenthub.actions.kinds import KINDS
+from agenthub.actions.kinds import CATCH_ALLS, KINDS
 from agenthub.language.catalogue import Languages
 from agenthub.skills import builtin_actions
 from agenthub.skills.lights import COLORS
@@ -41,7 +41,7 @@ def test_the_replies_match_the_english_ones(code):
 async def test_the_words_cover_every_kind_colour_and_frame(code):
     languages = Languages()
     own, english = [(await languages.first_of(one)).vocabulary for one in (code, "en")]
-    assert own.data.kinds.keys() == KINDS.keys()
+    assert own.data.kinds.keys() == KINDS.keys() - CATCH_ALLS.keys()
     assert all(words.one and words.many for words in own.data.kinds.values())
     assert own.data.colors.keys() == COLORS.keys()
     assert {frame.action for frame in own.frames} == {frame.action for frame in english.frames}

@@ -26,6 +26,8 @@ class Kind:
     """What the word means where there is none of this kind."""
     collective: bool = False
     """Even the singular means all of them in a room."""
+    entrances: bool = False
+    """It may hold a way into the house."""
 
     @property
     def domains(self) -> frozenset[str]:
@@ -36,6 +38,16 @@ def _all(*domains: str) -> dict[str, tuple[str | None, ...]]:
     return dict.fromkeys(domains, ())
 
 
+_APPLIANCES = _all("light", "fan", "media_player", "lock", "cover")
+CATCH_ALLS: Mapping[str, Kind] = {
+    # A plug may feed a freezer, so it is changed only if its name says that it feeds one of these.
+    "everything": Kind(_APPLIANCES, named=("switch",), also_called=("light", "lamp", "fan", "tv", "speaker")),
+    "anything": Kind(
+        _APPLIANCES | _all("switch", "humidifier") | {"binary_sensor": ("door", "garage_door", "window", "opening")},
+        entrances=True,
+    ),
+}
+"""What "everything" means in a command, and in a question. They are cues, and have no words under `[kinds]`."""
 KINDS: Mapping[str, Kind] = {
     "light": Kind(_all("light"), named=("switch",), also_called=("lamp",), collective=True),
     "lamp": Kind(named=("light", "switch"), fallback="light"),
@@ -75,6 +87,7 @@ KINDS: Mapping[str, Kind] = {
     "person": Kind(_all("person")),
     "calendar": Kind(_all("calendar")),
     "battery": Kind({"sensor": ("battery",), "binary_sensor": ("battery",)}),
+    **CATCH_ALLS,
 }
 _NEEDED_MODES = {"heater": {"heat", "heat_cool", "auto"}, "cooler": {"cool", "heat_cool"}}
 
@@ -129,6 +142,7 @@ class Kinds:
         return (
             entity.domain != "cover"
             or kind in ENTRANCE_KINDS
+            or spec.entrances
             or not any(map(self.is_entrance, self.index.expand(entity)))
         )
 

@@ -13,6 +13,12 @@ class Cue(StrEnum):
     """Makes what follows a command, whatever the punctuation: "can you"."""
     IMPERATIVE = auto()
     """Goes with a verb that commands wherever it stands, as an infinitive at the end does in German."""
+    FINITE = auto()
+    """Goes with a verb that commands before its target, and describes after it: "le volet monte"."""
+    GERUND = auto()
+    """Goes with a verb form that commands only inside a request: "would you mind *opening*"."""
+    ENSURE = auto()
+    """Turns a description into a command: "make sure the door is locked"."""
     ARTICLE = auto()
     ALL = auto()
     IN = auto()
@@ -20,10 +26,14 @@ class Cue(StrEnum):
     TO = auto()
     AT = auto()
     BY = auto()
+    CLOCK = auto()
+    """Goes with a preposition that also introduces a time, as German "um" does. A small number then needs a unit."""
     AND = auto()
     EXCEPT = auto()
     HERE = auto()
     EVERYWHERE = auto()
+    EVERYTHING = auto()
+    """The lights, fans, players, blinds or locks, whichever the verb suits."""
     IT = auto()
     THEM = auto()
     ONE = auto()
@@ -34,6 +44,8 @@ class Cue(StrEnum):
     ALSO = auto()
     """Lets a target alone repeat the last command: "and the bedroom"."""
     CORRECTION = auto()
+    CONTRAST = auto()
+    """A word for a correction that also means "and not", as Spanish "no" does."""
     MORE = auto()
     LESS = auto()
     UNDO = auto()
@@ -130,6 +142,8 @@ class Cue(StrEnum):
     WHO = auto()
     WHERE = auto()
     WHY = auto()
+    FUTURE = auto()
+    """Makes a question about the weather one about the forecast."""
     WEATHER = auto()
     OUTSIDE = auto()
     RAIN = auto()

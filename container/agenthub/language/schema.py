@@ -1,12 +1,32 @@
 """The shape of a language's words.toml."""
 
-from typing import Literal, TypeAlias
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from agenthub.core.plan import Model
 
-Texts: TypeAlias = tuple[str, ...]
+_INNERMOST_GROUP = re.compile(r"\(([^][()]*)\)|\[([^][()]*)]")
+
+
+def _wordings(phrase: str) -> Iterator[str]:
+    """Spell out "(a|b)", which is either, and "[a|b]", which may also be nothing."""
+    if group := _INNERMOST_GROUP.search(phrase):
+        for choice in (f"|{group[2]}" if group[1] is None else group[1]).split("|"):
+            yield from _wordings(phrase[: group.start()] + choice + phrase[group.end() :])
+    elif set(phrase) & set("()[]|"):
+        raise ValueError(f"the brackets do not match in {phrase!r}")
+    else:
+        yield " ".join(phrase.split())
+
+
+def _spelled_out(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(wording for phrase in phrases for wording in _wordings(phrase)))
+
+
+Texts: TypeAlias = Annotated[tuple[str, ...], AfterValidator(_spelled_out)]
 
 
 class NameWords(Model):
@@ -14,6 +34,8 @@ class NameWords(Model):
     """Which end of a name says what the thing is."""
     compound_links: Texts = ()
     """In a language that writes "kitchenlight" as one word, the letters that may join the two; "" for none."""
+    false_endings: Texts = ()
+    """Ends of words that only seem to end in a kind: a "Monitor" is no "Tor"."""
     verb_endings: Texts = ()
     """Pronouns that are written on to the end of a verb."""
     plural_endings: tuple[tuple[str, str], ...]
@@ -46,6 +68,8 @@ class NumberWords(Model):
     accents: Texts = ()
     """Number words, or parts of them, that have an accent or an ß."""
     percentages: dict[str, float]
+    degrees: dict[str, float] = Field(default_factory=dict)
+    """Amounts with no number word in them: "a degree"."""
 
 
 class Frame(Model):
@@ -61,6 +85,8 @@ class Frame(Model):
     """It continues a turn with the same action, and takes that turn's target: "and eggs as well"."""
     first: Literal["text", "target"] = "text"
     """Without `between`, this is the only part."""
+    groceries: bool = False
+    """The wording is about a list only if every item is a known grocery: "we need eggs"."""
 
 
 class ListWords(Model):
@@ -73,6 +99,10 @@ class ListWords(Model):
     """Things that are items too, but often only describe the next word: "chicken soup"."""
     quantifiers: Texts
     """Dropped from the start of an item."""
+    without: Texts = ()
+    """The only negations that an item can hold: "bread without seeds"."""
+    shopping: Texts = ()
+    """Names of the list that groceries go on when none is named."""
 
 
 class Day(Model):
@@ -102,6 +132,8 @@ class WordsFile(Model):
     """What recognisers write for a cue. These count only when the sentence makes no sense otherwise."""
     repairable_verbs: Texts
     """An unknown first word that is one slip from exactly one of these is taken for it."""
+    no_negates_verbs: bool = True
+    """False if a correction that is also a negation cannot negate a verb, as in "no turn it off"."""
     days: tuple[Day, ...]
     kinds: dict[str, KindWords]
     names: NameWords

@@ -27,6 +27,7 @@ class FrameWords:
     target_first: bool
     args: tuple[tuple[str, str | bool], ...]
     follows: bool
+    groceries: bool
 
 
 class Vocabulary:
@@ -42,6 +43,7 @@ class Vocabulary:
         )
         self.kind_words = self.kinds.vocabulary()
         self.percentages = Phrases(data.numbers.percentages.items())
+        self.degrees = Phrases(data.numbers.degrees.items())
         self.colors = by_key(data.colors)
         self.whites = Phrases(data.whites.items())
         self.options = by_key(data.options)
@@ -54,6 +56,7 @@ class Vocabulary:
                 frame.first == "target",
                 tuple(frame.args.items()),
                 frame.follows,
+                frame.groceries,
             )
             for frame in data.frames
         ]
@@ -61,6 +64,8 @@ class Vocabulary:
         self.repairable_verbs = frozenset(map(fold, data.repairable_verbs))
         self.days = Phrases((phrase, day) for day in data.days for phrase in day.said)
         self.compounds = bool(data.names.compound_links)
+        self._false_endings = frozenset(map(fold, data.names.false_endings))
+        self.without = frozenset(map(fold, data.lists.without))
         self.joiners = frozenset(map(fold, data.lists.joiners))
         self.groceries = by_key({"whole": data.lists.groceries, "ingredient": data.lists.ingredients})
         self.single_items = listed(data.lists.single_items)
@@ -120,8 +125,8 @@ class Vocabulary:
 
     def _kinds_ending(self, word: str) -> list[KindWord]:
         """Find the lamp in "Stehlampe"."""
-        tails = (word[at:] for at in range(SHORTEST_STEM, len(word) - 2)) if self.compounds else ()
-        return next(filter(None, (self.kinds[(tail,)] for tail in tails)), [])
+        tails = (word[at:] for at in (0, *range(SHORTEST_STEM, len(word) - 2))) if self.compounds else ()
+        return self.kinds[(next((tail for tail in tails if self.kinds[(tail,)] or tail in self._false_endings), ""),)]
 
     def head_words(self, kind: str) -> set[str]:
         """Give the words of which a name must hold one to be called that kind."""

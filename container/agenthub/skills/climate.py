@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
@@ -25,6 +25,7 @@ class SetTemperature(OneChange):
     temperature: float | None = None
     temperature_step: float | None = None
     unit: Literal["home", "°C", "°F"] = Field(default="home", description="Home is Home Assistant's own unit")
+    turn_on: bool = Field(default=False, description="Also switch a thermostat on, if it is off")
 
 
 class SetHumidity(OneChange):
@@ -45,6 +46,9 @@ def set_temperature(request: SetTemperature, device: Entity, situation: Situatio
     service, deed = f"{device.domain}.set_temperature", "set_while_off" if device.state == "off" else "set"
     if band is None:
         reached, spoken = near("temperature", wanted, TEMPERATURE_TOLERANCE), say_number(wanted, situation, "degrees")
+        if request.turn_on and device.state == "off" and (mode := _mode_to_start(request.target, device, situation)):
+            data: dict[str, JsonValue] = {"temperature": wanted, "hvac_mode": mode}
+            return Order(service, "set", lambda now: reached(now) and now.state == mode, data, spoken, fit=Fit.ABLE)
         return Order(service, deed, reached, {"temperature": wanted}, spoken, fit=Fit.ABLE)
     # A thermostat that both heats and cools keeps the width of its band.
     width = band[1] - band[0]
@@ -53,8 +57,8 @@ def set_temperature(request: SetTemperature, device: Entity, situation: Situatio
     spoken = situation.language.replies.say(
         "values.range", low=say_number(low, situation), high=say_number(low + width, situation, "degrees")
     )
-    data = {_LOW: low, _HIGH: low + width}
-    return Order(service, deed, lambda now: all(end(now) for end in ends), data, spoken, fit=Fit.ABLE)
+    limits = {_LOW: low, _HIGH: low + width}
+    return Order(service, deed, lambda now: all(end(now) for end in ends), limits, spoken, fit=Fit.ABLE)
 
 
 def _wanted(request: SetTemperature, device: Entity, current: float | None, situation: Situation) -> float | Skip:
@@ -101,11 +105,22 @@ def set_humidity(request: SetHumidity, device: Entity, situation: Situation) -> 
     )
 
 
-def power_climate(target: Selector, device: Entity, situation: Situation, *, on: bool) -> Order | None:
+def _mode_meant(target: Selector, device: Entity, situation: Situation) -> str | None:
     """Take the mode from what the device was called: left to itself, Home Assistant turns "the AC" on to heat."""
     kinds = {target.kind} if target.kind in _MODE_OF_KIND else situation.kinds.called(device)
-    meant = next((mode for kind, mode in _MODE_OF_KIND.items() if kind in kinds), None)
-    modes = device.texts("hvac_modes")
+    return next((mode for kind, mode in _MODE_OF_KIND.items() if kind in kinds), None)
+
+
+def _mode_to_start(target: Selector, device: Entity, situation: Situation) -> str | None:
+    modes, meant = (
+        [mode for mode in device.texts("hvac_modes") if mode != "off"],
+        _mode_meant(target, device, situation),
+    )
+    return meant if meant in modes else modes[0] if len(modes) == 1 else None
+
+
+def power_climate(target: Selector, device: Entity, situation: Situation, *, on: bool) -> Order | None:
+    meant, modes = _mode_meant(target, device, situation), device.texts("hvac_modes")
     opposed = target.kind in _MODE_OF_KIND and device.state in _MODE_OF_KIND.values() and device.state != meant
     if on and meant in modes and (opposed or not is_running(device)):
         return Order("climate.set_hvac_mode", "on", in_state(meant), {"hvac_mode": meant})

@@ -20,7 +20,7 @@ _MOVING = in_state("opening", "closing")
 class MoveCover(OneChange):
     """Open, close or position covers and valves. Positions are percent open."""
 
-    direction: Literal["open", "close"] | None = None
+    direction: Literal["open", "close", "up", "down"] | None = None
     position: float | None = Field(default=None, ge=0, le=100)
     position_step: float | None = Field(default=None, ge=-100, le=100)
     tilt: float | None = Field(default=None, ge=0, le=100)
@@ -29,9 +29,9 @@ class MoveCover(OneChange):
 
 def move_cover(request: MoveCover, cover: Entity, situation: Situation) -> Decision:
     if request.direction:
-        return open_or_close(cover, opening=request.direction == "open") or _tilt(
-            cover, 100 if request.direction == "open" else 0, situation
-        )
+        # An awning is open when it is let down.
+        opening = request.direction in ("open", "down" if situation.kinds.includes("awning", cover) else "up")
+        return open_or_close(cover, opening=opening) or _tilt(cover, 100 if opening else 0, situation)
     tilting = request.tilt is not None or request.tilt_step is not None
     wanted, step = (request.tilt, request.tilt_step) if tilting else (request.position, request.position_step)
     if wanted is None:

@@ -20,6 +20,7 @@ from agenthub.skills.features import Todo
 from agenthub.skills.fetching import fetch
 from agenthub.skills.helpers import as_number
 from agenthub.skills.orders import Order, Skip
+from agenthub.skills.reading import answer, read_results
 from agenthub.skills.speech import report, todo
 
 MOST_READ = 15
@@ -35,7 +36,9 @@ class ChangeList(DeviceRequest):
 
 
 class ReadList(DeviceRequest):
-    """Read out what is still open on a list."""
+    """Read out what is still open on a list, or tell whether some items are."""
+
+    items: tuple[str, ...] = Field(default=(), max_length=30)
 
 
 class _Item(BaseModel):
@@ -162,12 +165,31 @@ class ReadListAction(Action[ReadList]):
         items = await _fetch(target, home)
         if isinstance(items, TargetResult):
             return report([(target, items)], situation)
-        texts = [item.summary for item in items if item.status != "completed"]
+        items = [item for item in items if item.status != "completed"]
+        if request.items:
+            return _tell_whether(request.items, items, target, situation)
+        texts = [item.summary for item in items]
         if len(texts) > MOST_READ:
             texts[MOST_READ:] = [replies.say("names.more", count=len(texts) - MOST_READ)]
         key, value = ("readings.list", replies.join(texts)) if texts else ("readings.empty_list", "")
         result = TargetResult(entity_id=target.id, name=target.name, status=Status.READ, value=value)
         return Result(targets=(result,), speech=replies.say(key, names=target.name, value=value))
+
+
+def _tell_whether(asked: Sequence[str], items: Sequence[_Item], target: Entity, situation: Situation) -> Result:
+    replies = situation.language.replies
+    found = {text: [item.summary for item in items if _holds(item, text, situation)] for text in asked}
+    missing = [text for text, hits in found.items() if not hits]
+    key = "deeds.remove.missing" if missing else "readings.list"
+    value = replies.join(missing or [hit for hits in found.values() for hit in hits])
+    told = answer(replies.say(key, names=target.name, value=value), situation, holds=not missing)
+    return told.model_copy(update={"targets": read_results([target])})
+
+
+def _holds(item: _Item, text: str, situation: Situation) -> bool:
+    vocabulary, said = situation.language.vocabulary, words(item.summary)
+    wanted = [vocabulary.forms(word) for word in words(text) if word not in vocabulary.minor]
+    return bool(wanted) and all(not forms.isdisjoint(said) for forms in wanted)
 
 
 def _one_list(request: DeviceRequest, feature: int, situation: Situation) -> Prepared:

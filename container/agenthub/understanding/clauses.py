@@ -8,12 +8,16 @@ from agenthub.core.text import Words
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.understanding.parts import Part, Sentence, Value
 
+HOURS_IN_A_DAY = 24
 ASPECTS = meaning("brightness color warmth speed position tilt volume temperature humidity battery level setpoint")
-_REPEATABLE = meaning("set ask state what dock leave why imperative")
+_REPEATABLE = meaning("set ask state what dock leave why imperative future")
 _NOUNS = meaning("track next previous oscillate weather calendar rain low")
+_QUESTION_WORDS = meaning("what which count any who where why")
 _LINKS = meaning("in of")
 _RELATIONS = meaning("to by at")
-_STRUCTURE_ORDER = tuple(map(Cue, ("in", "of", "to", "at", "by", "all", "article", "it", "them", "here", "everywhere")))
+_STRUCTURE_ORDER = tuple(
+    map(Cue, ("in", "of", "to", "at", "by", "all", "article", "it", "them", "here", "everywhere", "everything"))
+)
 _STRUCTURE = frozenset(_STRUCTURE_ORDER)
 _LEVELS = meaning("max min little much")
 
@@ -39,6 +43,7 @@ class Phrase:
     same: bool = False
     """It is of the kind that was last spoken of: "the left one"."""
     other: bool = False
+    everything: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,7 @@ class Framed:
     args: tuple[tuple[str, str | bool | tuple[str, ...]], ...]
     follows: bool = False
     needs_whole_name: bool = False
+    groceries: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +64,8 @@ class Clause:
     value: Value | None = None
     relation: Cue | None = None
     """TO, BY or AT, before the value."""
+    tint: Value | None = None
+    """A colour or white that goes with a brightness: "red at 50%"."""
     without: tuple[Phrase, ...] = ()
     led_by_verb: bool = False
     ends_in_cue: bool = False
@@ -88,18 +96,27 @@ class _Builder:
     cues: set[Cue] = field(default_factory=set)
     value: Value | None = None
     relation: Cue | None = None
+    tint: Value | None = None
+    requested: bool = False
+    opened_with_article: bool = False
+    """The first name is then no place, so in "the lights on the landing", "on" is not the command."""
     waiting: list[Cue] = field(default_factory=list)
     """Articles and prepositions that still lack what they introduce."""
     previous: Part | None = None
 
     def add(self, part: Part) -> None:
+        if Cue.FINITE in part.cues:
+            target = self.phrases[0]
+            has_subject = any(one.link is None for one in target.segments) or bool(self.cues & ASPECTS)
+            part = replace(part, cues=part.cues - {Cue.FINITE} | ({Cue.STATE} if has_subject else set()))
         if part.is_noun:
             self._noun(self.sentence.words[part.start])
         elif part.value:
             self._value(part.value)
         else:
             # One word can be a verb and a pronoun, or a preposition and an article.
-            for group in (part.cues - _STRUCTURE, *(frozenset({cue}) for cue in _STRUCTURE_ORDER if cue in part.cues)):
+            structure = (frozenset({cue}) for cue in _STRUCTURE_ORDER if cue in part.cues)
+            for group in (part.cues - _STRUCTURE - {Cue.CLOCK}, *structure):
                 if group:
                     self._cues(group)
         self.previous = part
@@ -113,20 +130,30 @@ class _Builder:
         if self.previous and self.previous.is_noun:
             *others, last = phrase.segments
             segments = (*others, replace(last, words=(*last.words, word)))
+        elif link or not phrase.segments:
+            segments = (*phrase.segments, Segment((word,), link))
+        elif waiting or phrase.segments[0].link is Cue.IN:
+            # The place came first: "in the hall, turn on the light".
+            _require(len(phrase.segments) == 1 and not self.opened_with_article)
+            segments = (replace(phrase.segments[0], place_only=True), Segment((word,)))
         else:
-            # In "the lights on the landing", "on" is not the command.
-            detached = link is None and bool(phrase.segments)
-            _require(not (detached and waiting))
-            segments = (*phrase.segments, Segment((word,), link, place_only=detached))
+            segments = (*phrase.segments, Segment((word,), place_only=True))
+        if not phrase.segments:
+            self.opened_with_article = link is None and bool(waiting)
         self.phrases[-1] = replace(phrase, segments=segments, every=phrase.every or Cue.ALL in waiting)
         self.waiting.clear()
 
     def _value(self, value: Value) -> None:
         relations = _RELATIONS.intersection(self.waiting)
-        _require(self.value is None and set(self.waiting) <= {*relations, Cue.ARTICLE})
-        # "At seven" is a time.
-        _require(Cue.AT not in relations or value.unit is not None or value.color is not None)
-        self.value, self.relation = value, next(iter(relations), None)
+        _require(set(self.waiting) <= {*relations, Cue.ARTICLE})
+        if self.previous and Cue.CLOCK in self.previous.cues:
+            _require(value.counted and (value.unit is not None or (value.number or 0) > HOURS_IN_A_DAY))
+        if self.value is None:
+            self.value, self.relation = value, next(iter(relations), None)
+        else:
+            level, tint = (self.value, value) if value.is_tint else (value, self.value)
+            _require(self.tint is None and tint.is_tint and level.unit is Cue.PERCENT and Cue.BY not in relations)
+            self.value, self.tint = level, tint
         self.waiting.clear()
 
     def _cues(self, cues: Meaning) -> None:
@@ -143,6 +170,10 @@ class _Builder:
             _require(phrase.scope == "nearby" and set(self.waiting) <= _LINKS)
             self.phrases[-1] = replace(phrase, scope="here" if Cue.HERE in cues else "everywhere")
             self.waiting.clear()
+        elif Cue.EVERYTHING in cues:
+            _require(not phrase.everything and not phrase.pronoun and set(self.waiting) <= {Cue.OF})
+            self.phrases[-1] = replace(phrase, everything=True, every=True)
+            self.waiting.clear()
         elif cues & {Cue.ONE, Cue.OTHER}:
             _require(not phrase.same and set(self.waiting) <= {Cue.ARTICLE, Cue.ALL})
             self.phrases[-1] = replace(phrase, same=True, other=Cue.OTHER in cues)
@@ -150,7 +181,9 @@ class _Builder:
         elif Cue.EXCEPT in cues:
             _require(not self.waiting and len(self.phrases) == 1)
             self.phrases.append(Phrase())
-        elif Cue.REQUEST not in cues:
+        elif Cue.REQUEST in cues:
+            self.requested = True
+        else:
             self._meaning(cues)
 
     def _meaning(self, cues: Meaning) -> None:
@@ -172,6 +205,10 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
         # A sentence that ends in "the" or "to" was cut off.
         asks_for_level = Cue.ASK in builder.cues and builder.waiting == [Cue.TO]
         _require(bool(parts) and (not builder.waiting or asks_for_level))
+        # "Opening the garage" is what a television or another assistant says.
+        _require(Cue.GERUND not in builder.cues or builder.requested or Cue.ASK in builder.cues)
+        # "Hot" alone is no complaint, and "turn on the lamp, I can't see" is two clauses.
+        _require(Cue.COMPLAINT not in builder.cues or (len(sentence.words) > 1 and Cue.SET not in builder.cues))
         for phrase in builder.phrases:
             _require(not any(_is_a_time(segment, sentence) for segment in phrase.segments))
         _require(all(phrase.segments or phrase.scope == "here" for phrase in builder.phrases[1:]))
@@ -182,6 +219,7 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
         _cues_of(frozenset(builder.cues), parts[0]),
         builder.value,
         builder.relation,
+        tint=builder.tint,
         without=tuple(builder.phrases[1:]),
         led_by_verb=not parts[0].cues.isdisjoint({*builder.cues, Cue.REQUEST}),
         imperative=Cue.IMPERATIVE in builder.cues,
@@ -192,7 +230,8 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
 def _cues_of(cues: Meaning, first: Part) -> Meaning:
     """ "The lamp is too bright" complains, and "is the lamp too bright" asks."""
     complains = Cue.COMPLAINT in cues and Cue.ASK not in first.cues
-    return cues - {Cue.IMPERATIVE, *((Cue.ASK, Cue.STATE) if complains else ())}
+    commands = complains or (Cue.ENSURE in cues and Cue.ASK not in first.cues and cues.isdisjoint(_QUESTION_WORDS))
+    return cues - {Cue.IMPERATIVE, Cue.GERUND, *((Cue.ASK, Cue.STATE, Cue.ENSURE) if commands else ())}
 
 
 def _is_a_time(segment: Segment, sentence: Sentence) -> bool:

@@ -14,6 +14,7 @@ from agenthub.understanding.intents import Intent
 from agenthub.understanding.mentions import Mention
 
 OTHER_DIAL_COST = 1.0
+OTHER_WISH_COST = 7.0
 _NUDGES = meaning("up down little much max min fully")
 
 
@@ -109,4 +110,4 @@ def _others(
     wishes = [Selector(name=name), Selector(name=twin)] if name and twin else []
     wishes += [Selector(kind=kind, place=area.name if area else None), Selector(kind=kind)] if kind else []
     for rank, wish in enumerate([said] if said.name or said.kind else wishes):
-        yield Mention(wish.model_copy(update={"without": (taken,), "tentative": True}), 7.0 * rank)
+        yield Mention(wish.model_copy(update={"without": (taken,), "tentative": True}), OTHER_WISH_COST * rank)

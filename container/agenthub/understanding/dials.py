@@ -15,6 +15,7 @@ _PERCENT = (Cue.PERCENT,)
 _DEGREES = (Cue.DEGREES, Cue.CELSIUS, Cue.FAHRENHEIT)
 _UNIT_NAMES = {Cue.CELSIUS: "°C", Cue.FAHRENHEIT: "°F"}
 UNNAMED_COST = 1.0
+LAST_HOUR = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ _DIALS = (
         _DEGREES,
         (0.5, 1, 2),
         Selector(kind="thermostat", many=True),
-        verbs=meaning("setpoint"),
+        verbs=meaning("setpoint on"),
         largest_step=10,
     ),
     _Dial(Cue.HUMIDITY, "humidity.set", "humidity", _PERCENT, (5, 5, 10), ANYTHING, secondary=True),
@@ -59,6 +60,11 @@ _DIALS = (
 
 def settings(clause: Clause) -> Iterator[Intent]:
     cues, value = clause.cues, clause.value
+    if tint := clause.tint:
+        shade: dict[str, JsonValue] = {"color": tint.color} if tint.color else {"kelvin": tint.number}
+        levels = settings(replace(clause, tint=None, cues=cues - {Cue.COLOR}))
+        yield from (replace(one, args={**one.args, **shade}) for one in levels if "brightness" in one.args)
+        return
     if value and value.color:
         if cues <= meaning("set on color") and clause.relation is not Cue.BY:
             yield Intent("light.set", {"color": value.color}, LIGHTS, bare=Cue.COLOR in cues)
@@ -72,6 +78,8 @@ def _intent(dial: _Dial, clause: Clause, args: dict[str, JsonValue]) -> Intent:
     unit, named = clause.value.unit if clause.value else None, dial.aspect in clause.cues
     if unit in _UNIT_NAMES:
         args["unit"] = _UNIT_NAMES[unit]
+    if dial.aspect is Cue.TEMPERATURE and Cue.ON in clause.cues:
+        args["turn_on"] = True
     intent = Intent(dial.action, args, cost=UNNAMED_COST if dial.secondary and not named else 0)
     if dial.aspect is Cue.WARMTH:
         # "Make the bedroom warm" is not about its lights.
@@ -80,6 +88,9 @@ def _intent(dial: _Dial, clause: Clause, args: dict[str, JsonValue]) -> Intent:
         return replace(intent, implies=dial.implies, bare=dial.implies is not None)
     if dial.aspect is Cue.BRIGHTNESS and unit is Cue.PERCENT:
         return replace(intent, implies=dial.implies)
+    if dial.aspect is Cue.VOLUME and clause.phrase.pronoun and not clause.value:
+        # With nothing else for it to mean, the "it" of "turn it down" is what is playing.
+        return replace(intent, implies=PLAYER, bare=True, only_while=frozenset({"playing"}), is_it=True)
     return intent
 
 
@@ -115,6 +126,13 @@ def _from_value(dial: _Dial, clause: Clause, sign: int) -> dict[str, JsonValue] 
     # A number with nothing to mark it as a value belongs to a name: "turn on lamp 2".
     marked = relation or clause.cues & {Cue.UP, Cue.DOWN, dial.aspect}
     if value.unit is None and (not marked or (Cue.ON in clause.cues and relation is None)):
+        return None
+    # "At seven" is a time. Only "set the thermostat at 21" is not.
+    plain_setting = dial.aspect is Cue.TEMPERATURE and clause.cues - {dial.aspect} == {Cue.SET}
+    if relation is Cue.AT and value.unit is None and not (plain_setting and value.number > LAST_HOUR):
+        return None
+    # "By half" is a share of the present level, and not 50 points.
+    if relation is Cue.BY and not value.counted:
         return None
     opens_to = Cue.OPEN in clause.cues and relation is None
     if relation is Cue.BY or (sign and relation is None and value.counted and not opens_to):

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.language.vocabulary import FrameWords, Vocabulary
 from agenthub.understanding.clauses import Clause, Framed, Phrase, build_clause
-from agenthub.understanding.items import split_items
+from agenthub.understanding.items import is_grocery, split_items
 from agenthub.understanding.parts import Sentence
 
 Span: TypeAlias = tuple[int, int]
@@ -19,6 +19,8 @@ OPEN_ENDED_COST = 6.0
 """Nothing marks where the text ends, or begins."""
 JOINED_COST = 8.0
 """Free text could swallow a second command, so a reading that finds one there is preferred."""
+TELLING_COST = 1.0
+"""What a wording saves by implying an argument: "play the album" beats "play"."""
 LONGEST_FOLLOWING_WORDS = 8
 _IDLE_AT_START = meaning("filler opener request")
 _VERBS = meaning("set on off open close start stop pause lock unlock ask toggle up down undo resume")
@@ -29,6 +31,9 @@ def frames(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> 
     for first in _starts(sentence, start, end):
         for frame in vocabulary.frames:
             for left, _ in frame.before.at(said, first):
+                # With no words of its own to start with, a frame would take "can you" for its text.
+                if left == first and len(_starts(sentence, first, end)) > 1:
+                    continue
                 last = _end(sentence, left, end)
                 for right in range(left + 1, last + 1):
                     if frame.after[said[right:last]]:
@@ -82,9 +87,13 @@ class _Filling:
             return
         joined = self._holds(meaning("and"), *text) or any(map(sentence.marks_after, range(text[0] + 1, text[1])))
         cost = (FRAME_COST if marked else OPEN_ENDED_COST) + (JOINED_COST if joined else 0)
+        cost -= TELLING_COST if frame.args and not is_list else 0
         by_chance = not marked and frame.between is not None
         loose = by_chance or frame.follows or (not is_list and (joined or sentence.is_number(sentence.words[text[0]])))
-        framed = Framed(frame.action, (*frame.args, args), frame.follows, needs_whole_name=by_chance)
+        groceries = is_list and all(is_grocery(item, self.vocabulary) for item in args[1])
+        if frame.groceries and not groceries:
+            return
+        framed = Framed(frame.action, (*frame.args, args), frame.follows, by_chance, groceries and not frame.follows)
         yield from (replace(clause, frame=framed, cost=cost, loose=loose) for clause in targets)
 
     def _text(self, start: int, end: int) -> tuple[str, str] | None:
@@ -99,10 +108,12 @@ class _Filling:
             # These are "play the music", "play it", and a room that is not there or has no player.
             if self.vocabulary.kinds[core] or self.vocabulary.cues[said] or names_a_room:
                 return None
-        return "text", sentence.quote(start, end)
+        return "room" if self.frame.action == "vacuum.clean_room" else "text", sentence.quote(start, end)
 
     def _items(self, start: int, end: int) -> tuple[str, tuple[str, ...]] | None:
         frame, vocabulary, sentence = self.frame, self.vocabulary, self.sentence
+        if any(sentence.words[at] not in vocabulary.without for at in sentence.negated if start <= at < end):
+            return None
         said, items = sentence.words[start:end], split_items(sentence, start, end, vocabulary)
         switches = any(cues & {Cue.ON, Cue.OFF} for cues in vocabulary.cues[said[-1:]])
         pronoun = any(cues & {Cue.IT, Cue.THEM} for cues in vocabulary.cues[said])

@@ -23,8 +23,12 @@ class Intent:
     everywhere: bool = False
     """Without a place, the whole home is meant and not the speaker's room."""
     targetless: bool = False
-    in_the_dark: bool = False
-    """It applies only if every target is off."""
+    only_while: frozenset[str] = frozenset()
+    """An implied target counts only if all of it is in these states."""
+    is_it: bool = False
+    """A pronoun is a real thing here, as in "pause it", and not empty, as in "make it warmer"."""
+    name_alone: bool = False
+    """No verb was said, so only a scene or script with exactly that name fits."""
     placeless: bool = False
     """A place alone is no target: "start cleaning the kitchen" is not the whole house."""
 
@@ -32,10 +36,11 @@ class Intent:
 LIGHTS = Selector(kind="light", many=True)
 PLAYER = Selector(kind="player")
 ANYTHING = Selector()
+_DARK = frozenset({"off", "unavailable", "unknown"})
 
 
 def _operate(command: str, implies: Selector | None = ANYTHING, cost: float = 0) -> Intent:
-    return Intent("device.operate", {"command": command}, implies, bare=implies is not None, cost=cost)
+    return Intent("device.operate", {"command": command}, implies, bare=implies is not None, cost=cost, is_it=True)
 
 
 def _only(action: str, kind: str, **args: JsonValue) -> Intent:
@@ -52,36 +57,41 @@ _RULES = [
         (
             "complaint up brightness",
             "little much",
-            Intent("device.turn", {"state": "on"}, LIGHTS, bare=True, cost=-1, in_the_dark=True),
+            Intent("device.turn", {"state": "on"}, LIGHTS, bare=True, cost=-1, only_while=_DARK),
         ),
-        ("toggle", "", Intent("device.turn", {"state": "toggle"})),
+        ("toggle", "set", Intent("device.turn", {"state": "toggle"})),
         ("activate", "", Intent("device.turn", {"state": "on"})),
         ("activate", "", Intent("device.activate", cost=1)),
         ("run", "", Intent("device.activate")),
         ("run", "", _operate("start", None, cost=1)),
         ("press", "", Intent("device.activate")),
-        ("open", "set fully", Intent("cover.move", {"direction": "open"})),
-        ("open", "", Intent("lock.set", {"command": "unlatch"}, cost=1, tentative=True)),
-        ("close", "set fully", Intent("cover.move", {"direction": "close"})),
-        ("up", "set fully", Intent("cover.move", {"direction": "open"})),
-        ("down", "set fully", Intent("cover.move", {"direction": "close"})),
+        ("open", "set fully up", Intent("cover.move", {"direction": "open"})),
+        ("open", "set", Intent("lock.set", {"command": "unlatch"}, cost=1, tentative=True)),
+        ("open", "set", Intent("lock.set", {"command": "unlock"}, cost=2, tentative=True)),
+        ("close", "set", Intent("lock.set", {"command": "lock"}, cost=1)),
+        ("close", "set fully down", Intent("cover.move", {"direction": "close"})),
+        ("up", "set fully", Intent("cover.move", {"direction": "up"})),
+        ("down", "set fully", Intent("cover.move", {"direction": "down"})),
         ("open tilt", "set", Intent("cover.move", {"tilt": 100})),
         ("close tilt", "set", Intent("cover.move", {"tilt": 0})),
-        ("start", "", _operate("start", None)),
+        ("start", "set", _operate("start", None)),
         ("stop", "", _operate("stop")),
-        ("pause", "", _operate("pause")),
-        ("pause track", "", _operate("pause", PLAYER)),
+        ("pause", "set", _operate("pause")),
+        ("pause track", "set", _operate("pause", PLAYER)),
         ("resume", "", _operate("resume")),
+        ("resume track", "", _operate("resume", PLAYER)),
+        ("stop track", "", _operate("stop", PLAYER)),
+        ("pause clean", "", _operate("pause", Selector(kind="vacuum"))),
         ("resume clean", "", _operate("resume", Selector(kind="vacuum"))),
         ("stop clean", "", _operate("stop", Selector(kind="vacuum"))),
-        ("next", "track", _only("media.skip", "player", direction="next")),
-        ("previous", "track", _only("media.skip", "player", direction="previous")),
-        ("mute", "volume", _only("media.volume", "player", mute=True)),
+        ("next", "track set resume", _only("media.skip", "player", direction="next")),
+        ("previous", "track set resume", _only("media.skip", "player", direction="previous")),
+        ("mute", "volume set", _only("media.volume", "player", mute=True)),
         ("unmute", "volume", _only("media.volume", "player", mute=False)),
         ("off volume", "set", _only("media.volume", "player", mute=True)),
         ("on volume", "set", _only("media.volume", "player", mute=False)),
-        ("lock", "", _only("lock.set", "lock", command="lock")),
-        ("unlock", "", _only("lock.set", "lock", command="unlock")),
+        ("lock", "set close", _only("lock.set", "lock", command="lock")),
+        ("unlock", "set open", _only("lock.set", "lock", command="unlock")),
         ("unlatch", "", _only("lock.set", "lock", command="unlatch")),
         ("disarm", "", _only("alarm.set", "alarm", mode="disarm")),
         ("arm", "", _only("alarm.set", "alarm", mode="arm")),
@@ -98,14 +108,14 @@ _RULES = [
             "",
             Intent("device.operate", {"command": "start"}, Selector(kind="vacuum"), bare=True, placeless=True),
         ),
-        ("mow", "", _operate("start", Selector(kind="mower"))),
+        ("mow", "start", _operate("start", Selector(kind="mower"))),
         ("oscillate", "set on start", _only("fan.set", "fan", oscillate=True)),
         ("oscillate off", "set", _only("fan.set", "fan", oscillate=False)),
         ("oscillate stop", "", _only("fan.set", "fan", oscillate=False)),
         ("forward", "set", Intent("fan.set", {"direction": "forward"})),
         ("reverse", "set", Intent("fan.set", {"direction": "reverse"})),
         ("undo", "", Intent("turn.undo", targetless=True)),
-        ("reset", "", Intent("helper.set_number", {"reset": True})),
+        ("reset", "set", Intent("helper.set_number", {"reset": True})),
     )
 ]
 
@@ -122,6 +132,8 @@ def room_cleaning(clause: Clause) -> Step | None:
 
 
 def commands(clause: Clause) -> Iterator[Intent]:
+    if not clause.says_what_to_do and [one.link for one in clause.phrase.segments] == [None]:
+        yield Intent("device.activate", name_alone=True)
     if clause.value is None:
         for needs, allows, intent in _RULES:
             if needs <= clause.cues <= needs | allows:

@@ -28,6 +28,15 @@ def split_items(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary
     return pieces
 
 
+def is_grocery(item: str, vocabulary: Vocabulary) -> bool:
+    """Tell whether an item is, or is a kind of, something that the word lists know: "oat milk"."""
+    said = words(item)
+    known = (vocabulary.groceries, vocabulary.single_items)
+    return any(next(one.at(said, at), None) for at in range(len(said)) for one in known) or any(
+        vocabulary.groceries[(form,)] for word in said for form in vocabulary.forms(word)
+    )
+
+
 def _between_groceries(said: Words, start: int, vocabulary: Vocabulary) -> set[int]:
     edges, at = set(), start
     while at < len(said):

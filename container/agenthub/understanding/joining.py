@@ -77,8 +77,12 @@ def _as_asked(clause: Clause) -> Clause:
     return clause if commands or not clause.says_what_to_do else replace(clause, cues=clause.cues | {Cue.ASK})
 
 
+def _has_target(clause: Clause) -> bool:
+    return bool(clause.phrase.segments) or clause.phrase.everything
+
+
 def _stands_alone(clause: Clause) -> bool:
-    has_target = bool(clause.phrase.segments or clause.phrase.pronoun)
+    has_target = _has_target(clause) or clause.phrase.pronoun
     return bool(
         clause.frame
         or Cue.COMPLAINT in clause.cues
@@ -145,7 +149,7 @@ def _with_exceptions_gathered(clauses: Sequence[Clause]) -> list[Clause] | None:
 def _borrowing(clause: Clause, before: Clause | None, later: Sequence[Clause], vocabulary: Vocabulary) -> Clause | None:
     # The clauses that follow with no verb of their own, up to the first that ends in a cue or a value.
     run: list[Clause] = []
-    for other in later if not (clause.says_what_to_do and clause.ends_in_cue and clause.phrase.segments) else ():
+    for other in later if not (clause.says_what_to_do and clause.ends_in_cue and _has_target(clause)) else ():
         if other.led_by_verb or other.frame:
             break
         run.append(other)
@@ -156,7 +160,12 @@ def _borrowing(clause: Clause, before: Clause | None, later: Sequence[Clause], v
     if not clause.led_by_verb and before and not before.frame:
         if not clause.says_what_to_do and not (closing and before.ends_in_cue):
             filled = replace(
-                clause, cues=before.cues, value=before.value, relation=before.relation, led_by_verb=before.led_by_verb
+                clause,
+                cues=before.cues,
+                value=before.value,
+                relation=before.relation,
+                tint=before.tint,
+                led_by_verb=before.led_by_verb,
             )
             if closing and not closing.value and before.cues != closing.cues | before.cues:
                 return None
@@ -165,10 +174,13 @@ def _borrowing(clause: Clause, before: Clause | None, later: Sequence[Clause], v
         elif before.cues & ASPECTS and clause.cues <= meaning("up down little much max min"):
             filled = replace(clause, cues=clause.cues | (before.cues & ASPECTS))
     if closing and filled.value is None and (closing.value or filled.cues <= _UNFINISHED):
-        filled = replace(filled, cues=filled.cues | closing.cues, value=closing.value, relation=closing.relation)
-    if not filled.says_what_to_do or (
-        filled is not clause and not clause.phrase.segments and clause.phrase.scope == "nearby"
-    ):
+        filled = replace(
+            filled, cues=filled.cues | closing.cues, value=closing.value, relation=closing.relation, tint=closing.tint
+        )
+    # In "make it red and 50%" the value goes to the same target.
+    aimed = _has_target(clause) or clause.phrase.scope != "nearby"
+    adds_value = before and clause.value and (clause.value.unit or clause.value.color)
+    if not filled.says_what_to_do or (filled is not clause and not aimed and not adds_value):
         return None
     return _with_target_shared(filled, None if clause.led_by_verb else before, run, vocabulary)
 

@@ -32,7 +32,9 @@ def mentions(phrase: Phrase, situation: Situation) -> list[Mention]:
         if place and phrase.scope != "nearby":
             continue
         scope = "everywhere" if phrase.every and not place and phrase.scope == "nearby" else phrase.scope
-        for name, kind, many in _things(thing, situation):
+        if phrase.everything and thing:
+            continue
+        for name, kind, many in [((), "everything", True)] if phrase.everything else _things(thing, situation):
             selector = Selector(
                 name=" ".join(name) or None,
                 kind=kind,

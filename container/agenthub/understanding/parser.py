@@ -92,6 +92,12 @@ class _Parser:
         # A bare "no" may negate what follows, so without a pause after it only a new target or value can follow.
         negates = {Cue.NEGATION} in self.search.situation.language.vocabulary.cues[said[start:end]]
         paused = end < len(said) and self.search.text[self.tokens[end - 1].end : self.tokens[end].start].strip()
+        if (
+            before.readings
+            and not paused
+            and {Cue.CONTRAST} in self.search.situation.language.vocabulary.cues[said[start:end]]
+        ):
+            return None
         after = self.search.best(self.tokens[end:], context, self._is_fragment(end) if negates and not paused else None)
         kept = replace(before, readings=before.readings[:-1])
         if not after.works or kept.refusal or kept.contested:
@@ -106,7 +112,13 @@ class _Parser:
         vocabulary = self.search.situation.language.vocabulary
         first = tuple(token.word for token in self.tokens[start : start + 1])
         # "No lights" is not a correction, and "no the lights" is.
-        return lambda clause: not clause.cues and not clause.frame and not vocabulary.kinds[first]
+        return lambda clause: (
+            not clause.frame
+            and (
+                (not clause.cues and not vocabulary.kinds[first])
+                or (not vocabulary.data.no_negates_verbs and clause.led_by_verb and Cue.SET in clause.cues)
+            )
+        )
 
     def _conditional(self) -> Plan | None:
         """Read "if it is below 19, set the heating to 21", with the condition at either end."""

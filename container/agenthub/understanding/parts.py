@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import islice, pairwise
 
 from rapidfuzz.distance import OSA
@@ -12,12 +13,21 @@ from agenthub.core.text import Token, Words
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.language.schema import Day
 
-MOST_SEGMENTATIONS = 96
+MOST_SEGMENTATIONS = 256
 GUARDS = meaning("negation later condition")
 UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _LEADING = meaning("opener request")
 _BETWEEN_CLAUSES = meaning("and also correction if")
 _PAUSES = frozenset(",;.!?")
+
+
+class _Spot(Enum):
+    """What came before a part."""
+
+    LEADING = auto()
+    """Nothing but "okay" and "can you"."""
+    IN_NAME = auto()
+    OTHER = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +41,10 @@ class Value:
     """The word is as often about something else: "warm"."""
     day: Day | None = None
     """Only a question can have one. No command takes it, so none runs now that was meant for then."""
+
+    @property
+    def is_tint(self) -> bool:
+        return self.color is not None or self.unit is Cue.KELVIN
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +72,7 @@ class Sentence:
         """Why parts of it must not be acted on now."""
         self.guarded: set[int] = set()
         """The positions of those words."""
+        self.negated: set[int] = set()
         self._situation = situation
         self._vocabulary = situation.language.vocabulary
         self._parts = self._guarded([part for start in range(len(tokens)) for part in self._find(start)])
@@ -87,24 +102,40 @@ class Sentence:
 
     def segmentations(self, start: int, end: int) -> list[tuple[Part, ...]]:
         """Cover the words without a gap, leaving out the fillers."""
-        return list(dict.fromkeys(islice(self._cover(start, end, True, set()), MOST_SEGMENTATIONS)))
+        return list(dict.fromkeys(islice(self._cover(start, end, _Spot.LEADING, set()), MOST_SEGMENTATIONS)))
 
-    def _cover(self, start: int, end: int, leading: bool, dead: set[tuple[int, bool]]) -> Iterator[tuple[Part, ...]]:
+    def _cover(self, start: int, end: int, spot: _Spot, dead: set[tuple[int, _Spot]]) -> Iterator[tuple[Part, ...]]:
         if start == end:
             yield ()
-        if start == end or (start, leading) in dead:
+        if start == end or (start, spot) in dead:
             return
-        covered = False
+        covered, leading = False, spot is _Spot.LEADING
         for part in self._parts[start]:
             opens = not part.cues.isdisjoint(_LEADING)
             if part.end > end or (opens and not leading) or part.cues & _BETWEEN_CLAUSES:
                 continue
+            if part.is_noun and spot is not _Spot.IN_NAME and not self._may_open_a_name(start):
+                continue
             silent = Cue.FILLER in part.cues or Cue.OPENER in part.cues
-            for rest in self._cover(part.end, end, leading and (opens or silent), dead):
+            then = _Spot.LEADING if leading and (opens or silent) else _Spot.IN_NAME if part.is_noun else _Spot.OTHER
+            for rest in self._cover(part.end, end, then, dead):
                 covered = True
                 yield rest if silent else (part, *rest)
         if not covered:
-            dead.add((start, leading))
+            dead.add((start, spot))
+
+    def _may_open_a_name(self, at: int) -> bool:
+        """An article or a preposition does so only if the name is said with it. Each would double the readings."""
+        word, index = self.words[at : at + 1], self._situation.index
+        return (
+            word[0] not in self._vocabulary.minor
+            or not self._vocabulary.cues[word]
+            or any(
+                names.exactly(self.words[at:end])
+                for end in range(at + 1, min(len(self.words), at + LONGEST_NAME_WORDS) + 1)
+                for names in (index.names, index.place_names, index.hidden_names)
+            )
+        )
 
     def _find(self, start: int) -> Iterator[Part]:
         said, vocabulary = self.words, self._vocabulary
@@ -122,6 +153,8 @@ class Sentence:
             yield Part(start, end, value=Value(kelvin, Cue.KELVIN, counted=False, loose=end == start + 1))
         for end, percent in vocabulary.percentages.at(said, start):
             yield Part(start, end, value=Value(percent, Cue.PERCENT, counted=False))
+        for end, degrees in vocabulary.degrees.at(said, start):
+            yield Part(start, end, value=Value(degrees, Cue.DEGREES))
         if found := vocabulary.numbers.at(said, start):
             after, number = found
             units = [(end, unit) for end, cues in vocabulary.cues.at(said, after) for unit in cues & UNITS]
@@ -168,6 +201,7 @@ class Sentence:
                 if not any(part.cues and part.start <= guard.start and guard.end <= part.end for part in parts):
                     self.guards |= guard.cues
                     self.guarded.update(range(guard.start, guard.end))
+                    self.negated.update(range(guard.start, guard.end) if Cue.NEGATION in guard.cues else ())
         by_start: list[list[Part]] = [[] for _ in self.words]
         for part in parts:
             by_start[part.start].append(part)

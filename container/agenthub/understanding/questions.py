@@ -46,10 +46,12 @@ def questions(clause: Clause) -> Iterator[Intent]:
 
 def _about_days(subject: Meaning, day: Day | None) -> Iterator[Intent]:
     when: dict[str, JsonValue] = day.model_dump(include={"day", "weekday"}, exclude_none=True) if day else {}
+    if Cue.FUTURE in subject:
+        subject, when = subject - {Cue.FUTURE}, when or {"day": 0}
     topics = subject & _TOPICS
     if subject and subject <= _TOPICS | {Cue.WEATHER, Cue.OUTSIDE} and len(topics) <= 1:
-        if day or subject != {Cue.TEMPERATURE}:
-            cost = OUTDOOR_SENSOR_FIRST_COST if Cue.OUTSIDE in subject and not day else -1
+        if when or subject != {Cue.TEMPERATURE}:
+            cost = OUTDOOR_SENSOR_FIRST_COST if Cue.OUTSIDE in subject and not when else -1
             args = when | {"topic": str(next(iter(topics), "summary"))}
             yield Intent("weather.read", args, Selector(kind="weather"), bare=True, cost=cost, everywhere=True)
     elif subject <= meaning("calendar on next"):
@@ -87,7 +89,7 @@ def _about_devices(subject: Meaning, cues: Meaning) -> Iterator[Intent]:
     if Cue.WHY in subject:
         states = [_CONDITIONS.get(cue) for cue in subject - {Cue.WHY, Cue.SET}]
         if len(states) <= 1 and None not in states:
-            yield Intent("history.why", {"condition": next(iter(states), None)})
+            yield Intent("history.why", {"condition": next(iter(states), None)}, cost=0 if states else 1)
         return
     if subject - {Cue.BATTERY} == {Cue.LOW}:
         args = {"aspect": "battery", "condition": "low", "form": form}
@@ -95,6 +97,9 @@ def _about_devices(subject: Meaning, cues: Meaning) -> Iterator[Intent]:
         return
     if Cue.SETPOINT in subject:
         subject -= {Cue.TEMPERATURE, Cue.HUMIDITY}
+    # "Did I turn it off" asks whether it is off.
+    subject = subject - {Cue.SET} if subject & _CONDITIONS.keys() else subject
+    subject = subject - {Cue.TRACK} if Cue.RESUME in subject else subject
     if len(subject) > 1:
         return
     cue = next(iter(subject), None)
@@ -111,4 +116,5 @@ def _about_devices(subject: Meaning, cues: Meaning) -> Iterator[Intent]:
     elif cue in _CONDITIONS:
         playing = cue is Cue.RESUME
         args = {"condition": _CONDITIONS[cue], "form": form}
-        yield Intent("state.read", args, PLAYER if playing else None, bare=playing, everywhere=form != "all")
+        implies = PLAYER if playing else Selector(kind="anything") if form == "which" else None
+        yield Intent("state.read", args, implies, bare=implies is not None, everywhere=form != "all")

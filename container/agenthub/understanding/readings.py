@@ -21,6 +21,9 @@ IMPLIED_COST = 1.0
 STATEMENT_COST = 1.0
 """For a description read as a question, where the same letters can also be a command."""
 ROOM_COST = 4.0
+SHOPPING_LIST_COST = -2.0
+_STARTS = ("on", "toggle")
+_IMPLIED_BY_FRAMES = {"media": PLAYER, "list": Selector(kind="list")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,7 @@ class Reader:
     def __init__(self, registry: Registry, situation: Situation) -> None:
         self._registry = registry
         self._situation = situation
-        self._known = {action.name: action.has_effects for action in registry}
+        self._has_effects = {action.name: action.has_effects for action in registry}
         self._mentions: dict[Phrase, list[Mention]] = {}
         self._prepared: dict[str, Prepared] = {}
 
@@ -58,7 +61,8 @@ class Reader:
         kept = (
             one
             for one in found
-            if not isinstance(one.prepared, Refused) or not (clause.loose or one.step.target in workable)
+            if not isinstance(one.prepared, Refused)
+            or not (clause.loose or one.step.target in workable or (workable and clause.phrase.other))
         )
         return sorted(kept, key=_rank)
 
@@ -76,16 +80,19 @@ class Reader:
             aimed += [(one, iter([Mention(_guessed(context.referent))])) for one in context.adjustments(clause)]
         without = self._exceptions(clause.without, clause.spared) if aimed else None
         for intent, targets in aimed if without is not None else ():
-            if intent.action not in self._known:
-                continue
             if intent.targetless:
                 if replace(clause.phrase, pronoun=False) == Phrase():
                     yield intent, Step(action=intent.action, args=dict(intent.args)), intent.cost
                 continue
             for mention in targets:
                 target = mention.selector
+                # Nobody wants every fan and player in the house running, so that was misheard.
+                if (target.kind, target.scope) == ("everything", "everywhere") and intent.args.get("state") in _STARTS:
+                    continue
                 tentative = target.tentative or intent.tentative or not (clause.led_by_verb or clause.imperative)
                 update: dict[str, object] = {"without": (*target.without, *(without or ())), "tentative": tentative}
+                if target.kind == "everything" and not self._has_effects[intent.action]:
+                    update["kind"] = "anything"
                 if intent.everywhere:
                     update |= {"many": True, "scope": "everywhere" if target.scope == "nearby" else target.scope}
                 step = Step(action=intent.action, target=target.model_copy(update=update), args=dict(intent.args))
@@ -98,20 +105,25 @@ class Reader:
         follows = clause.frame is not None and clause.frame.follows
         if silent and referent and (phrase.pronoun or leans or follows):
             yield Mention(_guessed(referent))
-        # The "it" of "make it warmer" is nothing, but that of "pause it" is something.
-        if (phrase.pronoun and not (intent.bare and (intent.action != "device.operate" or referent is None))) or (
-            leans and silent
-        ):
+        if (phrase.pronoun and (not intent.bare or (intent.is_it and referent))) or (leans and silent):
             return
         for mention in self._mentions_of(phrase):
             if silent and context.place:
                 mention = Mention(context.place)
+            if clause.frame and clause.frame.groceries and mention.selector.kind in (None, "list"):
+                yield from self._shopping_lists(mention)
             if phrase.same or (leans and mention.is_bare):
                 yield from context.alike(mention, phrase, self._situation)
             elif mention.is_bare:
                 yield from self._implied(mention, intent, clause)
-            elif not phrase.pronoun or (intent.bare and not self._known[intent.action]):
+            elif not phrase.pronoun or (intent.bare and not self._has_effects[intent.action]):
                 yield mention
+
+    def _shopping_lists(self, mention: Mention) -> Iterator[Mention]:
+        """Groceries go on the shopping list, unless another is named."""
+        if not (mention.selector.name or mention.selector.place):
+            for name in self._situation.language.vocabulary.data.lists.shopping:
+                yield Mention(Selector(name=name, kind="list"), SHOPPING_LIST_COST)
 
     def _implied(self, mention: Mention, intent: Intent, clause: Clause) -> Iterator[Mention]:
         """Find the kind for a target that is at most a place: from a neighbouring clause, or from the verb."""
@@ -153,21 +165,23 @@ def _intents(clause: Clause, context: Context) -> list[Intent]:
         args: dict[str, JsonValue] = {
             name: [*value] if isinstance(value, tuple) else value for name, value in frame.args
         }
-        plays = frame.action == "media.play"
-        return [
-            Intent(frame.action, args, PLAYER if plays else None, bare=plays, targetless=frame.action == "name.forget")
-        ]
+        implies = None if frame.follows else _IMPLIED_BY_FRAMES.get(frame.action.partition(".")[0])
+        return [Intent(frame.action, args, implies, bare=bool(implies), targetless=frame.action == "name.forget")]
     if Cue.ASK in clause.cues:
         return list(questions(clause))
     if Cue.STATE in clause.cues:
         return [replace(intent, cost=intent.cost + STATEMENT_COST) for intent in questions(clause)]
-    return [*commands(clause), *settings(clause)]
+    return [one for one in (*commands(clause), *settings(clause)) if not (one.name_alone and context.elliptical)]
 
 
 def _applies(intent: Intent, frame: Framed | None, reading: Reading) -> bool:
     prepared = reading.prepared
-    if intent.in_the_dark:
-        return isinstance(prepared, Ready) and all(entity.state != "on" for entity in prepared.targets)
+    targets = prepared.targets if isinstance(prepared, Ready) else ()
+    if intent.name_alone:
+        return prepared.cost == 0 and {entity.domain for entity in targets} in ({"scene"}, {"script"})
+    is_implied = not intent.is_it or (reading.step.target is not None and not reading.step.target.entity_ids)
+    if intent.only_while and is_implied:
+        return bool(targets) and all(entity.state in intent.only_while for entity in targets)
     return not (frame and frame.needs_whole_name and prepared.cost > Grade.WHOLE)
 
 

@@ -91,13 +91,14 @@ class Search:
 
     def _read(self, clauses: tuple[Clause, ...], context: Context, reader: Reader) -> Parse | None:
         chosen, cost, contested = [], CLAUSE_COST * (len(clauses) - 1), False
-        for clause, following in zip(clauses, (*clauses[1:], None), strict=True):
+        commands = any(Cue.COMPLAINT not in clause.cues for clause in clauses)
+        for clause in clauses:
             if not (readings := reader.readings(clause, context)):
                 return None
             best, *others = readings
             cost, context = cost + best.cost, context.after(best.step)
             # "It's too bright, dim it" is one command with its reason.
-            if Cue.COMPLAINT in clause.cues and following and Cue.COMPLAINT not in following.cues:
+            if Cue.COMPLAINT in clause.cues and commands:
                 cost -= best.cost if isinstance(best.prepared, Refused) else 0
                 continue
             contested |= any(other.cost < best.cost + MARGIN and self._differ([best], [other]) for other in others)

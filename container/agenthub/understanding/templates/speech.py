@@ -98,7 +98,7 @@ class _Speaker:
     def _one_by_one(self, entities: Sequence[Entity]) -> str | None:
         """These templates tell of one entity only."""
         states = [_thermometer(one) if "Temperature" in self.phrasing.intent else _state(one) for one in entities]
-        parts = [state and self._query([state]) for state in states[:MOST_READINGS]]
+        parts = [self._query([state]) if state else None for state in states[:MOST_READINGS]]
         if len(entities) > MOST_READINGS or not all(parts):
             return None
         if len(parts) == 1:
