@@ -1,6 +1,6 @@
 """The conversation entity."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from typing import Literal
 
@@ -16,6 +16,7 @@ from . import AgentHubConfigEntry
 from .bridge import speaking
 from .const import DEFAULT_NAME, DOMAIN
 from .models import HubError, Reply, Turn
+from .own_sentences import OpenQuestions, OwnSentences
 
 PARALLEL_UPDATES = 0
 
@@ -24,13 +25,14 @@ _ERROR_CODES = {
     "no_target": intent.IntentResponseErrorCode.NO_VALID_TARGETS,
     "failed": intent.IntentResponseErrorCode.FAILED_TO_HANDLE,
 }
+_NOTHING_DONE = (intent.IntentResponseErrorCode.NO_INTENT_MATCH, intent.IntentResponseErrorCode.NO_VALID_TARGETS)
 
 
 async def async_setup_entry(
     hass: HomeAssistant, entry: AgentHubConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
     """Add the entity."""
-    async_add_entities([AgentHubConversation(entry)])
+    async_add_entities([AgentHubConversation(entry, OwnSentences(hass))])
 
 
 class AgentHubConversation(conversation.ConversationEntity):
@@ -41,8 +43,10 @@ class AgentHubConversation(conversation.ConversationEntity):
     _attr_supports_streaming = True
     _attr_supported_features = conversation.ConversationEntityFeature.CONTROL
 
-    def __init__(self, entry: AgentHubConfigEntry) -> None:
+    def __init__(self, entry: AgentHubConfigEntry, own_sentences: OwnSentences) -> None:
         self._client = entry.runtime_data
+        self._own_sentences = own_sentences
+        self._questions = OpenQuestions()
         self._attr_unique_id = entry.entry_id
         self._attr_device_info = DeviceInfo(
             identifiers={(DOMAIN, entry.entry_id)},
@@ -50,6 +54,12 @@ class AgentHubConversation(conversation.ConversationEntity):
             model=DEFAULT_NAME,
             entry_type=DeviceEntryType.SERVICE,
         )
+
+    async def async_added_to_hass(self) -> None:
+        """Follow changes to the household's own sentences."""
+        await super().async_added_to_hass()
+        for stop in self._own_sentences.async_listen():
+            self.async_on_remove(stop)
 
     @property
     def supported_languages(self) -> Literal["*"]:
@@ -59,6 +69,10 @@ class AgentHubConversation(conversation.ConversationEntity):
     async def _async_handle_message(
         self, user_input: conversation.ConversationInput, chat_log: conversation.ChatLog
     ) -> conversation.ConversationResult:
+        asked = self._questions.close(chat_log.conversation_id)
+        is_own = await self._own_sentences.async_match(user_input, chat_log)
+        if is_own and not asked:
+            return await self._own_sentences.async_answer(user_input, chat_log)
         turn = Turn(
             turn_id=ulid_now(),
             text=user_input.text,
@@ -74,8 +88,15 @@ class AgentHubConversation(conversation.ConversationEntity):
         )
         with speaking(self.hass, turn.turn_id, user_input.context):
             async with aclosing(self._deltas(turn, result)) as deltas:
-                async for _ in chat_log.async_add_delta_content_stream(self.entity_id, deltas):
+                # What may answer the hub's question is the hub's first. Its speech waits, in case it is no answer.
+                held = [delta async for delta in deltas] if is_own else None
+                if held and result.response.error_code in _NOTHING_DONE:
+                    return await self._own_sentences.async_answer(user_input, chat_log)
+                stream = _replay(held) if held else deltas
+                async for _ in chat_log.async_add_delta_content_stream(self.entity_id, stream):
                     pass
+        if result.continue_conversation:
+            self._questions.open(chat_log.conversation_id)
         return result
 
     async def _deltas(
@@ -104,6 +125,11 @@ class AgentHubConversation(conversation.ConversationEntity):
         base = language.replace("_", "-").partition("-")[0].lower()
         messages = await translation.async_get_translations(self.hass, base, "exceptions", {DOMAIN})
         return messages[f"component.{DOMAIN}.exceptions.{key}.message"]
+
+
+async def _replay[T](items: Iterable[T]) -> AsyncGenerator[T]:
+    for item in items:
+        yield item
 
 
 def _fill(result: conversation.ConversationResult, reply: Reply) -> None:

@@ -57,6 +57,8 @@ class Recent(Model):
 
     focus: tuple[str, ...] = ()
     """The entities that "it" and "them" mean."""
+    series: tuple[str, ...] = ()
+    """The targets of turns in a row that did the same thing. "Them" means these, if the focus is only one thing."""
     step: Step | None = None
     """What "and the bedroom" repeats, and "no, 60" corrects."""
 

@@ -54,6 +54,14 @@ class Cue(StrEnum):
     LEAVE = auto()
     COMPLAINT = auto()
 
+    # Words that set off a remark, whose other words may be unknown.
+    REMARK = auto()
+    """Starts one that a pause parts from the command: "*we're* watching a film"."""
+    REASON = auto()
+    """Starts one after the command: "*because* it's late"."""
+    THEREFORE = auto()
+    """Ends one before the command: "it's late *so* lock up"."""
+
     # Words that forbid acting now, unless they are part of a name.
     NEGATION = auto()
     LATER = auto()

@@ -132,6 +132,8 @@ class WordsFile(Model):
     """What recognisers write for a cue. These count only when the sentence makes no sense otherwise."""
     repairable_verbs: Texts
     """An unknown first word that is one slip from exactly one of these is taken for it."""
+    past_verbs: Texts = ()
+    """Forms that only an accent tells from a command: "apagué". Written with it, they forbid acting."""
     no_negates_verbs: bool = True
     """False if a correction that is also a negation cannot negate a verb, as in "no turn it off"."""
     days: tuple[Day, ...]

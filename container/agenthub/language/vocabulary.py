@@ -10,6 +10,8 @@ from agenthub.language.phrases import Phrases, by_key, listed
 from agenthub.language.schema import WordsFile
 
 SHORTEST_STEM = 3
+GAP = "..."
+"""Stands between a verb and its particle: "let ... down"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,10 @@ class Vocabulary:
     def __init__(self, code: str, data: WordsFile) -> None:
         self.data = data
         self.numbers = Numbers(code, data.numbers)
-        self.cues = Phrases((phrase, meaning(key)) for key, phrases in data.cues.items() for phrase in phrases)
+        cues = [(phrase.partition(GAP), meaning(key)) for key, phrases in data.cues.items() for phrase in phrases]
+        self.cues = Phrases((phrase, means) for (phrase, gap, _), means in cues if not gap)
+        self.split_verbs = Phrases((verb, (words(particle), means)) for (verb, gap, particle), means in cues if gap)
+        self.past_verbs = frozenset(data.past_verbs)
         self.kinds = Phrases(
             (phrase, KindWord(kind, many))
             for kind, said in data.kinds.items()

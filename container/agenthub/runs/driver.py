@@ -24,7 +24,8 @@ class Transcript:
 
     def say(self, sentence: str, outcome: Outcome, targets: tuple[TargetResult, ...] = ()) -> None:
         """A step that is held back for a reason already given has no speech, and is left out."""
-        if not sentence and not targets and self._outcomes:
+        if not sentence and not targets:
+            self._outcomes = self._outcomes or [outcome]
             return
         piece = f" {sentence}" if self._speech else sentence
         self._speech += piece
@@ -32,8 +33,11 @@ class Transcript:
         self._targets += targets
         self.emit(Said(piece))
 
-    def recent(self) -> Recent:
-        return Recent(focus=tuple(dict.fromkeys(target.entity_id for target in self._targets)), step=self.last_step)
+    def recent(self, plan: Plan, before: Recent) -> Recent:
+        focus = tuple(dict.fromkeys(target.entity_id for target in self._targets))
+        repeats = before.step and [(one.action, one.args) for one in plan] == [(before.step.action, before.step.args)]
+        series = tuple(dict.fromkeys((*(before.series or before.focus), *focus))) if repeats else ()
+        return Recent(focus=focus, series=series, step=self.last_step)
 
     def reply(self) -> Reply:
         """An open question outranks what was done, and anything done outranks a failure, which the speech tells."""

@@ -171,7 +171,7 @@ class Turns:
         await _follow(course, run, transcript, understood.code)
         reply = transcript.reply()
         # After a turn that found nothing, "it" means what was not found, and not what came before that.
-        await entry.end(reply, _ENDINGS.get(reply.outcome, RunStatus.FINISHED), transcript.recent())
+        await entry.end(reply, _ENDINGS.get(reply.outcome, RunStatus.FINISHED), transcript.recent(course.plan, recent))
         return reply
 
     def _course(self, sense: Sense, waiting: PausedRun | None, situation: Situation) -> _Course:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pydantic import Field
+
 from agenthub.actions.definition import Action, Certainty, Prepared, Ready, Refused
 from agenthub.actions.naming import are_many, name_all
 from agenthub.actions.risk import hazard_of
@@ -27,6 +29,8 @@ _SELF_CHANGING = ("media_player", "vacuum", "lawn_mower")
 
 class Undo(Model):
     """Restore what the last command changed. A second undo neither redoes it nor reaches further back."""
+
+    if_any: bool = Field(default=False, description="Say nothing if there is nothing to undo")
 
 
 @dataclass
@@ -60,7 +64,8 @@ class UndoAction(Action[Undo]):
         work = _plan(situation.past, situation)
         if not (work.orders or work.items or work.learned or work.forgotten):
             speech = " ".join(filter(None, (report(work.untouched, situation).speech, *work.excuses(situation))))
-            return Refused(speech or situation.language.replies.say("undo.nothing"), outcome=Outcome.FAILED)
+            nothing = "" if request.if_any else situation.language.replies.say("undo.nothing")
+            return Refused(speech or nothing, outcome=Outcome.FAILED)
         orders = [(entity, order) for entity, some in work.orders for order in some]
         effects = [*((entity, order.secures) for entity, order in orders), *((one, False) for one, _ in work.items)]
         return Ready(

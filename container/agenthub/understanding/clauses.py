@@ -1,5 +1,6 @@
 """Puts parts together into a clause, and rejects orders that nobody would mean."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -70,6 +71,11 @@ class Clause:
     led_by_verb: bool = False
     ends_in_cue: bool = False
     imperative: bool = False
+    requested: bool = False
+    dependent: bool = False
+    """It commands only within a request. "Opening the garage" alone is what a television says."""
+    plural: bool = False
+    """Its pronoun is "them"."""
     spared: tuple[Phrase, ...] = ()
     """What another clause says to leave as it is."""
     frame: Framed | None = None
@@ -98,6 +104,8 @@ class _Builder:
     relation: Cue | None = None
     tint: Value | None = None
     requested: bool = False
+    named_a_scale: bool = False
+    paused_after_name: bool = False
     opened_with_article: bool = False
     """The first name is then no place, so in "the lights on the landing", "on" is not the command."""
     waiting: list[Cue] = field(default_factory=list)
@@ -110,7 +118,11 @@ class _Builder:
             has_subject = any(one.link is None for one in target.segments) or bool(self.cues & ASPECTS)
             part = replace(part, cues=part.cues - {Cue.FINITE} | ({Cue.STATE} if has_subject else set()))
         if part.is_noun:
+            # In "turn it off, the hall light", the name replaces the pronoun.
+            if self.waiting == [Cue.ARTICLE] and self.previous and self.sentence.marks_after(self.previous.start or 1):
+                self.phrases[-1] = replace(self.phrases[-1], pronoun=False)
             self._noun(self.sentence.words[part.start])
+            self.paused_after_name = bool(self.sentence.marks_after(part.end))
         elif part.value:
             self._value(part.value)
         else:
@@ -147,7 +159,8 @@ class _Builder:
         relations = _RELATIONS.intersection(self.waiting)
         _require(set(self.waiting) <= {*relations, Cue.ARTICLE})
         if self.previous and Cue.CLOCK in self.previous.cues:
-            _require(value.counted and (value.unit is not None or (value.number or 0) > HOURS_IN_A_DAY))
+            no_hour = value.unit is not None or (value.number or 0) > HOURS_IN_A_DAY or self.named_a_scale
+            _require(value.counted and no_hour)
         if self.value is None:
             self.value, self.relation = value, next(iter(relations), None)
         else:
@@ -163,8 +176,10 @@ class _Builder:
             _require(not self.waiting or cues <= {Cue.ARTICLE, Cue.ALL})
             self.waiting += cues
         elif cues & {Cue.IT, Cue.THEM}:
-            _require(not phrase.pronoun and not phrase.segments and set(self.waiting) <= _LINKS)
-            self.phrases[-1] = replace(phrase, pronoun=True)
+            _require(not phrase.pronoun and set(self.waiting) <= _LINKS)
+            # After "the hall light," or "in the hall," a pronoun only points back.
+            _require(not phrase.segments or self.paused_after_name)
+            self.phrases[-1] = replace(phrase, pronoun=all(segment.link for segment in phrase.segments))
             self.waiting.clear()
         elif cues & {Cue.HERE, Cue.EVERYWHERE}:
             _require(phrase.scope == "nearby" and set(self.waiting) <= _LINKS)
@@ -194,19 +209,20 @@ class _Builder:
         _require(not self.waiting or directed or (nominal and cues.isdisjoint({Cue.UP, Cue.DOWN})))
         _require((cues & self.cues) <= _REPEATABLE | ASPECTS)
         self.cues |= cues
+        self.named_a_scale |= cues <= meaning("volume brightness speed")
         self.waiting.clear()
 
 
 def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
     builder = _Builder(sentence)
     try:
+        halves = Counter(part.pair for part in parts if part.pair)
+        _require(1 not in halves.values())
         for part in parts:
             builder.add(part)
         # A sentence that ends in "the" or "to" was cut off.
         asks_for_level = Cue.ASK in builder.cues and builder.waiting == [Cue.TO]
         _require(bool(parts) and (not builder.waiting or asks_for_level))
-        # "Opening the garage" is what a television or another assistant says.
-        _require(Cue.GERUND not in builder.cues or builder.requested or Cue.ASK in builder.cues)
         # "Hot" alone is no complaint, and "turn on the lamp, I can't see" is two clauses.
         _require(Cue.COMPLAINT not in builder.cues or (len(sentence.words) > 1 and Cue.SET not in builder.cues))
         for phrase in builder.phrases:
@@ -223,6 +239,9 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
         without=tuple(builder.phrases[1:]),
         led_by_verb=not parts[0].cues.isdisjoint({*builder.cues, Cue.REQUEST}),
         imperative=Cue.IMPERATIVE in builder.cues,
+        requested=builder.requested,
+        dependent=Cue.GERUND in builder.cues and Cue.ASK not in builder.cues,
+        plural=any(Cue.THEM in part.cues for part in parts),
         ends_in_cue=not parts[-1].is_noun,
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from agenthub.actions.kinds import kind_of_domain
+from agenthub.actions.naming import are_many
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Recent, Selector, Step
 from agenthub.core.text import words
@@ -27,10 +28,15 @@ class Context:
     """The speaker has signalled, with "and" or "no", that a target alone stands for a whole command."""
     place: Selector | None = None
     """Where a clause applies that says nothing of its own target."""
+    series: Selector | None = None
+    """What "them" means, where that is more than "it"."""
 
     @classmethod
-    def of(cls, recent: Recent) -> "Context":
-        return cls(recent.step, Selector(entity_ids=recent.focus) if recent.focus else None)
+    def of(cls, recent: Recent, situation: Situation) -> "Context":
+        focus = situation.index.entities(recent.focus)
+        is_one = bool(focus) and not are_many(focus, situation)
+        series = Selector(entity_ids=recent.series) if recent.series and is_one else None
+        return cls(recent.step, Selector(entity_ids=recent.focus) if recent.focus else None, series=series)
 
     def after(self, step: Step) -> "Context":
         return Context(step, step.target or self.referent, place=self.place)

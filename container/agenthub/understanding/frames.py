@@ -28,11 +28,17 @@ _VERBS = meaning("set on off open close start stop pause lock unlock ask toggle 
 
 def frames(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Clause]:
     said = sentence.words[:end]
-    for first in _starts(sentence, start, end):
+    starts = _starts(sentence, start, end)
+    requested = any(Cue.REQUEST in part.cues for at in starts for part in sentence.parts_at(at))
+    asked = "?" in sentence.marks_after(end) and not requested
+    for first in starts:
         for frame in vocabulary.frames:
             for left, _ in frame.before.at(said, first):
                 # With no words of its own to start with, a frame would take "can you" for its text.
                 if left == first and len(_starts(sentence, first, end)) > 1:
+                    continue
+                # "We're out of milk?" asks. Only a request or a verb outweighs the question mark.
+                if asked and (left == first or frame.groceries) and frame.action != "list.read":
                     continue
                 last = _end(sentence, left, end)
                 for right in range(left + 1, last + 1):
@@ -102,6 +108,8 @@ class _Filling:
         if self.frame.action != "mode.set" and any(start < at < end for at in sentence.guarded):
             return None
         if self.frame.action == "media.play":
+            if sentence.is_number(said[-1]) and self._holds(meaning("at clock in"), max(start, end - 2), end - 1):
+                return None
             rooms = (at for at in range(start + 1, end) if sentence.is_room(sentence.words[at]))
             names_a_room = any(self._holds(meaning("in here everywhere"), start + 1, at) for at in rooms)
             core = tuple(word for word in said if word not in self.vocabulary.minor)
@@ -115,6 +123,9 @@ class _Filling:
         if any(sentence.words[at] not in vocabulary.without for at in sentence.negated if start <= at < end):
             return None
         said, items = sentence.words[start:end], split_items(sentence, start, end, vocabulary)
+        # At the end, "tomorrow" is part of a task. At the start it says when to add it.
+        if items[0][0] in sentence.guarded:
+            return None
         switches = any(cues & {Cue.ON, Cue.OFF} for cues in vocabulary.cues[said[-1:]])
         pronoun = any(cues & {Cue.IT, Cue.THEM} for cues in vocabulary.cues[said])
         repeats = any(stop > at for at, _ in items[1:] for stop, _ in frame.before.at(sentence.words, at))

@@ -22,7 +22,8 @@ def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, 
     """Give each way to read the whole sentence as complete clauses."""
     size = len(sentence.words)
     connectives = [(at, part.end) for at in range(1, size) for part in sentence.parts_at(at) if Cue.AND in part.cues]
-    cuts = sorted([*connectives, *((at, at) for at in range(1, size) if sentence.marks_after(at))])
+    pauses = {at for at in range(1, size) if sentence.marks_after(at) or _leaves_from(sentence, at)}
+    cuts = sorted([*connectives, *((at, at) for at in pauses)])
 
     if sentence.mending:
         cuts = sorted({*cuts, *((at, at) for at in range(2, size - 1) if _may_meet(sentence, at))})
@@ -45,12 +46,14 @@ def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, 
                 listing = resume > end or any(at > end for at, _ in connectives)
                 for others in rest(resume, room - 1):
                     for clause in clauses(start, end):
-                        if _joins(
-                            clause, others[0], marked=resume > end or bool(sentence.marks_after(end)), listing=listing
-                        ):
+                        if _joins(clause, others[0], marked=resume > end or end in pauses, listing=listing):
                             yield (clause, *others)
 
     return list(dict.fromkeys(filter(None, (_shared(one, vocabulary) for one in rest(0, MOST_CLAUSES)))))
+
+
+def _leaves_from(sentence: Sentence, at: int) -> bool:
+    return any(Cue.LEAVE in part.cues for part in sentence.parts_at(at))
 
 
 def _may_meet(sentence: Sentence, at: int) -> bool:
@@ -92,6 +95,8 @@ def _stands_alone(clause: Clause) -> bool:
 
 
 def _shared(clauses: Sequence[Clause], vocabulary: Vocabulary) -> tuple[Clause, ...] | None:
+    if any(one.dependent and not any(it.requested for it in clauses[: at + 1]) for at, one in enumerate(clauses)):
+        return None
     if len(clauses) == 1:
         return tuple(clauses)
     gathered = _with_exceptions_gathered(clauses)
@@ -170,7 +175,8 @@ def _borrowing(clause: Clause, before: Clause | None, later: Sequence[Clause], v
             if closing and not closing.value and before.cues != closing.cues | before.cues:
                 return None
         elif clause.value and not clause.cues:
-            filled = replace(clause, cues=before.cues - {Cue.ON}, led_by_verb=before.led_by_verb)
+            value = replace(clause.value, unit=clause.value.unit or _shared_unit(clause, before))
+            filled = replace(clause, cues=before.cues - {Cue.ON}, value=value, led_by_verb=before.led_by_verb)
         elif before.cues & ASPECTS and clause.cues <= meaning("up down little much max min"):
             filled = replace(clause, cues=clause.cues | (before.cues & ASPECTS))
     if closing and filled.value is None and (closing.value or filled.cues <= _UNFINISHED):
@@ -183,6 +189,13 @@ def _borrowing(clause: Clause, before: Clause | None, later: Sequence[Clause], v
     if not filled.says_what_to_do or (filled is not clause and not aimed and not adds_value):
         return None
     return _with_target_shared(filled, None if clause.led_by_verb else before, run, vocabulary)
+
+
+def _shared_unit(clause: Clause, before: Clause) -> Cue | None:
+    """Nothing but the unit tells which dial is meant in "the hall to 50% and the den to 20"."""
+    said = clause.phrase.segments[0].words if clause.phrase.segments else ()
+    is_number = clause.value is not None and clause.value.number is not None and clause.relation is Cue.TO
+    return before.value.unit if before.value and before.value.counted and is_number and said else None
 
 
 def _with_target_shared(clause: Clause, before: Clause | None, run: Sequence[Clause], vocabulary: Vocabulary) -> Clause:

@@ -11,13 +11,15 @@ from agenthub.core.results import Outcome
 from agenthub.core.text import Token
 from agenthub.language.cues import Cue
 from agenthub.understanding.answers import is_only
+from agenthub.understanding.asides import beside_a_remark
 from agenthub.understanding.clauses import Clause
 from agenthub.understanding.compounds import split_compounds
 from agenthub.understanding.context import Context
-from agenthub.understanding.search import Parse, Search
+from agenthub.understanding.parts import Sentence
+from agenthub.understanding.search import Parse, Search, as_guess
 
 LONGEST_SENTENCE_WORDS = 60
-_UNDO = Step(action="turn.undo")
+_UNDO = Step(action="turn.undo", args={"if_any": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +35,8 @@ def parse(text: str, tokens: list[Token], recent: Recent, registry: Registry, si
     """Read a sentence, with no effects."""
     if not 0 < len(tokens) <= LONGEST_SENTENCE_WORDS:
         return NotUnderstood(situation.language.replies.say("not_understood"))
-    parser = _Parser(Search(text, registry, situation), split_compounds(tokens, situation), Context.of(recent))
-    return parser.run()
+    search = Search(text, registry, situation)
+    return _Parser(search, split_compounds(tokens, situation), Context.of(recent, situation)).run()
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,22 @@ class _Parser:
         # Free text would swallow a correction: "add milk, no, eggs to the list".
         swallows = correction is not None and any(clause.frame and clause.cost > 2 for clause in whole.clauses)
         plan = None if whole.works and not swallows else self._corrected() or self._conditional()
+        plan = plan or (None if whole.works or whole.contested else self._without_remark())
         if plan or whole.works:
             return plan or whole.plan
         if whole.clauses and not whole.readings:
             return NotUnderstood(say("cancelled"), Outcome.CANCELLED)
         return NotUnderstood(say("unclear")) if whole.contested else _explain(whole, self.search.situation)
+
+    def _without_remark(self) -> Plan | None:
+        """The rest must be an outright command. It still counts as a guess, so a risky one asks first."""
+        situation = self.search.situation
+        sentence = Sentence(self.search.text, list(self.tokens), situation)
+        for start, end in sorted(set(beside_a_remark(sentence, situation)), key=lambda span: span[0] - span[1]):
+            rest = self.search.best(self.tokens[start:end], self.context, _is_outright)
+            if rest.works:
+                return tuple(as_guess(reading).step for reading in rest.readings)
+        return None
 
     def _spans(self, cue: Cue) -> Iterator[tuple[int, int]]:
         """Yield the longest phrase with that cue at each place, from the left, without overlap."""
@@ -86,11 +99,13 @@ class _Parser:
             end = next_end if next_start == end else end
         before = self.search.best(self.tokens[:start], self.context)
         said = tuple(token.word for token in self.tokens)
-        if not before.readings and not _is_idle(said[:start], self.search.situation):
+        # "Turn off, no, turn on the lamp" drops a start that had no target yet.
+        restarts = not before.readings and not _is_idle(said[:start], self.search.situation)
+        if restarts and (before.guards or not all(self._is_cue(word) for word in said[:start])):
             return None
         context = replace(self.context.after(before.plan[-1]) if before.readings else self.context, elliptical=True)
         # A bare "no" may negate what follows, so without a pause after it only a new target or value can follow.
-        negates = {Cue.NEGATION} in self.search.situation.language.vocabulary.cues[said[start:end]]
+        negates = {Cue.NEGATION} in self.search.situation.language.vocabulary.cues[said[end - 1 : end]]
         paused = end < len(said) and self.search.text[self.tokens[end - 1].end : self.tokens[end].start].strip()
         if (
             before.readings
@@ -100,13 +115,16 @@ class _Parser:
             return None
         after = self.search.best(self.tokens[end:], context, self._is_fragment(end) if negates and not paused else None)
         kept = replace(before, readings=before.readings[:-1])
-        if not after.works or kept.refusal or kept.contested:
+        if not after.works or kept.refusal or kept.contested or (restarts and not after.clauses[0].led_by_verb):
             return None
         last = context.step
         moved = not after.clauses[0].says_what_to_do and not before.readings
         # "No, the other one" takes back what was done to the first.
         undo = (_UNDO,) if moved and last and self.search.has_effects(last.action) else ()
         return (*undo, *kept.plan, *after.plan)
+
+    def _is_cue(self, word: str) -> bool:
+        return bool(self.search.situation.language.vocabulary.cues[(word,)])
 
     def _is_fragment(self, start: int) -> Callable[[Clause], bool]:
         vocabulary = self.search.situation.language.vocabulary
@@ -126,6 +144,8 @@ class _Parser:
         start, end = next(self._spans(Cue.IF), (0, 0))
         if not end:
             return None
+        if end == len(tokens):
+            return None
         if _is_idle(tuple(token.word for token in tokens[:start]), self.search.situation):
             splits = [(tokens[end:at], tokens[at:]) for at in range(end + 2, len(tokens))]
         else:
@@ -137,7 +157,7 @@ class _Parser:
         """Each half may take its target or its place from the other."""
         search = self.search
         test = search.best(condition, self.context, _is_condition)
-        if not test.readings:
+        if not test.readings and condition[0].start < command[0].start:
             return None
         deed = search.best(command, _leaning_on(test.plan[0]) if test.works else self.context, _is_command)
         if deed.works and condition[0].start > command[0].start:
@@ -161,6 +181,10 @@ def _is_command(clause: Clause) -> bool:
         and clause.cues.isdisjoint({Cue.ASK, Cue.STATE})
         and (clause.led_by_verb or clause.imperative)
     )
+
+
+def _is_outright(clause: Clause) -> bool:
+    return clause.says_what_to_do and Cue.STATE not in clause.cues and not (clause.frame and clause.frame.follows)
 
 
 def _names_a_target(step: Step) -> bool:

@@ -17,7 +17,7 @@ MOST_SEGMENTATIONS = 256
 GUARDS = meaning("negation later condition")
 UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _LEADING = meaning("opener request")
-_BETWEEN_CLAUSES = meaning("and also correction if")
+_BETWEEN_CLAUSES = meaning("and also correction if remark reason therefore")
 _PAUSES = frozenset(",;.!?")
 
 
@@ -55,6 +55,8 @@ class Part:
     end: int
     cues: Meaning = frozenset()
     value: Value | None = None
+    pair: tuple[int, int] | None = None
+    """Where a verb and its particle start, if it is one of them."""
 
     @property
     def is_noun(self) -> bool:
@@ -142,6 +144,12 @@ class Sentence:
         for end, cues in vocabulary.cues.at(said, start):
             if cues.isdisjoint(UNITS):
                 yield Part(start, end, cues)
+        for end, (particle, cues) in vocabulary.split_verbs.at(said, start):
+            for at in (at for at in range(end, len(said)) if said[at : at + len(particle)] == particle):
+                yield Part(start, end, frozenset({Cue.IMPERATIVE}), pair=(start, at))
+                yield Part(at, at + len(particle), cues, pair=(start, at))
+        if self.quote(start, start + 1).lower() in vocabulary.past_verbs:
+            yield Part(start, start + 1, frozenset({Cue.NEGATION}))
         if self.mending:
             yield from (Part(start, end, cues) for end, cues in vocabulary.misheard.at(said, start))
             yield from (Part(start, start + 1, cues) for cues in self._mended_verb(start))
@@ -175,7 +183,10 @@ class Sentence:
         """Add the words that may belong to a name, and take out all that a guard such as "tomorrow" covers."""
         # A word that is a cue only within a longer phrase, as "hear" is, can still be a misheard name.
         explained = {
-            at for part in parts for at in range(part.start, part.end) if part.end == part.start + 1 or part.value
+            at
+            for part in parts
+            for at in range(part.start, part.end)
+            if (part.end == part.start + 1 and not part.pair) or part.value
         }
         in_kinds = {
             at for start in range(len(self.words)) for end, _ in self._vocabulary.kinds.at(self.words, start)

@@ -104,7 +104,8 @@ def _about_devices(subject: Meaning, cues: Meaning) -> Iterator[Intent]:
         return
     cue = next(iter(subject), None)
     if cue is None:
-        yield Intent("state.read")
+        # In "are the lights on upstairs", "on" is rather a state than a preposition.
+        yield Intent("state.read", cost=0.25)
     elif cue is Cue.SET:
         yield Intent("state.read", {"aspect": "setpoint"})
     elif cue is Cue.NAMES:

@@ -100,7 +100,7 @@ class Reader:
 
     def _targets(self, clause: Clause, intent: Intent, context: Context, *, leans: bool) -> Iterator[Mention]:
         """With `leans`, the intent comes from the context, and so may the target or its kind."""
-        phrase, referent = clause.phrase, context.referent
+        phrase, referent = clause.phrase, (context.series if clause.plural else None) or context.referent
         silent = replace(phrase, pronoun=False) == Phrase()
         follows = clause.frame is not None and clause.frame.follows
         if silent and referent and (phrase.pronoun or leans or follows):
@@ -110,6 +110,8 @@ class Reader:
         for mention in self._mentions_of(phrase):
             if silent and context.place:
                 mention = Mention(context.place)
+            elif context.place and mention.selector == Selector(kind=mention.selector.kind, many=mention.selector.many):
+                yield Mention(mention.selector.model_copy(update={"place": context.place.place}), mention.cost - 1)
             if clause.frame and clause.frame.groceries and mention.selector.kind in (None, "list"):
                 yield from self._shopping_lists(mention)
             if phrase.same or (leans and mention.is_bare):

@@ -58,7 +58,7 @@ class Search:
         if plain.works or plain.contested or (plain.refusal and plain.cost < Grade.NEAR):
             return plain
         mended = self._best(tokens, context, accept, mending=True)
-        return replace(mended, readings=tuple(map(_as_guess, mended.readings))) if mended.works else plain
+        return replace(mended, readings=tuple(map(as_guess, mended.readings))) if mended.works else plain
 
     def _best(
         self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None, *, mending: bool
@@ -118,7 +118,7 @@ class Search:
         return any(one.entity_ids != two.entity_ids and not isinstance(one.prepared, Ambiguous) for one, two in pairs)
 
 
-def _as_guess(reading: Reading) -> Reading:
+def as_guess(reading: Reading) -> Reading:
     step: Step = reading.step
     target = step.target and step.target.model_copy(update={"tentative": True})
     return replace(reading, step=step.model_copy(update={"target": target}))
