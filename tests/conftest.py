@@ -39,3 +39,9 @@ async def world(home, hub):
     entry = await add_integration(home.hass, hub.url)
     yield World(home, hub, entry)
     await home.hass.config_entries.async_unload(entry.entry_id)
+
+
+@pytest.fixture
+def expected_lingering_timers():
+    """A socket that closes as data arrives can leave aiohttp's heartbeat behind. Lingering tasks still fail a test."""
+    return True

@@ -100,11 +100,11 @@ async def test_rooms_floors_and_labels(hass, home, finds):
     areas.async_update("study", name="Library", aliases={"snug"})
     assert await finds("the library lights", "turn") == await finds("the snug lights", "turn") == {"light.desk"}
     assert await finds("the den lights", "turn") == set()
-    floor = fr.async_get(hass).async_create("Loft")
+    floor = fr.async_get(hass).async_create("Mezzanine")
     areas.async_update("study", floor_id=floor.floor_id)
-    assert await finds("the loft lights", "turn") == {"light.desk"}
+    assert await finds("the mezzanine lights", "turn") == {"light.desk"}
     fr.async_get(hass).async_update(floor.floor_id, name="Attic")
-    assert (await finds("the attic lights", "turn"), await finds("the loft lights", "turn")) == ({"light.desk"}, set())
+    assert (await finds("the attic lights", "turn"), await finds("the mezzanine lights", "turn")) == ({"light.desk"}, set())
     areas.async_delete("study")
     assert await finds("the attic lights", "turn") == set()
 

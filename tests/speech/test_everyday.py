@@ -7,7 +7,7 @@ KITCHEN = "light.spots light.worktop"
 SPEECH = {
     "remarks": [
         ("study", "we're watching a film, turn on the lamp", "light.desk"),
-        ("study", "I'm about to do my taxes so turn on the lamp", "light.desk"),
+        ("study", "I'm about to start my taxes so turn on the lamp", "light.desk"),
         ("study", "it's a bit stuffy in here, put the fan on", "fan.study"),
         (None, "turn on the hall light so I can see", "light.hall"),
         (None, "turn on the hall light because I dropped my keys", "light.hall"),

@@ -116,6 +116,8 @@ class _Builder:
         if Cue.FINITE in part.cues:
             target = self.phrases[0]
             has_subject = any(one.link is None for one in target.segments) or bool(self.cues & ASPECTS)
+            # After a pause the name was only announced: "le volet, ferme-le".
+            has_subject &= not self.paused_after_name
             part = replace(part, cues=part.cues - {Cue.FINITE} | ({Cue.STATE} if has_subject else set()))
         if part.is_noun:
             # In "turn it off, the hall light", the name replaces the pronoun.

@@ -137,6 +137,7 @@ def _from_value(dial: _Dial, clause: Clause, sign: int) -> dict[str, JsonValue] 
     opens_to = Cue.OPEN in clause.cues and relation is None
     if relation is Cue.BY or (sign and relation is None and value.counted and not opens_to):
         return {f"{dial.field}_step": sign * value.number} if sign and 0 < value.number <= dial.largest_step else None
-    if Cue.CLOSE in clause.cues and relation is None:
+    lowers_a_share = sign < 0 and dial.aspect is Cue.POSITION and not value.counted
+    if lowers_a_share or (Cue.CLOSE in clause.cues and relation is None):
         return {dial.field: 100 - value.number}
     return {dial.field: value.number}

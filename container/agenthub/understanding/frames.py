@@ -97,7 +97,8 @@ class _Filling:
         by_chance = not marked and frame.between is not None
         loose = by_chance or frame.follows or (not is_list and (joined or sentence.is_number(sentence.words[text[0]])))
         groceries = is_list and all(is_grocery(item, self.vocabulary) for item in args[1])
-        if frame.groceries and not groceries:
+        # In "buy bread tomorrow" and "add salt to the soup", nothing says that a list is meant.
+        if frame.groceries and (not groceries or self._goes_beyond_items(*text)):
             return
         framed = Framed(frame.action, (*frame.args, args), frame.follows, by_chance, groceries and not frame.follows)
         yield from (replace(clause, frame=framed, cost=cost, loose=loose) for clause in targets)
@@ -140,6 +141,16 @@ class _Filling:
         ):
             return None
         return "items", tuple(sentence.quote(*item) for item in items)
+
+    def _goes_beyond_items(self, start: int, end: int) -> bool:
+        sentence = self.sentence
+        timed = (sentence.guarded - sentence.negated).intersection(range(start, end))
+        return bool(timed) or any(
+            part.cues & meaning("in to")
+            and any(Cue.ARTICLE in after.cues for after in (part, *sentence.parts_at(part.end)))
+            for at in range(start + 1, end)
+            for part in sentence.parts_at(at)
+        )
 
     def _holds(self, cues: Meaning, start: int, end: int) -> bool:
         return any(part.cues & cues for at in range(start, end) for part in self.sentence.parts_at(at))

@@ -172,7 +172,7 @@ class _Parser:
 
 
 def _is_condition(clause: Clause) -> bool:
-    return Cue.ASK in clause.cues
+    return not clause.cues.isdisjoint({Cue.ASK, Cue.STATE})
 
 
 def _is_command(clause: Clause) -> bool:

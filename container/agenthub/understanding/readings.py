@@ -112,7 +112,7 @@ class Reader:
                 mention = Mention(context.place)
             elif context.place and mention.selector == Selector(kind=mention.selector.kind, many=mention.selector.many):
                 yield Mention(mention.selector.model_copy(update={"place": context.place.place}), mention.cost - 1)
-            if clause.frame and clause.frame.groceries and mention.selector.kind in (None, "list"):
+            if clause.frame and (clause.frame.groceries or clause.frame.action == "list.read") and mention.selector.kind in (None, "list"):
                 yield from self._shopping_lists(mention)
             if phrase.same or (leans and mention.is_bare):
                 yield from context.alike(mention, phrase, self._situation)
@@ -131,8 +131,8 @@ class Reader:
         """Find the kind for a target that is at most a place: from a neighbouring clause, or from the verb."""
         said = mention.selector
         lent = self._situation.language.vocabulary.head_kinds(clause.lent_kinds)
-        placed = bool(said.place) or said.scope == "here"
-        if lent and (placed or said.scope == "everywhere"):
+        placed = bool(said.place) or said.scope != "nearby"
+        if lent and placed:
             for word in lent:
                 yield replace(mention, selector=said.model_copy(update={"kind": word.kind, "many": word.many}))
         elif intent.implies and (intent.bare or placed) and not (intent.placeless and said != Selector()):
