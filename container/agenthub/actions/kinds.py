@@ -11,7 +11,9 @@ from agenthub.language.vocabulary import Vocabulary
 
 ENTRANCE_KINDS = ("garage", "gate", "door")
 _DOOR_DRIVERS = ("cover", "switch", "button", "script", "input_button", "input_boolean")
-_DOOR_HEADS = (*ENTRANCE_KINDS, "switch", "button", "script", "lock", "cover")
+_FEEDERS = frozenset({"plug", "switch"})
+_ONE_PURPOSE = ("cover", "light", "climate", "media_player")
+_DOOR_HEADS = (*ENTRANCE_KINDS, *_FEEDERS, "button", "script", "lock", "cover")
 
 
 @dataclass(frozen=True)
@@ -148,8 +150,17 @@ class Kinds:
 
     def called(self, entity: Entity) -> set[str]:
         """Give the kinds that an entity's names call it."""
-        heads = {word.kind for name in self._names(entity) for word in self.vocabulary.head_kinds(name)}
+        heads = {kind for name in self._names(entity) for kind in self._called_by(name, entity.domain)}
         return heads | self._entrances_named(entity)
+
+    def _called_by(self, name: Words, domain: str) -> list[str]:
+        vocabulary = self.vocabulary
+        heads = [word.kind for word in vocabulary.head_kinds(name)]
+        # A plug is also what it feeds, as in "Lava Lamp Plug". A vendor's words can hide a head: "Blind Driver E1".
+        if (domain == "switch" and not _FEEDERS.isdisjoint(heads)) or (domain in _ONE_PURPOSE and not heads):
+            others = [kind for kind in vocabulary.kinds_within(name) if kind not in (*_FEEDERS, *ENTRANCE_KINDS)]
+            heads += others[-1:] if vocabulary.data.names.head == "last" else others[:1]
+        return heads
 
     def is_entrance(self, entity: Entity) -> bool:
         """Tell whether this moves a garage door, gate or door. Many have no class, so the name counts too."""

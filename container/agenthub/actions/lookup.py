@@ -56,7 +56,8 @@ class Lookup(Generic[K]):
         yield Grade.WHOLE, {key for key, rest in found if all(self.adds_nothing(key, word) for word in rest)}
         yield Grade.PARTIAL, {key for key, _ in found}
         if ceiling >= Grade.NEAR:
-            yield from self._repaired(said, variants[0])
+            repairs = list(self._repaired(said, variants[0]))
+            yield from repairs if any(keys for _, keys in repairs) else self._repaired_whole(said)
 
     def _inside(self, keys: AbstractSet[K]) -> AbstractSet[K]:
         return keys if self.within is None else keys & self.within
@@ -83,6 +84,13 @@ class Lookup(Generic[K]):
             found = list(self._containing([*forms[:at], terms, *forms[at + 1 :]]))
             whole = {key for key, rest in found if all(self.adds_nothing(key, word) for word in rest)}
             yield grade, whole or {key for key, _ in found}
+
+    def _repaired_whole(self, said: Words) -> Iterator[tuple[Grade, AbstractSet[K]]]:
+        """Try two words as one that was both split and misheard."""
+        if len(said) == 2 and not all(self.names.knows(word) or self.vocabulary.means_something(word) for word in said):
+            whole = "".join(said)
+            for grade, keys in self._repaired((whole,), [{whole}]):
+                yield grade, {key for key in keys if any(len(name) == 1 for name in self.names.names(key))}
 
     def _in_context(self, said: Words, forms: list[set[str]], at: int) -> dict[str, bool]:
         """Where the other words leave very few names, a word need not be as close: "pawn pump" is the Pond Pump."""

@@ -56,6 +56,8 @@ class Framed:
     follows: bool = False
     needs_whole_name: bool = False
     groceries: bool = False
+    text: tuple[int, int] | None = field(default=None, compare=False)
+    """Where the free text starts and ends."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -252,6 +254,8 @@ def _cues_of(cues: Meaning, first: Part) -> Meaning:
     """ "The lamp is too bright" complains, and "is the lamp too bright" asks."""
     complains = Cue.COMPLAINT in cues and Cue.ASK not in first.cues
     commands = complains or (Cue.ENSURE in cues and Cue.ASK not in first.cues and cues.isdisjoint(_QUESTION_WORDS))
+    # "A bit dark" is how people say "dark".
+    cues -= {Cue.LITTLE} if complains else set()
     return cues - {Cue.IMPERATIVE, Cue.GERUND, *((Cue.ASK, Cue.STATE, Cue.ENSURE) if commands else ())}
 
 

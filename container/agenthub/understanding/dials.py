@@ -39,7 +39,9 @@ _DIALS = (
     _Dial(
         Cue.WARMTH, "light.set", "kelvin", (Cue.KELVIN,), (-300, -600, -1200), verbs=meaning("on color"), largest_step=0
     ),
-    _Dial(Cue.SPEED, "fan.set", "speed", _PERCENT, (10, 25, 50), Selector(kind="fan"), (1, 100), meaning("on")),
+    _Dial(
+        Cue.SPEED, "fan.set", "speed", _PERCENT, (10, 25, 50), Selector(kind="fan"), (1, 100), meaning("on run start")
+    ),
     _Dial(Cue.POSITION, "cover.move", "position", _PERCENT, (10, 25, 50), None, (0, 100), meaning("open close")),
     _Dial(Cue.TILT, "cover.move", "tilt", _PERCENT, (10, 25, 50), None, (0, 100), meaning("open close position")),
     _Dial(Cue.VOLUME, "media.volume", "volume", _PERCENT, (5, 10, 20), PLAYER, (1, 100)),
@@ -124,7 +126,9 @@ def _from_value(dial: _Dial, clause: Clause, sign: int) -> dict[str, JsonValue] 
     if value is None or value.number is None or (value.unit is not None and value.unit not in dial.units):
         return None
     # A number with nothing to mark it as a value belongs to a name: "turn on lamp 2".
-    marked = relation or clause.cues & {Cue.UP, Cue.DOWN, dial.aspect}
+    marked = (
+        relation or clause.cues & {Cue.UP, Cue.DOWN, dial.aspect} or (clause.phrase.pronoun and Cue.SET in clause.cues)
+    )
     if value.unit is None and (not marked or (Cue.ON in clause.cues and relation is None)):
         return None
     # "At seven" is a time. Only "set the thermostat at 21" is not.

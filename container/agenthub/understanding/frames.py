@@ -26,7 +26,20 @@ _IDLE_AT_START = meaning("filler opener request")
 _VERBS = meaning("set on off open close start stop pause lock unlock ask toggle up down undo resume")
 
 
-def frames(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Clause]:
+def frames(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> list[Clause]:
+    """Of two wordings that fit, the one that leaves less as free text has explained more."""
+    found = list(dict.fromkeys(_fitting(sentence, start, end, vocabulary)))
+    return [one for one in found if not any(_explains_more(other, one) for other in found)]
+
+
+def _explains_more(one: Clause, other: Clause) -> bool:
+    if not (one.frame and other.frame and one.frame.text and other.frame.text):
+        return False
+    alike = (one.frame.action, one.phrase) == (other.frame.action, other.phrase) and one.cost <= other.cost
+    return alike and set(range(*one.frame.text)) < set(range(*other.frame.text))
+
+
+def _fitting(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Clause]:
     said = sentence.words[:end]
     starts = _starts(sentence, start, end)
     requested = any(Cue.REQUEST in part.cues for at in starts for part in sentence.parts_at(at))
@@ -100,7 +113,9 @@ class _Filling:
         # In "buy bread tomorrow" and "add salt to the soup", nothing says that a list is meant.
         if frame.groceries and (not groceries or self._goes_beyond_items(*text)):
             return
-        framed = Framed(frame.action, (*frame.args, args), frame.follows, by_chance, groceries and not frame.follows)
+        framed = Framed(
+            frame.action, (*frame.args, args), frame.follows, by_chance, groceries and not frame.follows, text
+        )
         yield from (replace(clause, frame=framed, cost=cost, loose=loose) for clause in targets)
 
     def _text(self, start: int, end: int) -> tuple[str, str] | None:

@@ -91,12 +91,13 @@ class _Parser:
 
     def _corrected(self) -> Plan | None:
         """Read "the hall light, no, the landing light", and "no, I said 60" after an earlier turn."""
-        spans = list(self._spans(Cue.CORRECTION))
-        if not spans:
-            return None
-        start, end = spans[0]
-        for next_start, next_end in spans[1:]:
-            end = next_end if next_start == end else end
+        runs: list[tuple[int, int]] = []
+        for start, end in self._spans(Cue.CORRECTION):
+            runs.append((runs.pop()[0] if runs and runs[-1][1] == start else start, end))
+        # The first may be only an "um".
+        return next(filter(None, (self._corrected_at(*run) for run in runs[:2])), None)
+
+    def _corrected_at(self, start: int, end: int) -> Plan | None:
         before = self.search.best(self.tokens[:start], self.context)
         said = tuple(token.word for token in self.tokens)
         # "Turn off, no, turn on the lamp" drops a start that had no target yet.

@@ -112,7 +112,11 @@ class Reader:
                 mention = Mention(context.place)
             elif context.place and mention.selector == Selector(kind=mention.selector.kind, many=mention.selector.many):
                 yield Mention(mention.selector.model_copy(update={"place": context.place.place}), mention.cost - 1)
-            if clause.frame and (clause.frame.groceries or clause.frame.action == "list.read") and mention.selector.kind in (None, "list"):
+            if (
+                clause.frame
+                and (clause.frame.groceries or clause.frame.action == "list.read")
+                and mention.selector.kind in (None, "list")
+            ):
                 yield from self._shopping_lists(mention)
             if phrase.same or (leans and mention.is_bare):
                 yield from context.alike(mention, phrase, self._situation)
