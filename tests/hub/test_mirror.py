@@ -104,7 +104,10 @@ async def test_rooms_floors_and_labels(hass, home, finds):
     areas.async_update("study", floor_id=floor.floor_id)
     assert await finds("the mezzanine lights", "turn") == {"light.desk"}
     fr.async_get(hass).async_update(floor.floor_id, name="Attic")
-    assert (await finds("the attic lights", "turn"), await finds("the mezzanine lights", "turn")) == ({"light.desk"}, set())
+    assert (await finds("the attic lights", "turn"), await finds("the mezzanine lights", "turn")) == (
+        {"light.desk"},
+        set(),
+    )
     areas.async_delete("study")
     assert await finds("the attic lights", "turn") == set()
 

@@ -10,6 +10,7 @@ from homeassistant.helpers import chat_session, intent
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from tests.support.hub import eventually
 from tests.support.messages import message
 
 SENTENCES = """
@@ -104,7 +105,7 @@ async def through_pipeline(world, text, *, prefer_local):
     with chat_session.async_get_chat_session(hass) as session:
         await assist_pipeline.PipelineInput(run=run, session=session, intent_input=text).execute(validate=True)
     (end,) = (event for event in events if event.type == "intent-end")
-    return end.data["intent_output"]["response"]["speech"]["plain"]["speech"]
+    return end.data["intent_output"]["response"]["speech"].get("plain", {}).get("speech")
 
 
 async def test_own_sentences_run_once_as_the_speaker(hass, world, runs, hass_admin_user):
@@ -127,10 +128,12 @@ async def test_an_own_sentence_never_reaches_the_hub_even_if_it_fails(hass, worl
     assert (answer.response.response_type.value, answer.commanded, len(runs)) == ("error", {}, 2)
 
 
-async def test_built_in_sentences_stay_with_the_hub_and_own_ones_do_without_it(hass, world, runs):
+async def test_built_in_sentences_stay_with_the_hub_and_own_ones_do_without_it(hass, world, runs, caplog):
     await write(hass, SENTENCES)
     assert (await world.say("turn on the desk lamp")).speech == "Turned on Desk Lamp."
     await world.hub.stop()
+    # Until the close has been read, a turn still goes out on the old socket, and may have arrived.
+    await eventually(lambda: "is unreachable" in caplog.text)
     assert (await world.say("let the party begin")).speech == "Party on"
     assert (await world.say("feed the cat")).speech == "Fed cat"
     answer = await world.say("turn off the desk lamp")
@@ -188,7 +191,8 @@ async def test_a_pipeline_runs_nothing_twice(hass, world, runs, prefer_local):
     assert await through_pipeline(world, "feed the cat", prefer_local=prefer_local) == "Fed cat"
     await through_pipeline(world, "look for nothing", prefer_local=prefer_local)
     assert len(runs) == 3
-    await through_pipeline(world, "turn on the coffee machine", prefer_local=prefer_local)
+    # This script has no speech of its own.
+    assert await through_pipeline(world, "turn on the coffee machine", prefer_local=prefer_local) is None
     await through_pipeline(world, "switch on the desk lamp", prefer_local=prefer_local)
     assert (world.state("switch.coffee"), world.state("light.desk"), len(runs)) == ("on", "on", 5)
 
