@@ -11,7 +11,7 @@ from agenthub.understanding.parts import Part, Sentence, Value
 
 HOURS_IN_A_DAY = 24
 ASPECTS = meaning("brightness color warmth speed position tilt volume temperature humidity battery level setpoint")
-_REPEATABLE = meaning("set ask state what dock leave why imperative future")
+_REPEATABLE = meaning("set ask state what dock leave why imperative future complaint")
 _NOUNS = meaning("track next previous oscillate weather calendar rain low")
 _QUESTION_WORDS = meaning("what which count any who where why")
 _LINKS = meaning("in of")

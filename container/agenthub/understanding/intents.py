@@ -114,7 +114,7 @@ _RULES = [
         ("oscillate stop", "", _only("fan.set", "fan", oscillate=False)),
         ("forward", "set", Intent("fan.set", {"direction": "forward"})),
         ("reverse", "set", Intent("fan.set", {"direction": "reverse"})),
-        ("undo", "", Intent("turn.undo", targetless=True)),
+        ("undo", "", Intent("turn.undo", targetless=True, cost=-1)),
         ("reset", "set", Intent("helper.set_number", {"reset": True})),
     )
 ]

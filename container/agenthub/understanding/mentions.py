@@ -29,18 +29,18 @@ class Mention:
 def mentions(phrase: Phrase, situation: Situation) -> list[Mention]:
     found = []
     for thing, place, cost in _divisions(phrase.segments, situation):
-        if place and phrase.scope != "nearby":
+        if (place and phrase.scope == "here") or (phrase.everything and thing):
             continue
-        scope = "everywhere" if phrase.every and not place and phrase.scope == "nearby" else phrase.scope
-        if phrase.everything and thing:
-            continue
+        # "Everywhere upstairs" stays upstairs.
+        every = phrase.every or phrase.scope == "everywhere"
+        scope = "nearby" if place else "everywhere" if every and phrase.scope == "nearby" else phrase.scope
         for name, kind, many in [((), "everything", True)] if phrase.everything else _things(thing, situation):
             selector = Selector(
                 name=" ".join(name) or None,
                 kind=kind,
                 place=" ".join(place) or None,
                 scope=scope,
-                many=many or phrase.every or scope == "everywhere",
+                many=many or every,
             )
             found.append(
                 Mention(selector, cost + (EVERY_OF_ONE_NAME_COST if phrase.every and name and not kind else 0))

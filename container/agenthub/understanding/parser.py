@@ -98,6 +98,8 @@ class _Parser:
         return next(filter(None, (self._corrected_at(*run) for run in runs[:2])), None)
 
     def _corrected_at(self, start: int, end: int) -> Plan | None:
+        if self._runs_into_a_negation(start, end):
+            return None
         before = self.search.best(self.tokens[:start], self.context)
         said = tuple(token.word for token in self.tokens)
         # "Turn off, no, turn on the lamp" drops a start that had no target yet.
@@ -123,6 +125,17 @@ class _Parser:
         # "No, the other one" takes back what was done to the first.
         undo = (_UNDO,) if moved and last and self.search.has_effects(last.action) else ()
         return (*undo, *kept.plan, *after.plan)
+
+    def _runs_into_a_negation(self, start: int, end: int) -> bool:
+        """Tell "no he dicho apaga", which denies, from "no, he dicho apaga", which corrects."""
+        sentence = Sentence(self.search.text, list(self.tokens), self.search.situation)
+        cues = self.search.situation.language.vocabulary.cues
+        return any(
+            start <= first < last - 1 < end
+            and not any(Cue.CORRECTION in one for one in cues[sentence.words[first:last]])
+            and not any(map(sentence.marks_after, range(first + 1, last + 1)))
+            for first, last in self._spans(Cue.NEGATION)
+        )
 
     def _is_cue(self, word: str) -> bool:
         return bool(self.search.situation.language.vocabulary.cues[(word,)])
