@@ -16,7 +16,7 @@ class Numbers:
     def __init__(self, code: str, data: NumberWords) -> None:
         self._code = code
         self._data = data
-        self._halves = Phrases((phrase, 0.5) for phrase in data.and_a_half)
+        self.halves = Phrases((phrase, 0.5) for phrase in data.and_a_half)
         self._digits = re.compile(rf"-?(\d{{1,3}}({re.escape(data.thousands_mark)}\d{{3}})+|\d*([.,]\d+)?)")
         self._accents = [(fold(word), word) for word in data.accents]
         self._twins = {fold(word): str(number) for number, word in enumerate(data.counting)}
@@ -36,7 +36,7 @@ class Numbers:
         if not (whole := self._whole(said, start + (sign < 0))):
             return None
         end, value = whole
-        if half := next(self._halves.at(said, end), None):
+        if half := next(self.halves.at(said, end), None):
             end, value = half[0], value + half[1]
         elif end + 1 < len(said) and said[end] in self._point:
             digit = self._twins.get(said[end + 1], "") if said[end + 1].isalpha() else said[end + 1]

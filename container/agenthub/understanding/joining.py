@@ -76,7 +76,8 @@ def _joins(first: Clause, second: Clause, *, marked: bool, listing: bool) -> boo
 
 def _as_asked(clause: Clause) -> Clause:
     """With a question mark, "lamp on?" asks. "Turn on the lamp?" is how recognisers write a request."""
-    commands = clause.led_by_verb and clause.cues.isdisjoint({Cue.STATE, Cue.COMPLAINT})
+    plain = clause.led_by_verb and clause.cues.isdisjoint({Cue.STATE, Cue.COMPLAINT})
+    commands = plain or (clause.requested and Cue.COMPLAINT not in clause.cues)
     return clause if commands or not clause.says_what_to_do else replace(clause, cues=clause.cues | {Cue.ASK})
 
 

@@ -104,7 +104,9 @@ class _Parser:
         said = tuple(token.word for token in self.tokens)
         # "Turn off, no, turn on the lamp" drops a start that had no target yet.
         restarts = not before.readings and not _is_idle(said[:start], self.search.situation)
-        if restarts and (before.guards or not all(self._is_cue(word) for word in said[:start])):
+        # "Turn the fan, no, the lamp off" drops one that had no deed yet.
+        retargets = restarts and {Cue.SET} in self.search.situation.language.vocabulary.cues[said[:1]]
+        if restarts and (before.guards or not (retargets or all(self._is_cue(word) for word in said[:start]))):
             return None
         context = replace(self.context.after(before.plan[-1]) if before.readings else self.context, elliptical=True)
         # A bare "no" may negate what follows, so without a pause after it only a new target or value can follow.
@@ -118,7 +120,9 @@ class _Parser:
             return None
         after = self.search.best(self.tokens[end:], context, self._is_fragment(end) if negates and not paused else None)
         kept = replace(before, readings=before.readings[:-1])
-        if not after.works or kept.refusal or kept.contested or (restarts and not after.clauses[0].led_by_verb):
+        if not after.works or kept.refusal or kept.contested:
+            return None
+        if restarts and not (after.clauses[0].led_by_verb or (retargets and paused and after.clauses[0].cues)):
             return None
         last = context.step
         moved = not after.clauses[0].says_what_to_do and not before.readings

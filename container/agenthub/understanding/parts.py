@@ -167,7 +167,9 @@ class Sentence:
             after, number = found
             units = [(end, unit) for end, cues in vocabulary.cues.at(said, after) for unit in cues & UNITS]
             end, unit = units[0] if units else (after, None)
-            yield Part(start, end, value=Value(number, unit))
+            # The half may follow the unit: "twenty degrees and a half".
+            end, half = next(vocabulary.numbers.halves.at(said, end), (end, 0)) if unit and number > 0 else (end, 0)
+            yield Part(start, end, value=Value(number + half, unit))
 
     def _mended_verb(self, at: int) -> list[Meaning]:
         word, vocabulary = self.words[at], self._vocabulary
