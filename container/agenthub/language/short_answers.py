@@ -19,6 +19,7 @@ class AnswersEntry(Model):
     no: tuple[str, ...] = ()
     around: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
+    negations: tuple[str, ...] = ()
 
 
 class ShortAnswers:
@@ -28,6 +29,7 @@ class ShortAnswers:
         shared = AnswersEntry.model_validate(tables["all"])
         self._around = own.around
         self._doubts = own.doubts
+        self._negations = own.negations
         self._polite = {_letters(phrase) for phrase in politeness if phrase not in own.doubts} - {""}
         self._yes = set(map(_letters, (*own.yes, *shared.yes)))
         self._no = set(map(_letters, (*own.no, *shared.no)))
@@ -46,6 +48,9 @@ class ShortAnswers:
 
     def has_doubts(self, text: str) -> bool:
         return any(_holds(text, _letters(phrase)) for phrase in self._doubts)
+
+    def has_negation(self, text: str) -> bool:
+        return any(_holds(text, _letters(word)) for word in self._negations)
 
     def cores(self, text: str) -> list[str]:
         """Give an answer as it is, then without the "in" or "the" at either end."""

@@ -21,6 +21,12 @@ class Mentioned:
     """By name, exposed or not."""
     places: dict[tuple[str, str], list[Place]]
     """By kind and name."""
+    letters: str
+    """The sentence, run together."""
+
+    def holds(self, name: str) -> bool:
+        """Tell a name that was said from the other names of its entity."""
+        return _run_together(name) in self.letters
 
     def names(self) -> list[Name]:
         named = (
@@ -39,7 +45,7 @@ def mentioned(text: str, index: HomeIndex) -> Mentioned:
         for start in range(len(letters))
         for end in range(start + 1, min(start + LONGEST_NAME_CHARS, len(letters)) + 1)
     }
-    found = Mentioned({}, {})
+    found = Mentioned({}, {}, letters)
     for names in (index.names, index.hidden_names):
         for entity in index.entities(sorted(set(_bearers(names, stretches)))):
             for name in entity.names:

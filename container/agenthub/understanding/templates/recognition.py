@@ -56,7 +56,9 @@ def recognise(
         return NotUnderstood(best.prepared.speech, best.prepared.outcome)
     assert best.step is not None
     asks = is_question(text, templates) and not templates.answers.is_polite(text)
-    unsure = best.step.unsure or (best.acts and (asks or templates.answers.has_doubts(text)))
+    # Free text takes any words, so a "not" in it may belong to the title or to the verb.
+    negated = best.match.free_text and templates.answers.has_negation(text)
+    unsure = best.step.unsure or (best.acts and (asks or negated or templates.answers.has_doubts(text)))
     return (best.step.model_copy(update={"unsure": unsure, "phrasing": _phrasing(best.match, situation)}),)
 
 

@@ -15,6 +15,8 @@ from agenthub.understanding.templates.names import Mentioned
 from agenthub.understanding.templates.steps import Meaning
 
 SHOPPING_LIST = "todo.shopping_list"
+SHORTEST_LIST_NAME_BYTES = 7
+"""A shorter name can be part of another word by chance. In bytes, so that a Chinese character counts as three."""
 _SHADING = ("blind", "shade", "curtain", "shutter")
 _KINDS_OF_CLASSES = {"shade": "blind", "blinds": "blind"}
 _SENSOR_CLASSES = {"garage": "garage_door", "door": "door", "window": "window"}
@@ -93,11 +95,25 @@ class Slots:
         )
 
     def _shopping_list(self) -> Selector:
-        if self.situation.index.entity(SHOPPING_LIST):
+        index = self.situation.index
+        if index.entity(SHOPPING_LIST):
             return Selector(entity_ids=(SHOPPING_LIST,))
-        if named := self.situation.index.names.using(["shopping"]) & self.situation.index.in_domain("todo"):
+        lists = index.in_domain("todo")
+        if named := self._named_outside_item() & lists or index.names.using(["shopping"]) & lists:
             return Selector(kind="list", scope="everywhere", among=tuple(sorted(named)))
         return Selector(kind="list", scope="everywhere", tentative=True)
+
+    def _named_outside_item(self) -> set[str]:
+        """Find a list that bears the template's own words for it, such as "Inköpslista"."""
+        item = "".join(words(str(self.match.values.get("item", ""))))
+        return {
+            entity.id
+            for name, entities in self.mentioned.entities.items()
+            if self.mentioned.holds(name)
+            and len((letters := "".join(words(name))).encode()) >= SHORTEST_LIST_NAME_BYTES
+            and letters not in item
+            for entity in entities
+        }
 
     def _placed(self) -> Selector:
         match, many = self.match, self.meaning.many
