@@ -13,12 +13,14 @@ from fastapi import FastAPI
 from pydantic import SecretStr
 
 from agenthub import __version__
+from agenthub.actions.grants import Agents
 from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Keyring, RateLimit
 from agenthub.api.catalogue import mount
 from agenthub.api.errors import install_renderers
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.api.voice.socket import ConversationSockets
+from agenthub.config.agents import agents_of
 from agenthub.config.document import Config, origin_of
 from agenthub.config.environment import Environment
 from agenthub.config.versions import load_config
@@ -72,6 +74,7 @@ async def running(
                 registry=builtin_actions(),
                 languages=Languages(),
                 config=config,
+                agents=Agents(agents_of(config.agents).values()),
                 clock=clock,
             )
             await turns.journal.recover()

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Model, Step
@@ -72,6 +72,18 @@ class Action(ABC, Generic[R]):
     looks_back: bool = False
     """It is prepared once more before it is performed, with the situation's `past` read from the journal."""
 
+    @property
+    def description(self) -> str:
+        return self.request_type.__doc__ or ""
+
+    def schema(self) -> dict[str, JsonValue]:
+        """Give the JSON schema of its request."""
+        return self.request_type.model_json_schema()
+
+    def is_offered(self, situation: Situation) -> bool:
+        """Tell whether it is switched on. One that is not also refuses in `prepare`."""
+        return True
+
     @abstractmethod
     def prepare(self, request: R, situation: Situation) -> Prepared:
         """Resolve the targets and judge the risk, with no effects."""
@@ -102,6 +114,14 @@ class Registry:
     def __iter__(self) -> Iterator[Action[Any]]:
         return iter(self._actions.values())
 
+    def get(self, name: str) -> Action[Any] | None:
+        return self._actions.get(name)
+
+    def replace_all(self, prefix: str, actions: Iterable[Action[Any]]) -> None:
+        """Exchange the actions whose names start with the prefix, as when a server's tools have changed."""
+        kept = {name: action for name, action in self._actions.items() if not name.startswith(prefix)}
+        self._actions = kept | {action.name: action for action in actions}
+
     def propose(self, step: Step, situation: Situation) -> Proposal:
         """Work out what a step would do. The parser and the run both ask here, so they cannot disagree."""
         action, replies = self._actions[step.action], situation.language.replies
@@ -109,7 +129,11 @@ class Registry:
             request = action.request_type.model_validate(step.args | ({"target": step.target} if step.target else {}))
         except ValidationError:
             return Proposal(action, None, Refused(replies.say("refusals.invalid"), BAD_VALUE_COST, Outcome.FAILED))
-        prepared = action.prepare(request, situation)
-        if not isinstance(prepared, Refused) and not situation.grant.allows_action(action.name):
+        grant = situation.grant.for_action(action.name)
+        allowed = grant.allows_action(action.name)
+        # What is refused anyway is resolved in full, so that the speaker hears the real reason.
+        narrowed = replace(situation, grant=grant) if allowed and grant is not situation.grant else situation
+        prepared = action.prepare(request, narrowed)
+        if not isinstance(prepared, Refused) and not allowed:
             prepared = Refused(replies.say("refusals.not_allowed"), prepared.cost, Outcome.FAILED)
         return Proposal(action, request, prepared)

@@ -1,42 +1,90 @@
 """A grant: what is left of the home once exposure and every limit have had their say."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from agenthub.config.document import GrantsConfig, Limits, VisibilityRule
+from agenthub.config.agents import Agent, built_in
+from agenthub.config.document import GrantsConfig
+from agenthub.config.limits import Limits
 from agenthub.core.principal import Principal
 from agenthub.home.model import Entity
 
 _BOUND_BY_CLASS_INCLUDES = ("sensor", "binary_sensor", "cover", "number")
 
 
+class Scope:
+    """One set of limits, ready to be asked."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._actions = limits.actions
+        self._values: dict[str, set[str]] = {}
+        for rule in limits.visibility:
+            self._values.setdefault(rule.rule_type, set()).add(rule.rule_value)
+
+    def has(self, action: str) -> bool:
+        """A name that ends in `.*` stands for all that start with it."""
+        return self._actions is None or any(
+            action.startswith(name[:-1]) if name.endswith(".*") else action == name for name in self._actions
+        )
+
+    def sees(self, entity: Entity) -> bool:
+        """An entity must pass each type of rule that is present, unless it is included by id."""
+        values = self._values
+        if entity.id in values.get("entity_include", ()):
+            return True
+        if entity.device_class in values.get("device_class_exclude", ()):
+            return False
+        if entity.domain in _BOUND_BY_CLASS_INCLUDES and not self._passes("device_class", entity.device_class):
+            return False
+        return self._passes("domain", entity.domain) and self._passes("area", entity.area_id)
+
+    def _passes(self, facet: str, value: str | None) -> bool:
+        values = self._values
+        return value in values.get(f"{facet}_include", (value,)) and value not in values.get(f"{facet}_exclude", ())
+
+
 @dataclass(frozen=True)
 class Grant:
-    limits: tuple[Limits, ...] = ()
+    limits: tuple[Scope, ...] = ()
+    """The principal's. All of them bind."""
+    agents: tuple[Scope, ...] | None = None
+    """One of these must allow a call. None while the agents, between them, allow everything."""
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self.limits) or self.agents is not None
 
     def allows_action(self, action: str) -> bool:
-        return all(limit.actions is None or action in limit.actions for limit in self.limits)
+        by_an_agent = self.agents is None or any(agent.has(action) for agent in self.agents)
+        return by_an_agent and all(limit.has(action) for limit in self.limits)
 
     def allows(self, entity: Entity) -> bool:
-        return entity.exposed and all(_visible(entity, limit.visibility) for limit in self.limits)
+        return (
+            entity.exposed
+            and all(limit.sees(entity) for limit in self.limits)
+            and (self.agents is None or any(agent.sees(entity) for agent in self.agents))
+        )
+
+    def for_action(self, action: str) -> "Grant":
+        """The same agent must have the action and see its targets."""
+        return self if self.agents is None else self.through(agent for agent in self.agents if agent.has(action))
+
+    def through(self, agents: Iterable[Scope]) -> "Grant":
+        return replace(self, agents=tuple(agents))
 
 
-def grant_for(principal: Principal, config: GrantsConfig) -> Grant:
+class Agents:
+    """The enabled agents of one config."""
+
+    def __init__(self, agents: Iterable[Agent]) -> None:
+        self.by_id = {agent.id: agent for agent in agents if agent.enabled}
+        self.scopes = {key: Scope(agent.limits) for key, agent in self.by_id.items()}
+        own = {key: agent.limits for key, agent in self.by_id.items() if not agent.is_custom}
+        unchanged = own == {key: agent.limits for key, agent in built_in().items()}
+        self.local = None if unchanged else tuple(self.scopes[key] for key in own)
+        """What binds the local parser. A custom agent sees the whole home by default, so it adds nothing there."""
+
+
+def grant_for(principal: Principal, config: GrantsConfig, agents: Agents) -> Grant:
     limits = config.users.get(principal.user_id or ""), config.devices.get(principal.device_id or "")
-    return Grant(tuple(filter(None, limits)))
-
-
-def _visible(entity: Entity, rules: Sequence[VisibilityRule]) -> bool:
-    """An entity must pass each type of rule that is present, unless it is included by id."""
-    values: dict[str, set[str]] = {}
-    for rule in rules:
-        values.setdefault(rule.rule_type, set()).add(rule.rule_value)
-    if entity.id in values.get("entity_include", ()):
-        return True
-    if entity.domain not in _BOUND_BY_CLASS_INCLUDES:
-        values.pop("device_class_include", None)
-    own = {"domain": entity.domain, "area": entity.area_id, "device_class": entity.device_class}
-    return all(
-        value in values.get(f"{facet}_include", (value,)) and value not in values.get(f"{facet}_exclude", ())
-        for facet, value in own.items()
-    )
+    return Grant(tuple(Scope(one) for one in limits if one), agents.local)

@@ -7,6 +7,7 @@ from agenthub.actions.grants import Grant
 from agenthub.actions.kinds import Kinds
 from agenthub.config.document import Config
 from agenthub.core.clock import Clock
+from agenthub.core.principal import HOUSEHOLD
 from agenthub.core.results import Result
 from agenthub.home.index import HomeIndex
 from agenthub.language.catalogue import Language
@@ -40,6 +41,8 @@ class Situation:
     config: Config
     clock: Clock
     grant: Grant = field(default_factory=Grant)
+    owner: str = HOUSEHOLD
+    """Whose turn it is: `Principal.owner`."""
     area_id: str | None = None
     """The speaker's room."""
     ceiling: float = float("inf")

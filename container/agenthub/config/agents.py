@@ -1,19 +1,112 @@
-"""The built-in agents, and the domains that each looks after."""
+"""Agents are data. The built-in ones are in agents.toml, and the config document changes them or adds others."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AfterValidator, Field
+
+from agenthub.config.limits import Limits, VisibilityRule
+from agenthub.config.models import ModelName
+from agenthub.core.plan import Model
 
 GENERAL_AGENT = "general-agent"
+_CUSTOM_ID = re.compile(r"custom-[a-z0-9_-]{1,63}")
 
-_DOMAINS = {
-    "light-agent": ("light", "switch"),
-    "climate-agent": ("climate", "weather", "fan", "humidifier", "water_heater"),
-    "cover-agent": ("cover", "valve"),
-    "media-agent": ("media_player", "remote"),
-    "vacuum-agent": ("vacuum", "lawn_mower"),
-    "scene-agent": ("scene",),
-    "automation-agent": ("automation", "script"),
-    "security-agent": ("lock", "alarm_control_panel", "siren"),
-    "lists-agent": ("todo",),
-}
+
+class McpTool(Model):
+    server_name: str
+    tool_name: str = Field(default="*", description="One tool, or * for all of the server's")
+
+
+class AgentSettings(Model):
+    """What the config says of one agent. Null leaves a field as it is built in."""
+
+    enabled: bool | None = None
+    description: str | None = Field(default=None, max_length=300)
+    prompt: str | None = Field(default=None, max_length=20_000)
+    model: ModelName | None = None
+    timeout_s: float | None = Field(default=None, gt=0)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=16)
+    max_iterations: int | None = Field(default=None, ge=1, le=20)
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high"] | None = None
+    actions: tuple[str, ...] | None = None
+    visibility: tuple[VisibilityRule, ...] | None = None
+    examples: tuple[str, ...] | None = None
+    intent_patterns: tuple[str, ...] | None = None
+    mcp_tools: tuple[McpTool, ...] | None = None
+
+
+class Agent(Model):
+    id: str
+    enabled: bool = True
+    description: str = ""
+    prompt: str = ""
+    model: str | None = None
+    timeout_s: float = 15
+    temperature: float = 0.2
+    max_tokens: int = 512
+    max_iterations: int = 4
+    """How often the model is asked in one turn, at most."""
+    reasoning_effort: str | None = None
+    actions: tuple[str, ...] = ("state.read",)
+    domains: tuple[str, ...] = ()
+    """What a built-in agent sees, unless its visibility names domains."""
+    visibility: tuple[VisibilityRule, ...] = ()
+    examples: tuple[str, ...] = ()
+    """Sentences that are meant for it. Routing compares their meaning with a turn's."""
+    intent_patterns: tuple[str, ...] = ()
+    """Words and phrases that route a turn to it."""
+    mcp_tools: tuple[McpTool, ...] = ()
+
+    @property
+    def is_custom(self) -> bool:
+        return self.id not in built_in()
+
+    @property
+    def limits(self) -> Limits:
+        tools = tuple(tool_action(tool.server_name, tool.tool_name) for tool in self.mcp_tools)
+        named = any(rule.rule_type == "domain_include" for rule in self.visibility)
+        rules = [VisibilityRule(rule_type="domain_include", rule_value=one) for one in self.domains if not named]
+        if self.id == GENERAL_AGENT and not named:
+            taken = (domain for agent in built_in().values() for domain in agent.domains)
+            rules += [VisibilityRule(rule_type="domain_exclude", rule_value=domain) for domain in taken]
+        return Limits(actions=(*self.actions, *tools), visibility=(*rules, *self.visibility))
+
+
+def tool_action(server: str, tool: str) -> str:
+    """Give the name of the action that stands for an MCP server's tool."""
+    return f"mcp.{server}.{tool}"
+
+
+@cache
+def built_in() -> Mapping[str, Agent]:
+    tables = tomllib.loads(files("agenthub.config").joinpath("agents.toml").read_text(encoding="utf-8"))
+    shared = tables.pop("shared_actions")
+    return {key: Agent(id=key, **table | {"actions": (*table["actions"], *shared)}) for key, table in tables.items()}
+
+
+def agents_of(settings: Mapping[str, AgentSettings]) -> dict[str, Agent]:
+    """Give every agent, enabled or not."""
+    agents = dict(built_in())
+    for key, changes in settings.items():
+        given = {name: value for name, value in changes if value is not None}
+        agents[key] = agents.get(key, Agent(id=key)).model_copy(update=given)
+    return agents
 
 
 def agent_for(domain: str) -> str:
-    return next((agent for agent, domains in _DOMAINS.items() if domain in domains), GENERAL_AGENT)
+    return next((agent.id for agent in built_in().values() if domain in agent.domains), GENERAL_AGENT)
+
+
+def _known_id(key: str) -> str:
+    if key not in built_in() and not _CUSTOM_ID.fullmatch(key):
+        raise ValueError(f"must be custom-<name> in lower case, or one of {', '.join(built_in())}")
+    return key
+
+
+AgentId: TypeAlias = Annotated[str, AfterValidator(_known_id)]

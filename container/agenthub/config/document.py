@@ -6,6 +6,18 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 
+from agenthub.config.agents import AgentId, AgentSettings
+from agenthub.config.limits import Limits
+from agenthub.config.models import (
+    CacheConfig,
+    EmbeddingsConfig,
+    McpServerConfig,
+    MemoryConfig,
+    ModelsConfig,
+    PersonalityConfig,
+    Slug,
+    WebConfig,
+)
 from agenthub.core.plan import Model
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -53,26 +65,6 @@ class RiskConfig(Model):
     safe_entities: tuple[EntityId, ...] = Field(default=(), description="Scripts, automations and buttons to trust")
 
 
-class VisibilityRule(Model):
-    rule_type: Literal[
-        "domain_include",
-        "domain_exclude",
-        "area_include",
-        "area_exclude",
-        "device_class_include",
-        "device_class_exclude",
-        "entity_include",
-    ]
-    rule_value: str
-
-
-class Limits(Model):
-    """Narrows what Home Assistant's exposure allows."""
-
-    actions: tuple[str, ...] | None = Field(default=None, description="The only actions allowed; null allows all")
-    visibility: tuple[VisibilityRule, ...] = ()
-
-
 class GrantsConfig(Model):
     users: dict[str, Limits] = Field(default_factory=dict, description="By Home Assistant user id")
     devices: dict[str, Limits] = Field(default_factory=dict, description="By a satellite's device id")
@@ -86,6 +78,15 @@ class Config(Model):
     api: ApiConfig = ApiConfig()
     risk: RiskConfig = RiskConfig()
     grants: GrantsConfig = GrantsConfig()
+    local_parser: bool = Field(default=True, description="Off, every sentence goes to a model, if there is one")
+    agents: dict[AgentId, AgentSettings] = Field(default_factory=dict)
+    models: ModelsConfig = ModelsConfig()
+    embeddings: EmbeddingsConfig = EmbeddingsConfig()
+    cache: CacheConfig = CacheConfig()
+    personality: PersonalityConfig = PersonalityConfig()
+    mcp_servers: dict[Slug, McpServerConfig] = Field(default_factory=dict)
+    web: WebConfig = WebConfig()
+    memory: MemoryConfig = MemoryConfig()
 
 
 def explain(error: ValidationError) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError, model_validator
 
 from agenthub.config.document import HomeAddress, explain
+from agenthub.config.models import BaseAddress
 from agenthub.core.errors import SetupError
 from agenthub.core.plan import Model
 
@@ -32,6 +33,9 @@ class Environment(Model):
     ha_token: SecretStr | None = None
     api_key: SecretStr | None = None
     admin_token: SecretStr | None = None
+    llm_model: str | None = None
+    llm_api_base: BaseAddress | None = None
+    llm_api_key: SecretStr | None = None
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
 
     @model_validator(mode="after")

@@ -26,4 +26,11 @@ class Said:
     text: str
 
 
-TurnEvent: TypeAlias = Said | Reply
+@dataclass(frozen=True, slots=True)
+class Filler:
+    """A few words to bridge a wait. They are no part of the reply."""
+
+    text: str
+
+
+TurnEvent: TypeAlias = Said | Filler | Reply

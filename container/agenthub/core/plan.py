@@ -47,6 +47,8 @@ class Step(Model):
     unsure: bool = False
     """The sentence may not have been a command, so the speaker is asked first."""
     phrasing: Phrasing | None = None
+    agent: str | None = None
+    """The agent whose model chose it, and whose limits bind it."""
 
 
 Plan: TypeAlias = tuple[Step, ...]

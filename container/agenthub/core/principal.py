@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+HOUSEHOLD = "household"
+
 
 class Permission(StrEnum):
     CONVERSE = "converse"
+    ADMIN = "admin"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,7 +33,7 @@ class Principal:
     @property
     def owner(self) -> str:
         """Whose conversations this principal sees."""
-        return f"user:{self.user_id}" if self.user_id else "household"
+        return f"user:{self.user_id}" if self.user_id else HOUSEHOLD
 
     @property
     def key(self) -> str:

@@ -72,6 +72,10 @@ class Result(Model):
     """The answer to a yes-or-no question. None if none was asked, or the answer is not sure."""
     reading: str = ""
     """What that answer rests on, without the yes or no."""
+    data: str = Field(default="", exclude=True)
+    """Material for a model to answer from, such as a tool's output. It is not trusted, spoken or stored."""
+    failed: bool = False
+    """For a call that has no targets to tell it by."""
     changes: tuple[Change, ...] = ()
     learned: tuple[LearnedName, ...] = ()
     """Names to keep. They are stored in the same commit as the result, as is the loss of those `forgotten`."""

@@ -126,6 +126,15 @@ class AnswerWords(Model):
     before_code: Texts
 
 
+class ModelWords(Model):
+    claims: Texts
+    """How a model says that it has done, or is doing, something. Three dots stand for any words."""
+    opening_claims: Texts
+    """Those that count only at the start of a sentence or after a pause: "Done"."""
+    then: Texts
+    """Words with which a speaker puts the parts of a request in order."""
+
+
 class WordsFile(Model):
     cues: dict[str, Texts]
     misheard: dict[str, Texts]
@@ -147,3 +156,4 @@ class WordsFile(Model):
     frames: tuple[Frame, ...]
     lists: ListWords
     answers: AnswerWords
+    models: ModelWords

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
 from agenthub.actions.definition import Registry
-from agenthub.actions.grants import grant_for
+from agenthub.actions.grants import Agents, grant_for
 from agenthub.actions.situation import Situation
 from agenthub.config.document import Config
 from agenthub.core.clock import Clock
@@ -85,6 +85,7 @@ class Turns:
     registry: Registry
     languages: Languages
     config: Config
+    agents: Agents
     clock: Clock
     _live: dict[tuple[str, str], _Live] = field(default_factory=dict)
     _floors: WeakValueDictionary[tuple[str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
@@ -199,7 +200,8 @@ class Turns:
             language=await self.languages.first_of(turn.language, self.config.language, index.locale.language),
             config=self.config,
             clock=self.clock,
-            grant=grant_for(_with_device(turn.principal, index), self.config.grants),
+            grant=grant_for(_with_device(turn.principal, index), self.config.grants, self.agents),
+            owner=turn.principal.owner,
             area_id=_room_of(turn.principal, index),
         )
 

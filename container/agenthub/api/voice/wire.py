@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, JsonValue, StringConstrai
 from agenthub.api.catalogue import LARGEST_BODY_BYTES
 from agenthub.config.agents import agent_for
 from agenthub.core.errors import HubError, RateLimitedError, TooLargeError
-from agenthub.core.events import Said
+from agenthub.core.events import Filler, Said
 from agenthub.core.principal import Credential, Principal
 from agenthub.core.results import Outcome, Reply, Status
 from agenthub.runs.stream import TurnStream
@@ -109,6 +109,7 @@ class Frame(_Ending):
     done: bool = False
     mediated_speech: str | None = None
     is_filler: bool = False
+    filler_push: bool = Field(default=False, exclude_if=lambda value: not value)
     status: str | None = None
     agents: list[str] | None = None
     timings: Timings | None = None
@@ -135,6 +136,8 @@ async def frames(stream: TurnStream) -> AsyncIterator[Frame]:
         first_ms = elapsed_ms if first_ms is None else first_ms
         if isinstance(event, Said):
             yield Frame(token=event.text)
+        elif isinstance(event, Filler):
+            yield Frame(token=event.text, is_filler=True, filler_push=True, sanitized=False)
         else:
             yield Frame(
                 done=True, timings=Timings(first_frame_ms=first_ms, total_ms=elapsed_ms), **dict(_ending(event))

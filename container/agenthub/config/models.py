@@ -1,0 +1,115 @@
+"""The config sections for models, and for what is built on them."""
+
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from agenthub.core.plan import Model
+
+
+def _base_address(address: str) -> str:
+    address = address.strip().rstrip("/")
+    parts = urlsplit(address := address if "://" in address else f"http://{address}")
+    if parts.scheme not in ("http", "https") or not parts.hostname or " " in address or parts.username:
+        raise ValueError("must be an address such as http://localhost:11434, with no password in it")
+    return address
+
+
+BaseAddress = Annotated[str, AfterValidator(_base_address)]
+ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]{1,63}$")]
+
+
+class ProviderConfig(Model):
+    api_base: BaseAddress | None = None
+    key_secret: str | None = Field(default=None, description="The name of the secret that holds its API key")
+    header_secrets: dict[str, str] = Field(default_factory=dict, description="Extra headers, and their secrets' names")
+
+
+class ModelsConfig(Model):
+    default: ModelName | None = Field(default=None, description="For agents that name none; as litellm names it")
+    fallbacks: tuple[ModelName, ...] = Field(default=(), description="Tried in order when a model fails")
+    providers: dict[Slug, ProviderConfig] = Field(default_factory=dict, description="By the prefix of a model's name")
+    deadline_s: float = Field(default=25, gt=0, description="For all that models do in one turn")
+    cooldown_s: float = Field(default=30, ge=0, description="How long a model that is down is left alone")
+    local_only: bool = Field(default=False, description="Keep every turn away from models")
+    history_turns: int = Field(default=3, ge=0, le=50, description="How many earlier turns a model sees")
+    trust_other_languages: bool = Field(
+        default=False, description="Let a model act without asking, in a language whose sentences the hub cannot check"
+    )
+
+
+class EmbeddingsConfig(Model):
+    source: Literal["off", "local", "provider"] = "off"
+    local_model: ModelName = Field(
+        default="Xenova/all-MiniLM-L6-v2", description="A Hugging Face repository or a folder, with an ONNX model"
+    )
+    provider_model: ModelName | None = Field(default=None, description="As litellm names it")
+
+    @model_validator(mode="after")
+    def _names_its_model(self) -> Self:
+        if self.source == "provider" and not self.provider_model:
+            raise ValueError("set provider_model too")
+        return self
+
+
+class TierConfig(Model):
+    enabled: bool = True
+    max_entries: int = Field(default=5000, ge=1, le=100_000)
+
+
+class ValidatorConfig(Model):
+    enabled: bool = True
+    interval_minutes: float = Field(default=60, gt=0)
+    model: ModelName | None = None
+    batch_size: int = Field(default=10, ge=1, le=50)
+
+
+class CacheConfig(Model):
+    routing: TierConfig = TierConfig()
+    action: TierConfig = TierConfig()
+    validator: ValidatorConfig = ValidatorConfig()
+
+
+class RewriteConfig(Model):
+    enabled: bool = Field(default=False, description="Let a model rephrase template replies in the personality")
+    model: ModelName | None = None
+    temperature: float = Field(default=0.8, ge=0, le=2)
+    timeout_s: float = Field(default=2, gt=0, description="After this the plain reply is spoken")
+
+
+class FillerConfig(Model):
+    enabled: bool = True
+    threshold_ms: float = Field(default=1500, ge=0, description="How long a model may be silent before a filler")
+
+
+class PersonalityConfig(Model):
+    preset: Literal["plain", "butler", "friend", "dry", "captain"] = "plain"
+    prompt: str = Field(default="", max_length=4000, description="Your own personality, in place of the preset")
+    rewrite: RewriteConfig = RewriteConfig()
+    filler: FillerConfig = FillerConfig()
+
+
+class McpServerConfig(Model):
+    transport: Literal["stdio", "http", "sse"]
+    command_or_url: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    env_secrets: dict[str, str] = Field(default_factory=dict, description="Variables, and their secrets' names")
+    header_secrets: dict[str, str] = Field(default_factory=dict, description="Headers, and their secrets' names")
+    timeout_s: float = Field(default=10, gt=0, description="For one use of a tool")
+    enabled: bool = True
+    safe_tools: tuple[str, ...] = Field(default=(), description="Tools that a model may use without asking")
+
+
+class WebConfig(Model):
+    """Each of these sends a model's search words out of the house."""
+
+    search: bool = False
+    search_url: BaseAddress | None = Field(default=None, description="A SearXNG server; DuckDuckGo if there is none")
+    wikipedia: bool = False
+    wikipedia_url: BaseAddress | None = Field(default=None, description="By default that of the turn's language")
+
+
+class MemoryConfig(Model):
+    enabled: bool = True
+    max_matches: int = Field(default=3, ge=0, le=20, description="How many memories a model is shown")

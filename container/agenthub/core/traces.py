@@ -1,0 +1,65 @@
+"""Traces: how a turn came to its answer."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from pydantic import Field, JsonValue
+
+from agenthub.core.plan import Model
+
+
+class Path(StrEnum):
+    """What understood a turn."""
+
+    ANSWER = "answer"
+    """It answered an open question."""
+    LOCAL = "local"
+    CACHE = "cache"
+    MODEL = "model"
+
+
+class Usage(Model):
+    """One request to one model, whether or not it succeeded."""
+
+    model: str
+    duration_ms: float
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost_usd: float | None = None
+    """None if the model's price is not known."""
+    failure: str | None = None
+
+
+class Span(Model):
+    name: str
+    start_ms: float
+    duration_ms: float
+    details: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+@dataclass
+class Trace:
+    """Filled in as the turn goes."""
+
+    path: Path = Path.LOCAL
+    agents: list[str] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+    usage: list[Usage] = field(default_factory=list)
+    _started: float = field(default_factory=time.perf_counter)
+
+    @property
+    def elapsed_ms(self) -> float:
+        return round((time.perf_counter() - self._started) * 1000, 2)
+
+    @contextmanager
+    def span(self, name: str, **details: JsonValue) -> Iterator[dict[str, JsonValue]]:
+        """Time a block, which may add to the details."""
+        start_ms = self.elapsed_ms
+        try:
+            yield details
+        finally:
+            duration_ms = round(self.elapsed_ms - start_ms, 2)
+            self.spans.append(Span(name=name, start_ms=start_ms, duration_ms=duration_ms, details=details))
