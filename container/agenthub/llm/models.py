@@ -1,0 +1,172 @@
+"""Asks models: in order, within a deadline, and not while they are down."""
+
+import asyncio
+import importlib
+import logging
+import os
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import aclosing, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from agenthub.config.environment import Environment
+from agenthub.config.models import ModelsConfig
+from agenthub.core.traces import Usage
+from agenthub.llm.endpoints import Endpoint, read_endpoints
+from agenthub.llm.messages import Completion, Failure, ModelError, Prompt
+from agenthub.llm.meter import Meter
+from agenthub.store.secrets import Secrets
+
+if TYPE_CHECKING:
+    from agenthub.llm.gateway import Gateway
+
+_LOGGER = logging.getLogger(__name__)
+
+_LITELLM_VARIABLES = {
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
+    # In any other mode it reads `.env` files.
+    "LITELLM_MODE": "PRODUCTION",
+    # OpenAI-compatible servers are reached through the hub's own client, and not through OpenAI's slower SDK.
+    "EXPERIMENTAL_OPENAI_BASE_LLM_HTTP_HANDLER": "True",
+}
+_DOWN = (Failure.UNREACHABLE, Failure.BUSY, Failure.DENIED)
+
+
+@dataclass(frozen=True, slots=True)
+class _Outage:
+    failure: Failure
+    until: float
+    timeout_s: float
+    """What the failed request allowed. A model too slow for it may be fast enough for one that allows more."""
+
+
+class Models:
+    def __init__(self, config: ModelsConfig, default: str | None, endpoints: Mapping[str, Endpoint]) -> None:
+        self.default = default
+        self._config = config
+        self._endpoints = endpoints
+        self._outages: dict[str, _Outage] = {}
+        self._loading: asyncio.Task[Gateway] | None = None
+
+    def has(self, model: str | None) -> bool:
+        """Whether a prompt that names this model, or none, has a model to go to."""
+        return bool(model or self.default) and not self._config.local_only
+
+    async def warm_up(self) -> None:
+        """Load litellm now, so that the first turn need not wait for it."""
+        if not self._config.local_only:
+            await self._gateway(deadline=None)
+
+    async def stream(self, prompt: Prompt, usage: list[Usage]) -> AsyncGenerator[str | Completion, None]:
+        """Yield text as it arrives, then the whole answer. If all models fail, raise the first one's ModelError."""
+        first = prompt.model or self.default
+        if not first or not self.has(first):
+            raise ModelError(Failure.REJECTED, "No model is configured, or models.local_only is set.")
+        gateway = await self._gateway(prompt.deadline)
+        errors = []
+        for model in dict.fromkeys((first, *self._config.fallbacks)):
+            spoken = False
+            try:
+                with self._request(model, usage, prompt.timeout_s, prompt.deadline) as (meter, limit):
+                    async with aclosing(gateway.stream(model, prompt, meter)) as pieces:
+                        while isinstance(piece := await _next(pieces, limit), str):
+                            spoken = True
+                            yield piece
+            except ModelError as error:
+                if spoken:
+                    raise
+                errors.append(error)
+            else:
+                yield piece
+                return
+        raise errors[0]
+
+    async def complete(self, prompt: Prompt, usage: list[Usage]) -> Completion:
+        """Return the whole answer, or raise ModelError."""
+        return [piece async for piece in self.stream(prompt, usage) if isinstance(piece, Completion)][0]  # noqa: RUF015
+
+    async def embed(self, model: str, texts: Sequence[str], usage: list[Usage], timeout_s: float) -> list[list[float]]:
+        """Return a vector for each text, or raise ModelError. No fallback helps: its vectors would not compare."""
+        if not self.has(model):
+            raise ModelError(Failure.REJECTED, "models.local_only is set.")
+        if not texts:
+            return []
+        gateway = await self._gateway(asyncio.get_running_loop().time() + self._config.deadline_s)
+        with self._request(model, usage, timeout_s, deadline=float("inf")) as (meter, limit):
+            async with asyncio.timeout_at(limit):
+                return await gateway.embed(model, texts, meter)
+
+    async def close(self) -> None:
+        if self._loading:
+            await asyncio.wait([self._loading])
+            if not self._loading.cancelled() and not self._loading.exception():
+                await self._loading.result().close()
+
+    async def _gateway(self, deadline: float | None) -> "Gateway":
+        self._loading = self._loading or asyncio.create_task(self._load())
+        try:
+            async with asyncio.timeout_at(deadline):
+                return await asyncio.shield(self._loading)
+        except TimeoutError:
+            raise ModelError(Failure.SLOW, "litellm was still loading at the deadline.") from None
+
+    async def _load(self) -> "Gateway":
+        os.environ.update(_LITELLM_VARIABLES)
+        try:
+            module = await asyncio.to_thread(importlib.import_module, "agenthub.llm.gateway")
+            gateway: Gateway = await module.open_gateway(self._endpoints)
+        except Exception as error:
+            _LOGGER.exception("litellm could not be loaded")
+            raise ModelError(Failure.UNREACHABLE, f"litellm could not be loaded: {error}") from error
+        return gateway
+
+    @contextmanager
+    def _request(
+        self, model: str, usage: list[Usage], timeout_s: float, deadline: float
+    ) -> Iterator[tuple[Meter, float]]:
+        """Admit one request, give its meter and the time by which it must end, and record how it went."""
+        clock = asyncio.get_running_loop().time
+        outage, now = self._outages.get(model), clock()
+        if outage and now < outage.until and (outage.failure in _DOWN or timeout_s <= outage.timeout_s):
+            raise ModelError(outage.failure, f"{model} failed a moment ago, and is left alone.")
+        if now >= deadline:
+            raise ModelError(Failure.SLOW, f"No time was left for {model}.")
+        meter, started = Meter(), time.perf_counter()
+        failure: str | None = "cancelled"
+        try:
+            try:
+                yield meter, min(now + timeout_s, deadline)
+            except TimeoutError:
+                raise ModelError(Failure.SLOW, f"{model} gave no whole answer in {clock() - now:.1f} s.") from None
+            failure = None
+        except ModelError as error:
+            failure = error.failure.value
+            _LOGGER.warning("A model failed (%s): %s", failure, error)
+            if error.failure in _DOWN or (error.failure is Failure.SLOW and now + timeout_s <= deadline):
+                self._outages[model] = _Outage(error.failure, clock() + self._config.cooldown_s, timeout_s)
+            raise
+        finally:
+            duration_ms = round((time.perf_counter() - started) * 1000, 2)
+            usage.append(Usage(model=model, duration_ms=duration_ms, failure=failure, **vars(meter)))
+
+
+async def _next(pieces: AsyncIterator[str | Completion], limit: float) -> str | Completion:
+    # A timeout that spanned a `yield` would cancel whatever the reader was doing.
+    async with asyncio.timeout_at(limit):
+        return await anext(pieces)
+
+
+@asynccontextmanager
+async def open_models(
+    config: ModelsConfig, environment: Environment, secrets: Secrets, hide: Callable[[Iterable[str]], None]
+) -> AsyncIterator[Models]:
+    """Give the models. `hide` is told their secrets. litellm is not imported until one is needed."""
+    endpoints = await read_endpoints(config, environment, secrets)
+    hide([secret for endpoint in endpoints.values() for secret in endpoint.secrets])
+    models = Models(config, environment.llm_model or config.default, endpoints)
+    try:
+        yield models
+    finally:
+        await models.close()
