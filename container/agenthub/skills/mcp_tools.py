@@ -1,0 +1,117 @@
+"""The tools of MCP servers, as actions."""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
+from copy import deepcopy
+from functools import partial
+
+from pydantic import ConfigDict, Field, JsonValue
+
+from agenthub.actions.definition import BAD_VALUE_COST, Action, Hazard, Prepared, Ready, Refused, Registry
+from agenthub.actions.situation import Situation
+from agenthub.config.agents import tool_action
+from agenthub.config.models import McpServerConfig
+from agenthub.core.plan import Model
+from agenthub.core.results import Outcome, Result
+from agenthub.home.link import Home
+from agenthub.mcp_client.server import McpServer
+from agenthub.mcp_client.tools import Ending, Tool
+from agenthub.store.secrets import Secrets
+
+
+class Arguments(Model):
+    """Whatever fields a tool takes. Its own schema judges them."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, JsonValue] = Field(init=False)
+
+
+class ToolAction(Action[Arguments]):
+    request_type = Arguments
+
+    def __init__(self, server: McpServer, tool: Tool) -> None:
+        self.name, self.has_effects = tool_action(server.name, tool.name), not tool.read_only
+        self._server, self._tool = server, tool
+        self._server_name = _in_words(server.name)
+        self._tool_name = f"{self._server_name} {_in_words(tool.name)}"
+
+    @property
+    def description(self) -> str:
+        return self._tool.description
+
+    def schema(self) -> dict[str, JsonValue]:
+        return deepcopy(dict(self._tool.schema))
+
+    def prepare(self, request: Arguments, situation: Situation) -> Prepared:
+        tool, say = self._tool, situation.language.replies.say
+        if not tool.accepts(request.model_extra or {}):
+            return Refused(say("refusals.invalid"), BAD_VALUE_COST, Outcome.FAILED)
+        if not self._server.is_connected:
+            return Refused(say("tools.unreachable", name=self._server_name), outcome=Outcome.FAILED)
+        risky = self.has_effects and tool.destructive and tool.name not in self._server.config.safe_tools
+        return Ready(hazard=Hazard.RISKY if risky else Hazard.NONE)
+
+    def describe(self, request: Arguments, ready: Ready, situation: Situation) -> str:
+        replies = situation.language.replies
+        if not request.model_extra:
+            return replies.say("tools.todo", name=self._tool_name)
+        return replies.say("tools.todo_with", name=self._tool_name, value=replies.join(_pairs(request.model_extra)))
+
+    async def perform(
+        self, request: Arguments, ready: Ready, situation: Situation, home: Home, code: str | None
+    ) -> Result:
+        output = await self._server.call(self._tool.name, request.model_extra or {})
+        say = situation.language.replies.say
+        match output.ending:
+            case Ending.DONE:
+                speech = say("tools.done", name=self._tool_name)
+            case Ending.FAILED:
+                speech = say("tools.failed", name=self._tool_name)
+            case Ending.UNKNOWN if self.has_effects:
+                speech = say("tools.unknown", name=self._tool_name)
+            case _:
+                speech = say("tools.unreachable", name=self._server_name)
+        return Result(speech=speech, data=output.text, failed=output.ending is not Ending.DONE)
+
+
+def _in_words(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", name).strip()
+
+
+def _pairs(arguments: Mapping[str, JsonValue]) -> list[str]:
+    """An approval binds to this wording, so nothing is left out. Quotes and brackets keep it unambiguous."""
+    return [
+        f"{key.replace('_', ' ') if key.isidentifier() else _spoken(key)} {_spoken(arguments[key])}"
+        for key in sorted(arguments)
+    ]
+
+
+def _spoken(value: JsonValue) -> str:
+    if isinstance(value, dict):
+        return f"[{', '.join(_pairs(value))}]"
+    if isinstance(value, list):
+        return f"({', '.join(map(_spoken, value))})"
+    return json.dumps(value, ensure_ascii=False)
+
+
+@asynccontextmanager
+async def mcp_tools(
+    servers: Mapping[str, McpServerConfig], secrets: Secrets, registry: Registry, hide: Callable[[Iterable[str]], None]
+) -> AsyncIterator[None]:
+    """Keep the enabled servers connected and their tools in the registry. Entering waits for none of them."""
+
+    def register(server: McpServer, tools: Iterable[Tool]) -> None:
+        registry.replace_all(tool_action(server.name, ""), [ToolAction(server, tool) for tool in tools])
+
+    enabled = [McpServer(name, config, secrets, hide) for name, config in servers.items() if config.enabled]
+    tasks = [asyncio.create_task(server.keep_connected(partial(register, server))) for server in enabled]
+    try:
+        yield
+    finally:
+        for server in enabled:
+            server.stop()
+        if tasks:
+            await asyncio.wait(tasks)
