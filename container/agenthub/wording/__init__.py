@@ -1,0 +1,1 @@
+"""Between a model's text and speech: cleaning, claims, personality and rewriting."""
