@@ -31,6 +31,7 @@ from agenthub.language.catalogue import Languages
 from agenthub.runs.journal import Journal
 from agenthub.runs.turns import Turns
 from agenthub.skills import builtin_actions
+from agenthub.skills.memories import Memories
 from agenthub.store.folder import Store, claim, open_store
 
 _LOGGER = logging.getLogger(__name__)
@@ -68,10 +69,12 @@ async def running(
                 _LOGGER.warning(
                     "The integration has no key to connect with. Set AGENTHUB_API_KEY, or run `agenthub connect`."
                 )
+            memories = Memories(store.database, clock)
+            await memories.load()
             turns = Turns(
                 journal=Journal(store.database, clock),
                 link=HomeLink(Login(url, token) if url and token else None),
-                registry=builtin_actions(),
+                registry=builtin_actions(memories),
                 languages=Languages(),
                 config=config,
                 agents=Agents(agents_of(config.agents).values()),

@@ -1,6 +1,7 @@
 """Every language folder is complete, so that no turn can meet a missing word or reply."""
 
 import re
+import time
 import tomllib
 from importlib.resources import files
 
@@ -10,6 +11,8 @@ from agenthub.actions.kinds import CATCH_ALLS, KINDS
 from agenthub.language.catalogue import Languages
 from agenthub.skills import builtin_actions
 from agenthub.skills.lights import COLORS
+from agenthub.skills.memories import Memories
+from agenthub.store.database import open_database
 
 DATA = files("agenthub.language").joinpath("data")
 CODES = sorted(folder.name for folder in DATA.iterdir() if folder.is_dir())
@@ -38,11 +41,13 @@ def test_the_replies_match_the_english_ones(code):
 
 
 @pytest.mark.parametrize("code", CODES)
-async def test_the_words_cover_every_kind_colour_and_frame(code):
+async def test_the_words_cover_every_kind_colour_and_frame(code, tmp_path):
     languages = Languages()
     own, english = [(await languages.first_of(one)).vocabulary for one in (code, "en")]
     assert own.data.kinds.keys() == KINDS.keys() - CATCH_ALLS.keys()
     assert all(words.one and words.many for words in own.data.kinds.values())
     assert own.data.colors.keys() == COLORS.keys()
     assert {frame.action for frame in own.frames} == {frame.action for frame in english.frames}
-    assert {frame.action for frame in own.frames} <= {action.name for action in builtin_actions()}
+    async with open_database(tmp_path / "hub.db") as database:
+        registry = builtin_actions(Memories(database, time.time))
+    assert {frame.action for frame in own.frames} <= {action.name for action in registry}

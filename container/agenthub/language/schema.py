@@ -126,6 +126,17 @@ class AnswerWords(Model):
     before_code: Texts
 
 
+class MemoryWords(Model):
+    common: Texts = ()
+    """Words that do not tell what a sentence is about, besides `names.minor` and the question words."""
+    secured: Texts = ()
+    """Words for a code, or for what one opens, besides the kinds. A text with one and a number is not stored."""
+    not_facts: Texts = ()
+    """A text that starts with one of these is no fact: "remember *to* call Sam"."""
+    whereabouts: Texts = ()
+    """How a question starts that a memory may answer when no device does: "where is"."""
+
+
 class ModelWords(Model):
     claims: Texts
     """How a model says that it has done, or is doing, something. Three dots stand for any words."""
@@ -143,6 +154,8 @@ class WordsFile(Model):
     """An unknown first word that is one slip from exactly one of these is taken for it."""
     past_verbs: Texts = ()
     """Forms that only an accent tells from a command: "apagué". Written with it, they forbid acting."""
+    question_words: Texts = ()
+    """Free text that starts with one of these is a question, and neither an item nor a fact."""
     no_negates_verbs: bool = True
     """False if a correction that is also a negation cannot negate a verb, as in "no turn it off"."""
     days: tuple[Day, ...]
@@ -156,4 +169,5 @@ class WordsFile(Model):
     frames: tuple[Frame, ...]
     lists: ListWords
     answers: AnswerWords
+    memory: MemoryWords = MemoryWords()
     models: ModelWords

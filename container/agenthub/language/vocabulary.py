@@ -81,6 +81,11 @@ class Vocabulary:
         self.drives = frozenset(map(fold, data.names.drives))
         self.minor = frozenset(map(fold, data.names.minor))
         self.minor_in_places = self.minor | frozenset(map(fold, data.names.minor_in_places))
+        self.question_words = frozenset(map(fold, data.question_words))
+        self.common = self.minor | self.question_words | frozenset(map(fold, data.memory.common))
+        self.secured = frozenset(map(fold, data.memory.secured))
+        self.not_facts = listed(data.memory.not_facts)
+        self.whereabouts = listed(data.memory.whereabouts)
         self._synonyms = Phrases(
             (phrase, words(other)) for group in data.names.synonyms for phrase in group for other in group
         )

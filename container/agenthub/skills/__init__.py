@@ -11,6 +11,7 @@ from agenthub.skills import (
     lights,
     lists,
     media,
+    memories,
     modes,
     names,
     people,
@@ -24,7 +25,8 @@ from agenthub.skills import (
 )
 
 
-def builtin_actions() -> Registry:
+def builtin_actions(remembered: memories.Memories) -> Registry:
     devices = (power, lights, fans, covers, security, climate, modes, media, playing, robots, helpers, lists)
     questions = (reading, weather, calendars, people, history)
-    return Registry(action for module in (*devices, *questions, names, undo) for action in module.ACTIONS)
+    fixed = (action for module in (*devices, *questions, names, undo) for action in module.ACTIONS)
+    return Registry((*fixed, *memories.actions(remembered)))
