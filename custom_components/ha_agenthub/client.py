@@ -12,6 +12,7 @@ import aiohttp
 
 from .models import (
     BusyError,
+    Filler,
     HomeUnreachableError,
     HubError,
     NoAnswerError,
@@ -84,8 +85,8 @@ class HubClient:
             self._keeper.cancel()
         await self._pool.close()
 
-    async def converse(self, turn: Turn) -> AsyncGenerator[str | Reply]:
-        """Yield pieces of speech and then the reply, or raise a HubError."""
+    async def converse(self, turn: Turn) -> AsyncGenerator[str | Filler | Reply]:
+        """Yield fillers and pieces of speech, and then the reply, or raise a HubError."""
         spoken, socket = "", None
         with suppress(SocketClosedError):
             socket = await self._pool.borrow()
@@ -101,13 +102,15 @@ class HubClient:
             yield rest
         yield reply
 
-    async def _over_socket(self, socket: Socket, turn: Turn) -> AsyncGenerator[str | Reply]:
+    async def _over_socket(self, socket: Socket, turn: Turn) -> AsyncGenerator[str | Filler | Reply]:
         spoken, frame = "", dict[str, Any]()
         try:
             await socket.send(asdict(turn))
             while not frame.get("done"):
                 frame = await self._next_frame(socket)
-                if (token := frame.get("token")) and not frame.get("is_filler"):
+                if (token := frame.get("token")) and frame.get("is_filler"):
+                    yield Filler(token)
+                elif token:
                     spoken += token
                     yield token
         finally:

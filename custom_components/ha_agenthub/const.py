@@ -8,3 +8,6 @@ DEFAULT_URL: Final = "http://localhost:8080"
 
 CONF_TIMEOUT: Final = "ws_receive_timeout"
 DEFAULT_TIMEOUT_S: Final = 120
+
+FILLER_TOOL: Final = "wait_for_hub"
+"""The name of the tool call that follows a filler in the chat log. It runs nothing."""

@@ -7,18 +7,20 @@ from typing import Literal
 from homeassistant.components import conversation
 from homeassistant.const import MATCH_ALL
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers import intent, translation
+from homeassistant.helpers import intent, llm, translation
 from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.ulid import ulid_now
 
 from . import AgentHubConfigEntry
 from .bridge import speaking
-from .const import DEFAULT_NAME, DOMAIN
-from .models import HubError, Reply, Turn
+from .const import DEFAULT_NAME, DOMAIN, FILLER_TOOL
+from .models import Filler, HubError, Reply, Turn
 from .own_sentences import OpenQuestions, OwnSentences
 
 PARALLEL_UPDATES = 0
+
+type Delta = conversation.AssistantContentDeltaDict | conversation.ToolResultContentDeltaDict
 
 _ERROR_CODES = {
     "not_understood": intent.IntentResponseErrorCode.NO_INTENT_MATCH,
@@ -87,7 +89,8 @@ class AgentHubConversation(conversation.ConversationEntity):
             intent.IntentResponse(language=user_input.language), chat_log.conversation_id
         )
         with speaking(self.hass, turn.turn_id, user_input.context):
-            async with aclosing(self._deltas(turn, result)) as deltas:
+            # After a filler only deltas are spoken, and the answer to an own sentence comes as none.
+            async with aclosing(self._deltas(turn, result, fillers=not is_own)) as deltas:
                 # What may answer the hub's question is the hub's first. Its speech waits, in case it is no answer.
                 held = [delta async for delta in deltas] if is_own else None
                 if held and result.response.error_code in _NOTHING_DONE:
@@ -100,8 +103,8 @@ class AgentHubConversation(conversation.ConversationEntity):
         return result
 
     async def _deltas(
-        self, turn: Turn, result: conversation.ConversationResult
-    ) -> AsyncGenerator[conversation.AssistantContentDeltaDict]:
+        self, turn: Turn, result: conversation.ConversationResult, *, fillers: bool
+    ) -> AsyncGenerator[Delta]:
         """Stream the speech, and fill in the result."""
         yield {"role": "assistant"}
         spoken = ""
@@ -110,6 +113,9 @@ class AgentHubConversation(conversation.ConversationEntity):
                 async for piece in pieces:
                     if isinstance(piece, Reply):
                         _fill(result, piece)
+                    elif isinstance(piece, Filler):
+                        for delta in _at_once(piece) if fillers else ():
+                            yield delta
                     else:
                         spoken += piece
                         yield {"content": piece}
@@ -125,6 +131,18 @@ class AgentHubConversation(conversation.ConversationEntity):
         base = language.replace("_", "-").partition("-")[0].lower()
         messages = await translation.async_get_translations(self.hass, base, "exceptions", {DOMAIN})
         return messages[f"component.{DOMAIN}.exceptions.{key}.message"]
+
+
+def _at_once(filler: Filler) -> list[Delta]:
+    """A pipeline starts to speak a short text only when a tool call follows it, in a delta of its own."""
+    call = llm.ToolInput(FILLER_TOOL, {}, external=True)
+    return [
+        # Without the blank line, a speech engine may wait to see whether the sentence goes on.
+        {"role": "assistant", "content": f"{filler.text.strip()}\n\n"},
+        {"tool_calls": [call]},
+        {"role": "tool_result", "tool_call_id": call.id, "tool_name": FILLER_TOOL, "result": llm.ToolResult(data={})},
+        {"role": "assistant"},
+    ]
 
 
 async def _replay[T](items: Iterable[T]) -> AsyncGenerator[T]:

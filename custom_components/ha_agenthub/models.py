@@ -20,6 +20,13 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Filler:
+    """A few words to bridge a wait. They are no part of the reply."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Target:
     """An entity that the turn changed, read, or failed on."""
 

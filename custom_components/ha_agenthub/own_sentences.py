@@ -20,6 +20,8 @@ from homeassistant.helpers.chat_session import CONVERSATION_TIMEOUT
 from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import language as language_util
 
+from .const import FILLER_TOOL
+
 _LOGGER = logging.getLogger(__name__)
 
 
@@ -116,7 +118,8 @@ class OpenQuestions:
 
 def _tried_by_pipeline(chat_log: conversation.ChatLog) -> bool:
     """A pipeline that prefers local intents hands over one whose handler found no target, and leaves this trace."""
-    return len(chat_log.content) > 1 and isinstance(chat_log.content[-2], conversation.ToolResultContent)
+    before = chat_log.content[-2] if len(chat_log.content) > 1 else None
+    return isinstance(before, conversation.ToolResultContent) and before.tool_name != FILLER_TOOL
 
 
 @callback
