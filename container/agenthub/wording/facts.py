@@ -46,8 +46,9 @@ def same_facts(plain: str, rewrite: str, names: Sequence[str], language: Languag
     stated, restated = ([_read(said, named, language) for said in sentences] for sentences in (old, new))
     if [facts for facts in stated if facts != _Facts()] != [facts for facts in restated if facts != _Facts()]:
         return False
-    claimed, reclaimed = (any(claims(one, vocabulary) for one in sentences) for sentences in (before, after))
-    if reclaimed and not claimed and any(facts.troubled or not facts.states for facts in stated):
+    doer = LEXICON.rewriting[language.code].doer
+    tells_of_a_deed = any(claims(one, vocabulary) or claims(f"{doer} {one}", vocabulary) for one in before)
+    if not tells_of_a_deed and any(claims(one, vocabulary) for one in after):
         return False
     # Any other word may be a fact too, such as an item on a list or the weather, so it stays, and in its order.
     kept = (word for facts in restated for word in facts.others)
@@ -67,6 +68,8 @@ def _read(said: Words, names: Phrases[Words], language: Language) -> _Facts:
         if name := next(names.at(said, at), None):
             end = name[0]
             facts.names.append(name[1])
+        elif word in own.regrets:
+            facts.troubled = True
         elif word in LEXICON.denials or word in own.troubles:
             facts.troubled = True
             facts.states.append(_DENIAL if word in LEXICON.denials else word)

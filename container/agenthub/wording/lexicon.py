@@ -15,7 +15,9 @@ Folded = Annotated[frozenset[str], BeforeValidator(words)]
 
 class RewriteWords(Model):
     troubles: Folded
+    regrets: Folded
     dispensable: Folded
+    doer: str = ""
 
 
 class Lexicon(Model):
