@@ -58,7 +58,7 @@ class ToolAction(Action[Arguments]):
         replies = situation.language.replies
         if not request.model_extra:
             return replies.say("tools.todo", name=self._tool_name)
-        return replies.say("tools.todo_with", name=self._tool_name, value=replies.join(_pairs(request.model_extra)))
+        return replies.say("tools.todo_with", name=self._tool_name, value=_pairs(request.model_extra))
 
     async def perform(
         self, request: Arguments, ready: Ready, situation: Situation, home: Home, code: str | None
@@ -81,17 +81,17 @@ def _in_words(name: str) -> str:
     return re.sub(r"[\W_]+", " ", name).strip()
 
 
-def _pairs(arguments: Mapping[str, JsonValue]) -> list[str]:
-    """An approval binds to this wording, so nothing is left out. Quotes and brackets keep it unambiguous."""
-    return [
+def _pairs(arguments: Mapping[str, JsonValue]) -> str:
+    """An approval binds to this wording, so nothing is left out. Commas, quotes and brackets keep it unambiguous."""
+    return ", ".join(
         f"{key.replace('_', ' ') if key.isidentifier() else _spoken(key)} {_spoken(arguments[key])}"
         for key in sorted(arguments)
-    ]
+    )
 
 
 def _spoken(value: JsonValue) -> str:
     if isinstance(value, dict):
-        return f"[{', '.join(_pairs(value))}]"
+        return f"[{_pairs(value)}]"
     if isinstance(value, list):
         return f"({', '.join(map(_spoken, value))})"
     return json.dumps(value, ensure_ascii=False)

@@ -3,6 +3,7 @@
 import logging
 from abc import abstractmethod
 from collections.abc import Mapping
+from http import HTTPStatus
 from typing import Annotated, TypeVar
 
 import aiohttp
@@ -22,6 +23,7 @@ M = TypeVar("M", bound=BaseModel)
 Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 
 DUCKDUCKGO_URL = "https://api.duckduckgo.com"
+WIKIPEDIA_URL = "https://{edition}.wikipedia.org"
 TIMEOUT_S = 6
 LARGEST_RESPONSE_BYTES = 1024 * 1024
 LONGEST_DATA_CHARS = 3000
@@ -144,6 +146,9 @@ class SearchWebAction(_Lookup[SearchWeb]):
 class SearchWikipediaAction(_Lookup[SearchWikipedia]):
     name, request_type = "web.wikipedia", SearchWikipedia
 
+    def __init__(self, editions_url: str) -> None:
+        self._editions_url = editions_url
+
     def is_offered(self, situation: Situation) -> bool:
         return situation.config.web.wikipedia
 
@@ -151,7 +156,7 @@ class SearchWikipediaAction(_Lookup[SearchWikipedia]):
         return "Wikipedia"
 
     async def find(self, query: str, language: str, situation: Situation) -> list[str]:
-        url = situation.config.web.wikipedia_url or f"https://{_EDITIONS.get(language, language)}.wikipedia.org"
+        url = situation.config.web.wikipedia_url or self._editions_url.format(edition=_EDITIONS.get(language, language))
         search = {"action": "query", "generator": "search", "gsrsearch": query, "gsrlimit": str(MOST_ARTICLES)}
         form = {"prop": "extracts", "exintro": "1", "explaintext": "1", "format": "json", "formatversion": "2"}
         answer = await _get(url if url.endswith("/api.php") else f"{url}/w/api.php", search | form, _Wikipedia)
@@ -164,9 +169,11 @@ async def _get(url: str, parameters: Mapping[str, str], shape: type[M]) -> M:
     """Redirects are not followed: the words go only to the service that was configured."""
     headers, timeout = {"User-Agent": f"HA-AgentHub/{__version__}"}, aiohttp.ClientTimeout(total=TIMEOUT_S)
     async with (
-        aiohttp.ClientSession(headers=headers, timeout=timeout, raise_for_status=True) as session,
+        aiohttp.ClientSession(headers=headers, timeout=timeout) as session,
         session.get(url, params=parameters, allow_redirects=False) as response,
     ):
+        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise aiohttp.ClientResponseError(response.request_info, (), status=response.status)
         body = bytearray()
         async for chunk in response.content.iter_any():
             body += chunk
@@ -175,4 +182,4 @@ async def _get(url: str, parameters: Mapping[str, str], shape: type[M]) -> M:
     return shape.model_validate_json(body)
 
 
-ACTIONS = (SearchWebAction(DUCKDUCKGO_URL), SearchWikipediaAction())
+ACTIONS = (SearchWebAction(DUCKDUCKGO_URL), SearchWikipediaAction(WIKIPEDIA_URL))
