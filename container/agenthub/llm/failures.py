@@ -25,6 +25,6 @@ def explain(model: str, error: Exception, secrets: Sequence[str], texts: Sequenc
     for secret in secrets:
         detail = detail.replace(secret, REDACTED)
     detail = detail.strip().partition("\n")[0][:DETAIL_CHARS]
-    starts = (start for start in range(len(detail) - QUOTE_CHARS + 1))
+    starts = range(len(detail) - QUOTE_CHARS + 1)
     quote = next((s for s in starts if any(detail[s : s + QUOTE_CHARS] in text for text in texts)), None)
     return ModelError(failure, f"{model}: {detail if quote is None else detail[:quote] + REDACTED}")

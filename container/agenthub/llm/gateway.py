@@ -1,14 +1,18 @@
 """One request to one model, through litellm. Importing this takes seconds, so `Models` does it late and in a thread."""
 
 import asyncio
+import gc
 import logging
-import ssl
 from collections.abc import AsyncGenerator, Mapping, Sequence
+from datetime import datetime
+from functools import cache
 from typing import Any
 
 import aiohttp
 import httpx
 import litellm
+from litellm.constants import openai_compatible_providers
+from litellm.litellm_core_utils.litellm_logging import Logging
 from litellm.litellm_core_utils.logging_worker import GLOBAL_LOGGING_WORKER
 from litellm.llms.custom_httpx.aiohttp_transport import LiteLLMAiohttpTransport
 from litellm.llms.custom_httpx.async_client_cleanup import close_litellm_async_clients
@@ -17,7 +21,7 @@ from litellm.types.utils import ModelResponseStream
 
 from agenthub.llm.endpoints import Endpoint, prefix_of
 from agenthub.llm.failures import explain
-from agenthub.llm.messages import Completion, Failure, ModelError, Prompt
+from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt
 from agenthub.llm.meter import Meter
 from agenthub.llm.wire import Draft, parameters_of
 
@@ -39,19 +43,18 @@ async def open_gateway(endpoints: Mapping[str, Endpoint]) -> "Gateway":
     # These write whole requests, and litellm's write them to stdout.
     for name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy", "openai", "httpx", "httpcore"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    return Gateway(endpoints, await asyncio.to_thread(httpx.create_ssl_context))
+    await asyncio.to_thread(_rehearse)
+    tls = await asyncio.to_thread(httpx.create_ssl_context)
+    connector = aiohttp.TCPConnector(ssl=tls, keepalive_timeout=KEEP_CONNECTION_S)
+    session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+    return Gateway(endpoints, LiteLLMAiohttpTransport(client=session))
 
 
 class Gateway:
-    def __init__(self, endpoints: Mapping[str, Endpoint], tls: ssl.SSLContext) -> None:
+    def __init__(self, endpoints: Mapping[str, Endpoint], transport: httpx.AsyncBaseTransport) -> None:
         self._endpoints = endpoints
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(ssl=tls, keepalive_timeout=KEEP_CONNECTION_S),
-            cookie_jar=aiohttp.DummyCookieJar(),
-        )
-        client = httpx.AsyncClient(transport=LiteLLMAiohttpTransport(client=self._session), trust_env=False)
-        # A redirect would carry the key to an address that nobody configured.
-        self._client = AsyncHTTPHandler(client=client, follow_redirects=False)
+        self._transport = transport
+        self._clients: dict[str, AsyncHTTPHandler] = {}
         self._used_litellm_clients = False
 
     async def stream(self, model: str, prompt: Prompt, meter: Meter) -> AsyncGenerator[str | Completion, None]:
@@ -59,9 +62,7 @@ class Gateway:
         draft, begun = Draft(), False
         try:
             route = self._route(model)
-            response = await litellm.acompletion(
-                **route, **parameters_of(prompt), stream=True, stream_options={"include_usage": True}
-            )
+            response = await _open_stream(route, prompt)
             try:
                 direct = "client" in route and response.completion_stream is not None
                 async for chunk in response.completion_stream if direct else response:
@@ -108,31 +109,37 @@ class Gateway:
         return vectors
 
     async def close(self) -> None:
-        await self._session.close()
+        await self._transport.aclose()
         if self._used_litellm_clients:
-            await close_litellm_async_clients()
+            await close_litellm_async_clients()  # type: ignore[no-untyped-call]
         await GLOBAL_LOGGING_WORKER.stop(discard_pending=True)
 
     def _route(self, model: str) -> dict[str, Any]:
         """Return the arguments that take a request to this model's provider, once."""
         prefix, name = prefix_of(model), model.partition("/")[2]
-        endpoint = self._endpoints.get(prefix)
+        provider = prefix
         if not name:
             name, prefix, _, _ = litellm.get_llm_provider(model)
-        endpoint = endpoint or self._endpoints.get(prefix, Endpoint())
+            # The variables' endpoint for a model with no prefix goes by the model's name.
+            provider = model if model in self._endpoints else prefix
+        endpoint = self._endpoints.get(provider, Endpoint())
         model = f"{prefix}/{name}"
         if prefix == "custom_openai" and not endpoint.api_base:
             raise ModelError(Failure.REJECTED, f"{model} needs models.providers.custom_openai.api_base.")
-        if prefix == "ollama_chat":
-            # litellm asks a server about a model that it does not know, blocking, and not always the configured one.
+        if prefix in ("custom_openai", "ollama_chat"):
+            # litellm searches for an unknown model on each request. For Ollama's it blocks to ask a server, and not
+            # always the configured one.
             litellm.model_cost.setdefault(model, {"litellm_provider": prefix, "mode": "chat"})
         key = endpoint.key
         # Given no key, litellm would send OPENAI_API_KEY to any server that speaks OpenAI's format.
         if not key and endpoint.api_base:
             key = _NO_KEY
-        elif not key and prefix in litellm.openai_compatible_providers:
+        elif not key and prefix in openai_compatible_providers:
             key = litellm.get_llm_provider(model)[2] or _NO_KEY
-        self._used_litellm_clients |= prefix not in _DIRECT
+        if prefix not in _DIRECT:
+            self._used_litellm_clients = True
+        elif provider not in self._clients:
+            self._clients[provider] = _client(self._transport, endpoint)
         return {
             "model": model,
             "api_base": endpoint.api_base,
@@ -140,12 +147,64 @@ class Gateway:
             "timeout": LITELLM_TIMEOUT_S,
             "max_retries": 0,
             **({"extra_headers": dict(endpoint.headers)} if endpoint.headers else {}),
-            **({"client": self._client} if prefix in _DIRECT else {}),
+            **({"client": self._clients[provider]} if prefix in _DIRECT else {}),
         }
 
     def _failed(self, model: str, error: Exception, texts: Sequence[str], *, begun: bool) -> ModelError:
         secrets = [secret for endpoint in self._endpoints.values() for secret in endpoint.secrets]
         return error if isinstance(error, ModelError) else explain(model, error, secrets, texts, begun=begun)
+
+
+class _Unlogged(Logging):
+    """litellm's record of one request, without the pricing and logging that the hub has no use for."""
+
+    def pre_call(self, *_: object, **__: object) -> None:
+        pass
+
+    def post_call(self, *_: object, **__: object) -> None:
+        pass
+
+    def response_cost_calculator(self, *_: object, **__: object) -> None:
+        pass
+
+
+async def _open_stream(route: Mapping[str, Any], prompt: Prompt) -> Any:
+    arguments = {**route, **parameters_of(prompt), "stream": True, "stream_options": {"include_usage": True}}
+    if route["model"].startswith("anthropic/") and any(message.tool_calls for message in prompt.messages):
+        # To think, Anthropic needs the thinking behind earlier calls, which is not kept.
+        arguments.pop("reasoning_effort", None)
+    if "client" in route:
+        started = datetime.now()  # noqa: DTZ005 - litellm's times have no zone.
+        arguments["litellm_logging_obj"] = _Unlogged(route["model"], None, True, "acompletion", started, "", "")
+    return await litellm.acompletion(**arguments)
+
+
+def _client(transport: httpx.AsyncBaseTransport, endpoint: Endpoint) -> AsyncHTTPHandler:
+    async def sign(request: httpx.Request) -> None:
+        if request.headers.get("Authorization") == f"Bearer {_NO_KEY}":
+            del request.headers["Authorization"]
+        request.headers.update(endpoint.headers)
+
+    client = httpx.AsyncClient(transport=transport, trust_env=False, event_hooks={"request": [sign]})
+    # A redirect would carry the key to an address that nobody configured.
+    return AsyncHTTPHandler(client=client, follow_redirects=False)
+
+
+@cache
+def _rehearse() -> None:
+    """Make a request that is answered in memory. The first one imports modules for half a second."""
+    chunk = b'data: {"choices": [{"index": 0, "delta": {"content": "."}, "finish_reason": "stop"}]}\n\n'
+    transport = httpx.MockTransport(lambda _: httpx.Response(200, content=chunk))
+    gateway = Gateway({"custom_openai": Endpoint("http://rehearsal.invalid")}, transport)
+    prompt = Prompt(messages=(Message("user", "."),), timeout_s=0, deadline=0)
+
+    async def request() -> None:
+        async for _ in gateway.stream("custom_openai/rehearsal", prompt, Meter()):
+            pass
+
+    asyncio.run(request())
+    # Each full collection would otherwise stop a turn for 100 ms to walk through litellm's modules.
+    gc.freeze()
 
 
 def _measure(model: str, usage: Any, meter: Meter) -> None:

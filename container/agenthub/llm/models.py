@@ -67,7 +67,7 @@ class Models:
         gateway = await self._gateway(prompt.deadline)
         errors = []
         for model in dict.fromkeys((first, *self._config.fallbacks)):
-            spoken = False
+            spoken, meter = False, None
             try:
                 with self._request(model, usage, prompt.timeout_s, prompt.deadline) as (meter, limit):
                     async with aclosing(gateway.stream(model, prompt, meter)) as pieces:
@@ -75,6 +75,8 @@ class Models:
                             spoken = True
                             yield piece
             except ModelError as error:
+                if meter:
+                    _LOGGER.warning("A model failed (%s): %s", error.failure, error)
                 if spoken:
                     raise
                 errors.append(error)
@@ -85,7 +87,8 @@ class Models:
 
     async def complete(self, prompt: Prompt, usage: list[Usage]) -> Completion:
         """Return the whole answer, or raise ModelError."""
-        return [piece async for piece in self.stream(prompt, usage) if isinstance(piece, Completion)][0]  # noqa: RUF015
+        (completion,) = [piece async for piece in self.stream(prompt, usage) if isinstance(piece, Completion)]
+        return completion
 
     async def embed(self, model: str, texts: Sequence[str], usage: list[Usage], timeout_s: float) -> list[list[float]]:
         """Return a vector for each text, or raise ModelError. No fallback helps: its vectors would not compare."""
@@ -143,7 +146,6 @@ class Models:
             failure = None
         except ModelError as error:
             failure = error.failure.value
-            _LOGGER.warning("A model failed (%s): %s", failure, error)
             if error.failure in _DOWN or (error.failure is Failure.SLOW and now + timeout_s <= deadline):
                 self._outages[model] = _Outage(error.failure, clock() + self._config.cooldown_s, timeout_s)
             raise
