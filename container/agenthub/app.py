@@ -4,9 +4,10 @@ import asyncio
 import logging
 import socket
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import uvicorn
 from fastapi import FastAPI
@@ -15,6 +16,7 @@ from pydantic import SecretStr
 from agenthub import __version__
 from agenthub.actions.grants import Agents
 from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Keyring, RateLimit
+from agenthub.api.admin.traces import trace_routes
 from agenthub.api.catalogue import mount
 from agenthub.api.errors import install_renderers
 from agenthub.api.probes import probe_routes
@@ -28,11 +30,20 @@ from agenthub.core.clock import Clock
 from agenthub.core.errors import SetupError, StorageError
 from agenthub.home.link import HomeLink, Login
 from agenthub.language.catalogue import Languages
+from agenthub.llm.messages import ModelError
+from agenthub.llm.models import Models, open_models
+from agenthub.runs.agents.orchestrator import Orchestrator
+from agenthub.runs.agents.validator import Validator
 from agenthub.runs.journal import Journal
+from agenthub.runs.traces import Traces
 from agenthub.runs.turns import Turns
+from agenthub.search.embeddings import open_embedder
 from agenthub.skills import builtin_actions
+from agenthub.skills.mcp_tools import mcp_tools
 from agenthub.skills.memories import Memories
 from agenthub.store.folder import Store, claim, open_store
+from agenthub.understanding.routing.meanings import Meanings
+from agenthub.understanding.routing.routes import Router
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -41,6 +52,8 @@ LARGEST_FRAME_BYTES = 4 * 1024 * 1024
 PING_INTERVAL_S = 30
 PING_TIMEOUT_S = 10
 STOP_TIMEOUT_S = 5
+
+Hide: TypeAlias = Callable[[Iterable[str]], None]
 
 
 @dataclass(frozen=True)
@@ -52,39 +65,63 @@ class Hub:
 
 @asynccontextmanager
 async def running(
-    environment: Environment, *, clock: Clock = time.time, hide: Callable[[Iterable[str]], None] | None = None
+    environment: Environment, *, clock: Clock = time.time, hide: Hide = lambda _: None
 ) -> AsyncIterator[Hub]:
     """Serve until the block is left. `hide` is told the secrets, to keep them out of the log."""
-    with claim(environment.data_dir), _listen(environment) as listener:
-        async with open_store(environment.data_dir) as store:
-            config = (await load_config(store.database)).config
-            token = await _secret(environment.ha_token, config.home.token_secret, store)
-            api_key = await _secret(environment.api_key, config.api.key_secret, store)
-            admin_token = await _secret(environment.admin_token, None, store)
-            if hide:
-                hide(filter(None, (token, api_key, admin_token)))
-            url = environment.ha_url or config.home.url
-            keys = {key: grants for key, grants in ((api_key, CONVERSATION_KEY), (admin_token, ADMIN_TOKEN)) if key}
-            if url and token and not api_key:
-                _LOGGER.warning(
-                    "The integration has no key to connect with. Set AGENTHUB_API_KEY, or run `agenthub connect`."
-                )
-            memories = Memories(store.database, clock)
-            await memories.load()
-            turns = Turns(
-                journal=Journal(store.database, clock),
-                link=HomeLink(Login(url, token) if url and token else None),
-                registry=builtin_actions(memories),
-                languages=Languages(),
-                config=config,
-                agents=Agents(agents_of(config.agents).values()),
-                clock=clock,
+    async with AsyncExitStack() as stack:
+        stack.enter_context(claim(environment.data_dir))
+        listener = stack.enter_context(_listen(environment))
+        store = await stack.enter_async_context(open_store(environment.data_dir))
+        config = (await load_config(store.database)).config
+        token = await _secret(environment.ha_token, config.home.token_secret, store)
+        api_key = await _secret(environment.api_key, config.api.key_secret, store)
+        admin_token = await _secret(environment.admin_token, None, store)
+        hide(filter(None, (token, api_key, admin_token)))
+        url = environment.ha_url or config.home.url
+        keys = {key: grants for key, grants in ((api_key, CONVERSATION_KEY), (admin_token, ADMIN_TOKEN)) if key}
+        if url and token and not api_key:
+            _LOGGER.warning(
+                "The integration has no key to connect with. Set AGENTHUB_API_KEY, or run `agenthub connect`."
             )
-            await turns.journal.recover()
-            await turns.languages.first_of(config.language)
-            async with _serving(turns, Keyring(keys), url, listener):
-                host, port = listener.getsockname()[:2]
-                yield Hub(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+        orchestrator = await _orchestrator(stack, environment, config, store, clock, hide)
+        turns = Turns(
+            journal=Journal(store.database, clock),
+            link=HomeLink(Login(url, token) if url and token else None),
+            registry=orchestrator.router.registry,
+            languages=Languages(),
+            config=config,
+            agents=orchestrator.router.agents,
+            orchestrator=orchestrator,
+            clock=clock,
+        )
+        await turns.journal.recover()
+        await turns.languages.first_of(config.language)
+        await stack.enter_async_context(_serving(turns, store, Keyring(keys), url, listener))
+        host, port = listener.getsockname()[:2]
+        yield Hub(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+
+
+async def _orchestrator(
+    stack: AsyncExitStack, environment: Environment, config: Config, store: Store, clock: Clock, hide: Hide
+) -> Orchestrator:
+    memories = Memories(store.database, clock)
+    await memories.load()
+    registry, agents = builtin_actions(memories), Agents(agents_of(config.agents).values())
+    for agent in agents.by_id.values():
+        if unknown := [name for name in agent.actions if registry.get(name) is None and not name.endswith(".*")]:
+            _LOGGER.warning("The agent %s names actions that do not exist: %s", agent.id, ", ".join(unknown))
+    await stack.enter_async_context(mcp_tools(config.mcp_servers, store.secrets, registry, hide))
+    models = await stack.enter_async_context(open_models(config.models, environment, store.secrets, hide))
+    embedder = await stack.enter_async_context(
+        open_embedder(config.embeddings, models, environment.data_dir, local_only=config.models.local_only)
+    )
+    return Orchestrator(
+        database=store.database,
+        models=models,
+        router=Router(agents, registry),
+        memories=memories,
+        meanings=Meanings(embedder, agents.by_id.values()) if embedder else None,
+    )
 
 
 async def _secret(variable: SecretStr | None, name: str | None, store: Store) -> str | None:
@@ -114,7 +151,7 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def _serving(
-    turns: Turns, keyring: Keyring, home_url: str | None, listener: socket.socket
+    turns: Turns, store: Store, keyring: Keyring, home_url: str | None, listener: socket.socket
 ) -> AsyncIterator[None]:
     api, rate = turns.config.api, RateLimit(turns.config.api.turns_per_minute)
     origins = {*api.allowed_origins, *([origin_of(home_url)] if home_url else [])}
@@ -126,15 +163,14 @@ async def _serving(
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     install_renderers(app)
-    for route in (*probe_routes(turns.link, keyring), *conversation_routes(turns, rate)):
+    validator = Validator(store.database, turns.orchestrator.models, turns.config.cache.validator, turns.clock)
+    admin_routes = trace_routes(Traces(store.database), validator)
+    for route in (*probe_routes(turns.link, keyring), *conversation_routes(turns, rate), *admin_routes):
         mount(app, route, keyring)
     app.add_api_websocket_route("/ws/conversation", sockets.serve)
     server = _Server(_server_config(app))
     serving = asyncio.create_task(server.serve([listener]))
-    chores = [
-        asyncio.create_task(turns.link.keep_connected()),
-        asyncio.create_task(_prune(turns.journal, turns.config, turns.clock)),
-    ]
+    chores = list(map(asyncio.create_task, _chores(turns, validator)))
     try:
         yield
     finally:
@@ -145,6 +181,23 @@ async def _serving(
         for chore in chores:
             chore.cancel()
         await asyncio.wait(chores)
+
+
+def _chores(turns: Turns, validator: Validator) -> Iterator[Coroutine[object, object, None]]:
+    orchestrator = turns.orchestrator
+    yield turns.link.keep_connected()
+    yield _prune(turns.journal, turns.config, turns.clock)
+    yield validator.keep_validating()
+    if orchestrator.is_available:
+        yield _warm_up(orchestrator.models)
+    if orchestrator.meanings:
+        yield orchestrator.meanings.keep_current(turns.link)
+
+
+async def _warm_up(models: Models) -> None:
+    # A failure is logged, and each turn that needs the model tells of it.
+    with suppress(ModelError):
+        await models.warm_up()
 
 
 def _server_config(app: FastAPI) -> uvicorn.Config:

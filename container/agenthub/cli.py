@@ -38,6 +38,8 @@ def main() -> int:
                 url = arguments.url or _ask("Home Assistant's address: ")
                 token = _ask("An administrator's long-lived access token: ", secret=True)
                 asyncio.run(_connect(environment, url, token, new_key=arguments.new_key))
+            case "secret":
+                asyncio.run(_store_secret(environment, arguments.name, _ask("Its value: ", secret=True)))
             case _:
                 asyncio.run(_configure(environment, arguments.changes))
     except HubError as error:
@@ -58,6 +60,8 @@ def _parser() -> argparse.ArgumentParser:
     connecting.add_argument("--new-key", action="store_true", help="replace the API key that is stored")
     configuring = commands.add_parser("config", help="print the config document, or change it")
     configuring.add_argument("changes", nargs="*", metavar="PATH=VALUE", help="such as risk.confirm=always")
+    storing = commands.add_parser("secret", help="store a secret, such as a provider's key, for the config to name")
+    storing.add_argument("name", help="the value is always read from the input")
     return parser
 
 
@@ -93,6 +97,12 @@ async def _connect(environment: Environment, url: str, token: str, *, new_key: b
         if getattr(environment, name):
             print(f"AGENTHUB_{name.upper()} is set. While it is, the hub uses it instead of what is stored.")
     print(RESTART)
+
+
+async def _store_secret(environment: Environment, name: str, value: str) -> None:
+    async with open_store(environment.data_dir) as store:
+        await store.secrets.put(name.strip(), value)
+    print(f"Stored the secret {name.strip()}. {RESTART}")
 
 
 async def _configure(environment: Environment, changes: list[str]) -> None:

@@ -1,7 +1,7 @@
 """What an action is. The parser, and whatever else plans calls, all use this one definition."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -69,6 +69,8 @@ class Action(ABC, Generic[R]):
     request_type: type[R]
     """Its docstring describes the action."""
     has_effects: bool = True
+    domains: Collection[str] | None = None
+    """The only ones that it can act on, where that is known."""
     looks_back: bool = False
     """It is prepared once more before it is performed, with the situation's `past` read from the journal."""
 

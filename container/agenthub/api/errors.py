@@ -13,6 +13,7 @@ from agenthub.core import errors
 _STATUSES: Mapping[type[errors.HubError], int] = {
     errors.UnauthenticatedError: 401,
     errors.ForbiddenError: 403,
+    errors.NotFoundError: 404,
     errors.ConflictError: 409,
     errors.TooLargeError: 413,
     errors.InvalidInputError: 422,

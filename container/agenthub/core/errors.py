@@ -41,6 +41,10 @@ class ForbiddenError(HubError):
     code = "wrong_key"
 
 
+class NotFoundError(HubError):
+    code = "not_found"
+
+
 class ConflictError(HubError):
     code = "conflict"
 

@@ -99,3 +99,4 @@ class Reply(Model):
     conversation_id: str
     outcome: Outcome
     targets: tuple[TargetResult, ...] = ()
+    agent: str | None = None

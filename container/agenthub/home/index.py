@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
+from hashlib import blake2b
 
 from agenthub.home.model import Device, Entity, Locale, Place, PlaceKind
 from agenthub.home.names import NameIndex, Postings
@@ -18,6 +19,7 @@ class HomeIndex:
         self.place_names: NameIndex[Place] = NameIndex()
         self.learned: Mapping[str, tuple[str, ...]] = {}
         """The names that were taught by voice, by entity id, exposed or not."""
+        self._digest = self._places_digest = 0
         self._entities: dict[str, Entity] = {}
         self._facets: Postings[tuple[str | None, ...], str] = Postings()
         self._areas: dict[str, Place] = {}
@@ -25,6 +27,15 @@ class HomeIndex:
 
     def __len__(self) -> int:
         return len(self._entities)
+
+    @property
+    def digest(self) -> str:
+        """It changes with the names, places and exposure, and not with states or a restart."""
+        return f"{self._digest ^ self._places_digest ^ _digest(sorted(self.learned.items())):x}"
+
+    def exposed(self) -> Iterator[Entity]:
+        """Scan the whole home. This is for chores, and never for a turn."""
+        return (entity for entity in self._entities.values() if entity.exposed)
 
     def entity(self, entity_id: str) -> Entity | None:
         """Return any entity, exposed or not."""
@@ -66,6 +77,7 @@ class HomeIndex:
         if old is None or _filing(old) != _filing(entity):
             self.remove(entity.id)
             self._put_names(entity)
+            self._digest ^= _entity_digest(entity)
             for facet in _facets(entity):
                 self._facets.add(facet, entity.id)
         self._entities[entity.id] = entity
@@ -84,13 +96,16 @@ class HomeIndex:
     def remove(self, entity_id: str) -> None:
         if entity := self._entities.pop(entity_id, None):
             (self.names if entity.exposed else self.hidden_names).remove(entity_id)
+            self._digest ^= _entity_digest(entity)
             for facet in _facets(entity):
                 self._facets.discard(facet, entity_id)
 
     def put_places(self, places: Iterable[Place]) -> None:
         """Replace the rooms, floors and labels. Entities refer to them by id, so none is touched."""
         self.place_names, self._areas, self._areas_under = NameIndex(), {}, Postings()
+        self._places_digest = 0
         for place in places:
+            self._places_digest ^= _digest((place.kind, place.id, place.name, sorted(place.aliases), place.floor_id))
             self.place_names.put(place, (place.name, *place.aliases))
             if place.kind is PlaceKind.AREA:
                 self._areas[place.id] = place
@@ -98,6 +113,15 @@ class HomeIndex:
                     self._areas_under.add((PlaceKind.FLOOR, place.floor_id), place.id)
                 for label in place.labels:
                     self._areas_under.add((PlaceKind.LABEL, label), place.id)
+
+
+def _digest(value: object) -> int:
+    return int.from_bytes(blake2b(repr(value).encode(), digest_size=8).digest())
+
+
+def _entity_digest(entity: Entity) -> int:
+    facts = entity.id, sorted(entity.names), entity.area_id, entity.device_class, sorted(entity.labels)
+    return _digest(facts) if entity.exposed else 0
 
 
 def _filing(entity: Entity) -> tuple[object, ...]:

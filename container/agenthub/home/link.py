@@ -86,6 +86,11 @@ class HomeLink:
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
 
+    @property
+    def index(self) -> HomeIndex | None:
+        """The mirror as it stands, for chores. A turn enters instead."""
+        return self._current[1].index if self._current else None
+
     async def enter(self, speaker: Speaker) -> Home:
         """Return the home as it is now, or raise HomeUnreachableError."""
         try:

@@ -1,77 +1,72 @@
-"""Drives a run from a plan: one call after another, until the end or a pause."""
+"""Drives a run from its plan: one call after another, until the end or a pause."""
 
+import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from agenthub.actions.definition import Refused
-from agenthub.core.events import Said
-from agenthub.core.plan import Pause, PauseKind, Plan, Recent, Step
-from agenthub.core.results import Outcome, Reply, TargetResult
-from agenthub.runs.run import Paused, Run
+from agenthub.core.plan import Pause, PauseKind, Step
+from agenthub.core.results import Outcome
+from agenthub.runs.run import Called, Paused, Performed, Run
+from agenthub.runs.transcript import Transcript
 from agenthub.understanding.templates.speech import spoken
-
-
-@dataclass
-class Transcript:
-    """Gathers a turn's reply while its sentences are streamed."""
-
-    conversation_id: str
-    emit: Callable[[Said], None]
-    last_step: Step | None = None
-    _speech: str = ""
-    _outcomes: list[Outcome] = field(default_factory=list)
-    _targets: list[TargetResult] = field(default_factory=list)
-
-    def say(self, sentence: str, outcome: Outcome, targets: tuple[TargetResult, ...] = ()) -> None:
-        """A step that is held back for a reason already given has no speech, and is left out."""
-        if not sentence and not targets:
-            self._outcomes = self._outcomes or [outcome]
-            return
-        piece = f" {sentence}" if self._speech else sentence
-        self._speech += piece
-        self._outcomes.append(outcome)
-        self._targets += targets
-        self.emit(Said(piece))
-
-    def recent(self, plan: Plan, before: Recent) -> Recent:
-        focus = tuple(dict.fromkeys(target.entity_id for target in self._targets))
-        repeats = before.step and [(one.action, one.args) for one in plan] == [(before.step.action, before.step.args)]
-        series = tuple(dict.fromkeys((*(before.series or before.focus), *focus))) if repeats else ()
-        return Recent(focus=focus, series=series, step=self.last_step)
-
-    def reply(self) -> Reply:
-        """An open question outranks what was done, and anything done outranks a failure, which the speech tells."""
-        order = (Outcome.ASKED, Outcome.DONE, Outcome.ANSWERED, *self._outcomes)
-        outcome = next(outcome for outcome in order if outcome in self._outcomes)
-        return Reply(
-            speech=self._speech, conversation_id=self.conversation_id, outcome=outcome, targets=tuple(self._targets)
-        )
 
 
 async def drive_plan(
     run: Run,
-    plan: Plan,
     transcript: Transcript,
     *,
     start: int = 0,
     approved: Pause | None = None,
     code: str | None = None,
-) -> None:
-    """`approved` applies to the first call alone, and so does a code that was given in answer to it."""
-    for position, step in enumerate(plan[start:], start):
-        called = await run.call(position, step, approved or _blank_approval(position, step), code)
+    side_by_side: bool = False,
+    quiet: Callable[[Performed], bool] = lambda _: False,
+) -> list[Called]:
+    """Give what became of each step from `start` on.
+
+    `approved` applies to the first call alone, and so does a code that was given in answer to it. A `quiet` result
+    is not spoken, because a model is to answer from it.
+    """
+    done: list[Called] = []
+    while (position := start + len(done)) < len(run.plan):
+        if side_by_side and len(group := _independent(run, position)) > 1:
+            results = await asyncio.gather(*(run.call(at, run.plan[at]) for at in group))
+        else:
+            step = run.plan[position]
+            results = [await run.call(position, step, approved or _blank_approval(position, step), code)]
         if approved:
             approved = code = None
-        if isinstance(called, Paused):
-            transcript.say(called.question, Outcome.ASKED)
-            return
-        if isinstance(called, Refused):
-            transcript.say(called.speech, called.outcome)
-            continue
-        result, transcript.last_step = called.result, step
-        succeeded = not result.targets or any(target.status.succeeded for target in result.targets)
-        outcome = Outcome.FAILED if not succeeded else Outcome.DONE if called.had_effects else Outcome.ANSWERED
-        transcript.say(spoken(step, result, run.situation), outcome, result.targets)
+        for step, called in zip(run.plan[position:], results, strict=False):
+            _tell(step, called, run, transcript, quiet=isinstance(called, Performed) and quiet(called))
+        done += results
+        if any(isinstance(called, Paused) for called in results):
+            break
+    return done
+
+
+def _independent(run: Run, start: int) -> range:
+    """Steps can go together if each is another agent's, none will ask, and no two share a target."""
+    agents: set[str | None] = set()
+    taken: set[str] = set()
+    for step in run.plan[start:]:
+        targets = run.routine_targets(step)
+        if targets is None or step.agent in agents or not taken.isdisjoint(targets):
+            break
+        agents.add(step.agent)
+        taken |= targets
+    return range(start, start + len(agents))
+
+
+def _tell(step: Step, called: Called, run: Run, transcript: Transcript, *, quiet: bool) -> None:
+    if isinstance(called, Paused):
+        transcript.say(called.question, Outcome.ASKED)
+    elif isinstance(called, Refused):
+        transcript.say(called.speech, called.outcome)
+    else:
+        result = called.result
+        transcript.last_step = step.model_copy(update={"agent": None, "unsure": False}) if step.agent else step
+        outcome = Outcome.FAILED if not called.succeeded else Outcome.DONE if called.had_effects else Outcome.ANSWERED
+        if not quiet or result.targets:
+            transcript.say("" if quiet else spoken(step, result, run.situation), outcome, result.targets)
 
 
 def _blank_approval(position: int, step: Step) -> Pause | None:

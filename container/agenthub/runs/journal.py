@@ -12,9 +12,11 @@ from agenthub.actions.situation import Past
 from agenthub.core.clock import Clock
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Chooser, Pause, Plan, Recent
-from agenthub.core.results import LearnedName, Reply, Result
+from agenthub.core.results import LearnedName, Outcome, Reply, Result
+from agenthub.core.traces import Trace
 from agenthub.runs.names import claim_offer, read_names, write_names
 from agenthub.runs.past import Standpoint, read_past, spent_readings
+from agenthub.runs.traces import write_trace
 from agenthub.store.database import Database
 
 RUNS_PER_PRUNE = 500
@@ -65,7 +67,6 @@ class PastTurn:
 class PausedRun:
     id: int
     plan: Plan
-    chooser: Chooser
     pause: Pause
     expires_at: float
     conditions: Mapping[int, Result]
@@ -79,6 +80,7 @@ class Conversation:
     recent: Recent = field(default_factory=Recent)
     updated_at: float = 0
     paused: PausedRun | None = None
+    extra_system_prompt: str | None = None
     learned: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The household's learned names, which come along to spare the turn a second read."""
 
@@ -140,6 +142,7 @@ class Entry:
         self._heard = heard
         self._owner, self._paused = conversation.owner, conversation.paused
         self._conversation = self._run = self._turn = 0
+        self.is_paused = False
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
 
         def join(db: sqlite3.Connection) -> None:
@@ -173,6 +176,21 @@ class Entry:
         self._waiting += [lambda db: _set_status(db, run.id, RunStatus.RUNNING), self._insert_turn]
         self._event(EventKind.RESUMED, run.pause.position)
 
+    def replan(self, plan: Plan, chooser: Chooser) -> None:
+        dumped = _PLAN.dump_json(plan, exclude_defaults=True).decode()
+        self.also(
+            lambda db: db.execute("UPDATE runs SET plan = ?, chooser = ? WHERE id = ?", (dumped, chooser, self._run))
+        )
+
+    def also(self, change: Callable[[sqlite3.Connection], object]) -> None:
+        """Let another change share the next commit."""
+        self._waiting.append(change)
+
+    async def first_text(self) -> str:
+        """Give the sentence that started the run."""
+        query = "SELECT text FROM turns WHERE run = ? ORDER BY id"
+        return await self._database.read(lambda db: str(db.execute(query, (self._run,)).fetchone()[0]))
+
     def call_started(self, position: int, action: str, entity_ids: Sequence[str], *, has_effects: bool) -> None:
         at = self._clock()
         # Only a condition can be read again at the same position. For any other call that must fail.
@@ -203,6 +221,7 @@ class Entry:
         self._event(EventKind.CALL_REFUSED, position)
 
     def paused(self, pause: Pause, expires_at: float) -> None:
+        self.is_paused = True
         self._waiting.append(
             lambda db: db.execute(
                 "INSERT INTO pauses VALUES (?, ?, ?, ?)", (self._conversation, self._run, _dump(pause), expires_at)
@@ -226,8 +245,12 @@ class Entry:
     async def claim_offer(self, name: str) -> bool:
         return await self._database.write(lambda db: claim_offer(db, name))
 
-    async def end(self, reply: Reply, status: RunStatus, recent: Recent) -> None:
+    async def end(self, reply: Reply, recent: Recent, trace: Trace) -> None:
+        ended = RunStatus.CANCELLED if reply.outcome is Outcome.CANCELLED else RunStatus.FINISHED
+        status = RunStatus.PAUSED if self.is_paused else ended
+
         def update(db: sqlite3.Connection) -> None:
+            write_trace(db, self._turn, trace)
             _set_status(db, self._run, status)
             db.execute("UPDATE turns SET reply = ? WHERE id = ?", (_dump(reply), self._turn))
             db.execute("UPDATE conversations SET recent = ? WHERE id = ?", (_dump(recent), self._conversation))
@@ -299,7 +322,7 @@ def _past_turn(db: sqlite3.Connection, principal: str, turn_id: str) -> PastTurn
 
 def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> Conversation:
     row = db.execute(
-        "SELECT recent, updated_at, run, pause, expires_at, plan, chooser FROM conversations"
+        "SELECT recent, updated_at, run, pause, expires_at, plan, extra_system_prompt FROM conversations"
         " LEFT JOIN pauses ON pauses.conversation = conversations.id LEFT JOIN runs ON runs.id = run"
         " WHERE owner = ? AND public_id = ?",
         (owner, conversation_id),
@@ -309,7 +332,6 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
     paused = row["run"] and PausedRun(
         id=row["run"],
         plan=_PLAN.validate_json(row["plan"]),
-        chooser=Chooser(row["chooser"]),
         pause=Pause.model_validate_json(row["pause"]),
         expires_at=row["expires_at"],
         conditions=spent_readings(db, row["run"]),
@@ -321,5 +343,6 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
         recent=recent,
         updated_at=row["updated_at"],
         paused=paused,
+        extra_system_prompt=row["extra_system_prompt"],
         learned=read_names(db),
     )

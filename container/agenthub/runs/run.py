@@ -1,15 +1,17 @@
 """The one door for effects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from agenthub.actions.definition import Action, Ambiguous, Certainty, Ready, Refused, Registry
+from agenthub.actions.definition import Action, Ambiguous, Certainty, Prepared, Ready, Refused, Registry
+from agenthub.actions.grants import Agents
 from agenthub.actions.naming import labels, name_all
 from agenthub.actions.risk import needs_approval
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Plan, Step
+from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Step
 from agenthub.core.results import Outcome, Result
+from agenthub.core.traces import Trace
 from agenthub.home.link import Home
 from agenthub.runs.journal import Entry
 
@@ -18,6 +20,11 @@ from agenthub.runs.journal import Entry
 class Performed:
     result: Result
     had_effects: bool
+
+    @property
+    def succeeded(self) -> bool:
+        targets = self.result.targets
+        return any(target.status.succeeded for target in targets) if targets else not self.result.failed
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +41,42 @@ class Run:
     situation: Situation
     home: Home
     entry: Entry
-    chooser: Chooser
-    plan: Plan = ()
+    agents: Agents
+    trace: Trace
+    plan: list[Step] = field(default_factory=list)
     _readings: dict[str, Result] = field(default_factory=dict)
     _explained: set[str] = field(default_factory=set)
+
+    def extend(self, steps: Sequence[Step]) -> int:
+        """Add steps that a model chose, and give the position of the first."""
+        start = len(self.plan)
+        self.plan.extend(steps)
+        self.entry.replan(tuple(self.plan), Chooser.MODEL)
+        return start
+
+    def prepare(self, step: Step) -> Prepared:
+        """Work out what a step would do, with no effects."""
+        if self.registry.get(step.action) is None:
+            return Refused(self.situation.language.replies.say("models.not_done"), outcome=Outcome.FAILED)
+        return self.registry.propose(step, self._situation_of(step)).prepared
+
+    def routine_targets(self, step: Step) -> set[str] | None:
+        """Give a step's targets, if it would run with no question asked."""
+        ready = self.prepare(step)
+        if not isinstance(ready, Ready) or step.unsure or ready.needs_code or ready.certainty is Certainty.DOUBTFUL:
+            return None
+        expand = self.situation.index.expand
+        return None if self._is_risky(step, ready) else {one.id for entity in ready.targets for one in expand(entity)}
+
+    def _is_risky(self, step: Step, ready: Ready) -> bool:
+        return needs_approval(ready, Chooser.MODEL if step.agent else Chooser.PERSON, self.situation.config.risk)
+
+    def _situation_of(self, step: Step) -> Situation:
+        """An agent's step has that agent's limits. If the agent has since been switched off, nothing is left."""
+        if step.agent is None:
+            return self.situation
+        scope = self.agents.scopes.get(step.agent)
+        return replace(self.situation, grant=self.situation.grant.through([scope] if scope else []))
 
     async def read_conditions(self, start: int, known: Mapping[int, Result]) -> None:
         """Read the plan's conditions before any step can change what they are about.
@@ -55,7 +94,11 @@ class Run:
         if step.only_if and not (reading := await self._reading(position, step.only_if)).holds:
             self.entry.call_refused(position)
             return self._not_met(position, step.only_if, reading)
-        situation = self.situation
+        # A server's tools can go while a question waits.
+        if self.registry.get(step.action) is None and isinstance(gone := self.prepare(step), Refused):
+            self.entry.call_refused(position)
+            return gone
+        situation = self._situation_of(step)
         proposal = self.registry.propose(step, situation)
         if proposal.action.looks_back and isinstance(proposal.prepared, Ready):
             past = await self.entry.look_back(position, [entity.id for entity in proposal.prepared.targets])
@@ -90,7 +133,9 @@ class Run:
         self.entry.call_started(call.position, action.name, entity_ids, has_effects=action.has_effects)
         if action.has_effects:
             await self.entry.commit()
-        result = await action.perform(call.request, call.ready, call.situation, self.home, code)
+        with self.trace.span("call", action=action.name, arguments=call.step.args) as details:
+            result = await action.perform(call.request, call.ready, call.situation, self.home, code)
+            details["targets"] = {target.entity_id: target.status for target in result.targets}
         self.entry.call_finished(call.position, result)
         return result
 
@@ -133,7 +178,7 @@ class Run:
     def _ask_leave(self, call: "_Call", approved: Pause | None, code: str | None) -> Paused | None:
         """Ask for what the call still lacks. An answer binds to the targets and the deed that were asked about."""
         ready, replies = call.ready, self.situation.language.replies
-        risky = needs_approval(ready, self.chooser, self.situation.config.risk)
+        risky = self._is_risky(call.step, ready)
         risky |= call.step.unsure and call.action.has_effects
         if not (risky or ready.needs_code or ready.certainty is Certainty.DOUBTFUL or approved):
             return None

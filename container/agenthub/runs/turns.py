@@ -5,12 +5,14 @@ import hashlib
 import json
 import logging
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
 from agenthub.actions.definition import Registry
 from agenthub.actions.grants import Agents, grant_for
 from agenthub.actions.situation import Situation
+from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
 from agenthub.core.clock import Clock
 from agenthub.core.errors import ConflictError, HubError
@@ -19,17 +21,21 @@ from agenthub.core.plan import Chooser, Pause, Plan, Recent, Step
 from agenthub.core.principal import Principal
 from agenthub.core.results import Outcome, Reply
 from agenthub.core.text import words
+from agenthub.core.traces import Path, Trace
 from agenthub.home.index import HomeIndex
 from agenthub.home.link import Home, HomeLink, Speaker
 from agenthub.home.registry import area_of_device
 from agenthub.language.catalogue import Languages
-from agenthub.runs.driver import Transcript, drive_plan
-from agenthub.runs.journal import Conversation, Heard, Journal, PastTurn, PausedRun, RunStatus
+from agenthub.runs.agents.orchestrator import Orchestrator, Request
+from agenthub.runs.driver import drive_plan
+from agenthub.runs.journal import Conversation, Heard, Journal, PastTurn, PausedRun
 from agenthub.runs.names import name_to_offer, taken_over, without
-from agenthub.runs.run import Run
+from agenthub.runs.run import Called, Run
 from agenthub.runs.stream import TurnStream
+from agenthub.runs.transcript import Transcript
 from agenthub.understanding.parser import NotUnderstood
-from agenthub.understanding.turn import Cancelled, Sense, understand
+from agenthub.understanding.turn import Cancelled, HandedOver, Sense, Understanding, understand
+from agenthub.wording.rewriting import rewritten
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -37,7 +43,6 @@ RECENT_LIFE_S = 300
 """How long "it" keeps its meaning: as long as Home Assistant keeps a conversation."""
 REUSED_ID = "This turn_id was already used for a different request."
 _SETTLED = (Outcome.DONE, Outcome.ANSWERED)
-_ENDINGS = {Outcome.ASKED: RunStatus.PAUSED, Outcome.CANCELLED: RunStatus.CANCELLED}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +54,7 @@ class Turn:
     language: str | None = None
     device_name: str | None = None
     extra_system_prompt: str | None = None
+    wants_fillers: bool = False
 
     @property
     def envelope(self) -> str:
@@ -71,7 +77,6 @@ class _Course:
     """What a turn is to do: a new plan, or the rest of one that was paused."""
 
     plan: Plan = ()
-    chooser: Chooser = Chooser.PERSON
     resumes: PausedRun | None = None
     approved: Pause | None = None
     offer: Step | None = None
@@ -86,6 +91,7 @@ class Turns:
     languages: Languages
     config: Config
     agents: Agents
+    orchestrator: Orchestrator
     clock: Clock
     _live: dict[tuple[str, str], _Live] = field(default_factory=dict)
     _floors: WeakValueDictionary[tuple[str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
@@ -102,7 +108,7 @@ class Turns:
         return stream
 
     async def finish(self) -> None:
-        """Wait for the turns in flight. Each is bounded by its wait for the devices."""
+        """Wait for the turns in flight. Each is bounded by its deadline and its wait for the devices."""
         if tasks := [live.task for live in self._live.values()]:
             await asyncio.wait(tasks)
 
@@ -146,39 +152,83 @@ class Turns:
         return reply
 
     async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
-        situation, now = await self._situation(turn, home.index), self.clock()
+        trace, situation, now = Trace(), await self._situation(turn, home.index), self.clock()
         lost = taken_over(conversation.learned, home.index)
         home.index.put_learned(without(conversation.learned, lost))
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
-        understood = understand(turn.text, waiting.pause if waiting else None, recent, self.registry, situation)
-        course = self._course(understood.sense, waiting, situation)
-        heard = _heard(turn, understood.safe_text, situation)
-        entry = self.journal.begin(heard, conversation, turn.extra_system_prompt)
+        with trace.span("understanding") as details:
+            pause, has_model = waiting.pause if waiting else None, self.orchestrator.is_available
+            understood = understand(turn.text, pause, recent, self.registry, situation, has_model=has_model)
+            course = self._course(understood.sense, waiting, situation)
+            details["plan"] = [step.model_dump(mode="json", exclude_defaults=True) for step in course.plan]
+        entry = self.journal.begin(
+            _heard(turn, understood.safe_text, situation), conversation, turn.extra_system_prompt
+        )
         entry.forget_names(lost)
         if course.resumes:
+            trace.path = Path.ANSWER
             entry.resume_run(course.resumes)
         else:
-            entry.start_run(course.plan, course.chooser)
-        _decline(understood.sense, waiting, transcript, situation)
+            entry.start_run(course.plan, Chooser.PERSON)
         run = Run(
             registry=self.registry,
             situation=situation,
             home=home,
             entry=entry,
-            chooser=course.chooser,
-            plan=course.plan,
+            agents=self.agents,
+            trace=trace,
+            plan=[*course.plan],
         )
-        await _follow(course, run, transcript, understood.code)
+        request = Request(
+            text=understood.safe_text,
+            run=run,
+            transcript=transcript,
+            recent=recent,
+            extra_system_prompt=turn.extra_system_prompt or conversation.extra_system_prompt,
+            wants_fillers=turn.wants_fillers,
+        )
+        await self._answer(request, understood, course, waiting)
         reply = transcript.reply()
+        trace.agents = trace.agents or _agents_of(run.plan, reply)
+        reply = reply.model_copy(update={"agent": next(iter(trace.agents), None)})
         # After a turn that found nothing, "it" means what was not found, and not what came before that.
-        await entry.end(reply, _ENDINGS.get(reply.outcome, RunStatus.FINISHED), transcript.recent(course.plan, recent))
+        await entry.end(reply, transcript.recent(tuple(run.plan), recent), trace)
         return reply
+
+    async def _answer(
+        self, request: Request, understood: Understanding, course: _Course, waiting: PausedRun | None
+    ) -> None:
+        run, transcript, orchestrator = request.run, request.transcript, self.orchestrator
+        personality = self.config.personality
+        transcript.holds = personality.rewrite.enabled and orchestrator.models.has(personality.rewrite.model)
+        if isinstance(understood.sense, HandedOver):
+            await orchestrator.take(request, understood.sense.refusal)
+        else:
+            _decline(understood.sense, waiting, transcript, run.situation)
+            if called := await _follow(course, run, transcript, understood.code):
+                await orchestrator.conclude(request, called)
+            if course.plan and course.plan[0].action == "turn.undo":
+                orchestrator.distrust_last(request)
+        if transcript.holds and (reply := transcript.reply()).outcome in _SETTLED:
+            # What was done is on record before any model is waited for.
+            await run.entry.commit()
+            with run.trace.span("rewrite", plain=reply.speech):
+                speech = await rewritten(
+                    reply.speech,
+                    [target.name for target in reply.targets],
+                    config=personality,
+                    language=run.situation.language,
+                    models=orchestrator.models,
+                    usage=run.trace.usage,
+                )
+            transcript.release(speech)
+        transcript.release()
 
     def _course(self, sense: Sense, waiting: PausedRun | None, situation: Situation) -> _Course:
         if isinstance(sense, tuple):
             return _Course(plan=sense)
-        if waiting is None or isinstance(sense, NotUnderstood):
+        if waiting is None or isinstance(sense, NotUnderstood | HandedOver):
             return _Course()
         if isinstance(sense, Cancelled):
             return _Course(resumes=waiting)
@@ -188,7 +238,6 @@ class Turns:
             return _Course(plan=(sense.step,), approved=pause)
         return _Course(
             plan=(*waiting.plan[: pause.position], sense.step, *waiting.plan[pause.position + 1 :]),
-            chooser=waiting.chooser,
             resumes=waiting,
             approved=pause if sense.approves else None,
             offer=name_to_offer(pause, sense.step, self.registry, situation),
@@ -217,12 +266,19 @@ def _decline(sense: Sense, waiting: PausedRun | None, transcript: Transcript, si
             transcript.say(say("rest_skipped"), Outcome.CANCELLED)
 
 
-async def _follow(course: _Course, run: Run, transcript: Transcript, code: str | None) -> None:
+async def _follow(course: _Course, run: Run, transcript: Transcript, code: str | None) -> list[Called]:
     start = course.resumes.pause.position if course.resumes else 0
     await run.read_conditions(start, course.resumes.conditions if course.resumes else {})
-    await drive_plan(run, course.plan, transcript, start=start, approved=course.approved, code=code)
+    called = await drive_plan(run, transcript, start=start, approved=course.approved, code=code)
     if course.offer and transcript.reply().outcome in _SETTLED and (asked := await run.offer_name(course.offer)):
         transcript.say(asked.question, Outcome.ASKED)
+    return called
+
+
+def _agents_of(plan: Sequence[Step], reply: Reply) -> list[str]:
+    """What no model chose belongs to the agents that look after its targets."""
+    chose = [step.agent for step in plan if step.agent]
+    return list(dict.fromkeys(chose or (agent_for(one.entity_id.partition(".")[0]) for one in reply.targets)))
 
 
 def _with_device(principal: Principal, index: HomeIndex) -> Principal:

@@ -22,11 +22,12 @@ from agenthub.skills import (
     security,
     undo,
     weather,
+    web,
 )
 
 
 def builtin_actions(remembered: memories.Memories) -> Registry:
     devices = (power, lights, fans, covers, security, climate, modes, media, playing, robots, helpers, lists)
-    questions = (reading, weather, calendars, people, history)
+    questions = (reading, weather, calendars, people, history, web)
     fixed = (action for module in (*devices, *questions, names, undo) for action in module.ACTIONS)
     return Registry((*fixed, *memories.actions(remembered)))

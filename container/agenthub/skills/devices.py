@@ -1,7 +1,7 @@
 """The action behind every device skill. A skill only says which order an entity gets."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Generic, Self, TypeAlias, TypeVar
 
 from pydantic import model_validator
@@ -46,7 +46,7 @@ D = TypeVar("D", bound=DeviceRequest)
 class DeviceAction(Action[D], Generic[D]):
     name: str
     request_type: type[D]
-    domains: Collection[str]
+    domains: Collection[str] = field()
     decide: Callable[[D, Entity, Situation], Decision]
     follows_activity: bool = False
 

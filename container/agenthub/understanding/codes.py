@@ -1,15 +1,19 @@
 """Finds lock and alarm codes in speech, so that they can be passed on and kept out of everything else."""
 
+import re
 from collections.abc import Sequence
 
 from agenthub.core.text import Token
-from agenthub.language.cues import Cue
+from agenthub.core.text import tokens as tokens_of
+from agenthub.language.cues import Cue, meaning
 from agenthub.language.vocabulary import Vocabulary
 
 MASK = "****"
 SHORTEST_CODE = 3
 LONGEST_CODE_WORDS = 16
 ACTIONS_WITH_CODES = ("lock.set", "alarm.set")
+_SECURING = meaning("lock unlock unlatch arm disarm")
+_SECURED = ("lock", "alarm", "door", "gate", "garage")
 
 
 def split_code(tokens: Sequence[Token], vocabulary: Vocabulary) -> tuple[int, str] | None:
@@ -36,3 +40,19 @@ def masked(text: str, tokens: Sequence[Token], vocabulary: Vocabulary) -> str:
         if role == "before_code" and end < len(said)
     ]
     return text[: min(cuts)] + MASK if cuts else text
+
+
+def fit_for_a_model(text: str, vocabulary: Vocabulary) -> str:
+    """A model needs its numbers, so they are masked only where something else suggests a code."""
+    found = tokens_of(text)
+    said = tuple(token.word for token in found)
+    starts = range(len(said))
+    secures = any(cues & _SECURING for at in starts for _, cues in vocabulary.cues.at(said, at))
+    secures |= any(word.kind in _SECURED for at in starts for _, word in vocabulary.kinds.at(said, at))
+    introduced = any(role == "before_code" for at in starts for _, role in vocabulary.answers.at(said, at))
+    others = [word for word in said if not (vocabulary.numbers.is_number(word) or vocabulary.cues[(word,)])]
+    has_number = any(map(vocabulary.numbers.is_number, said))
+    asks = any(Cue.ASK in cues for _, cues in vocabulary.cues.at(said, 0)) or re.search(r"\d\s*[+*/x×]", text)
+    if secures or (has_number and (introduced or not (others or asks))):
+        return masked(text, found, vocabulary)
+    return text

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, TypeAlias
 from agenthub.actions.definition import Registry
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Pause, PauseKind, Plan, Recent, Step
+from agenthub.core.results import Outcome
 from agenthub.core.text import Token, tokens, words
 from agenthub.understanding.answers import chosen, is_only, spoken_code
-from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, masked, split_code
+from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, fit_for_a_model, masked, split_code
 from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood, Parsed, parse
 from agenthub.understanding.parts import Sentence
 from agenthub.understanding.templates.answers import choice
@@ -37,7 +38,15 @@ class Cancelled:
     pass
 
 
-Sense: TypeAlias = Plan | Answered | Cancelled | NotUnderstood
+@dataclass(frozen=True, slots=True)
+class HandedOver:
+    """It is for a model."""
+
+    refusal: NotUnderstood
+    """What the parser would have said."""
+
+
+Sense: TypeAlias = Plan | Answered | Cancelled | NotUnderstood | HandedOver
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +61,26 @@ class Understanding:
 
 
 def understand(
+    text: str, pause: Pause | None, recent: Recent, registry: Registry, situation: Situation, *, has_model: bool
+) -> Understanding:
+    """With a model, what is not understood here is left for it, if it can be shown."""
+    understood = _understand(text, pause, recent, registry, situation)
+    sense = understood.sense
+    passed_over = isinstance(sense, tuple) and not situation.config.local_parser and understood.code is None
+    if not has_model or not (passed_over or isinstance(sense, NotUnderstood)):
+        return understood
+    refusal = (
+        sense if isinstance(sense, NotUnderstood) else NotUnderstood(situation.language.replies.say("not_understood"))
+    )
+    settled = refusal.outcome in (Outcome.CANCELLED, Outcome.FAILED) and situation.config.local_parser
+    may_be_code = (pause and pause.kind is PauseKind.CODE) or not situation.language.has_grammar
+    if settled or (understood.safe_text == MASK and may_be_code):
+        return understood
+    shown = fit_for_a_model(text, situation.language.vocabulary)
+    return Understanding(HandedOver(refusal), shown) if shown != MASK else understood
+
+
+def _understand(
     text: str, pause: Pause | None, recent: Recent, registry: Registry, situation: Situation
 ) -> Understanding:
     language = situation.language

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field, JsonValue, StringConstraints
 
 from agenthub.api.catalogue import LARGEST_BODY_BYTES
-from agenthub.config.agents import agent_for
 from agenthub.core.errors import HubError, RateLimitedError, TooLargeError
 from agenthub.core.events import Filler, Said
 from agenthub.core.principal import Credential, Principal
@@ -60,6 +59,7 @@ class TurnRequest(BaseModel):
             language=self.language,
             device_name=self.device_name,
             extra_system_prompt=self.extra_system_prompt,
+            wants_fillers=bool(self.turn_id),
         )
 
 
@@ -158,7 +158,7 @@ def _ending(reply: Reply) -> _Ending:
     return _Ending(
         conversation_id=reply.conversation_id,
         voice_followup=reply.outcome is Outcome.ASKED,
-        routed_agent=agent_for(reply.targets[0].entity_id.partition(".")[0]) if reply.targets else None,
+        routed_agent=reply.agent,
         action_executed=next(executed, None),
         outcome=reply.outcome,
         targets=[

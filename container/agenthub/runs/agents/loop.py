@@ -1,0 +1,285 @@
+"""One team of agents at work on a request. A command takes one answer from the model, and templates tell the result."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+from agenthub.actions.definition import Refused
+from agenthub.core.results import Outcome
+from agenthub.language.cues import Cue
+from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, ToolCall
+from agenthub.llm.models import Models
+from agenthub.runs.agents.prompts import Briefing, device_line
+from agenthub.runs.agents.reading import CallReader, Fault, Planned
+from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_of, tools_for
+from agenthub.runs.agents.voice import Voice, is_a_command
+from agenthub.runs.driver import drive_plan
+from agenthub.runs.run import Called, Paused, Performed, Run
+from agenthub.runs.transcript import Transcript
+from agenthub.understanding.routing.candidates import BYSTANDER, candidates
+from agenthub.understanding.routing.checks import Checker
+from agenthub.understanding.routing.clues import Clues, gather
+from agenthub.understanding.routing.moods import VERBS, Mood
+from agenthub.understanding.routing.routes import Hints, Route, Router
+
+_LOGGER = logging.getLogger(__name__)
+
+MOST_CALLS = 12
+"""In one answer."""
+NO_CALL = "Nothing has been done, because you called no tool. Call one now, or say that you cannot do it."
+NOT_RUN = "Not run, because another call was wrong. Send all of them again."
+
+
+@dataclass(kw_only=True)
+class Loop:
+    run: Run
+    transcript: Transcript
+    models: Models
+    router: Router
+    route: Route
+    briefing: Briefing
+    clues: Clues
+    hints: Hints
+    deadline: float
+    part: Sequence[int] | None = None
+    """The stretches that it is to see to, if other teams have the rest."""
+    notes: list[str] = field(default_factory=list)
+    tainted: bool = False
+    answers: int = 0
+    performed: list[Planned] = field(default_factory=list)
+    faultless: bool = True
+    """Nothing went wrong, and nothing had to be asked."""
+    paused: bool = False
+    talked: bool = False
+    _exchange: list[Message] = field(default_factory=list)
+    _corrected: bool = False
+    _acted: bool = False
+    _unspoken: list[str] = field(default_factory=list)
+    _head_start: asyncio.Task[tuple[Completion, Voice]] | None = None
+
+    def start_early(self) -> asyncio.Task[tuple[Completion, Voice]]:
+        """Ask the model now, and keep its answer until `work` is called."""
+        self._head_start = asyncio.create_task(self._ask(holds=True))
+        return self._head_start
+
+    def learn(self, note: str, *, of_a_deed: bool = False) -> None:
+        """Tell the model what has happened in this run. Nobody vouches for such text."""
+        if self._head_start is None:
+            self.notes.append(note)
+            self.tainted = True
+        self._acted |= of_a_deed
+
+    async def work(self, instead_of_failure: str | None = None) -> None:
+        say = self.run.situation.language.replies.say
+        try:
+            while self.answers < self.route.agents[0].max_iterations:
+                asking, self._head_start = self._head_start or self._ask(holds=self._should_hold()), None
+                if not await self._take(*await asking):
+                    return
+            self._give_up(say("models.unfinished"))
+        except ModelError as error:
+            _LOGGER.warning("No model answered: %s", error)
+            untouched = not self.transcript.speech and error.failure is not Failure.CUT
+            self._give_up((untouched and instead_of_failure) or say(f"models.{error.failure}"))
+
+    def _give_up(self, speech: str) -> None:
+        """What was read is still worth saying."""
+        self.faultless = False
+        for sentence in self._unspoken:
+            self.transcript.say(sentence, Outcome.ANSWERED)
+        self.transcript.release()
+        self.transcript.say(speech, Outcome.FAILED)
+
+    def _should_hold(self) -> bool:
+        return is_a_command(self.clues) or self._corrected or self._acted
+
+    async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
+        route, lead, trace = self.route, self.route.agents[0], self.run.trace
+        others = [one for one in self.router.agents.by_id.values() if one not in route.agents]
+        prompt = Prompt(
+            messages=(*self.briefing.messages(route.agents, route.candidates, self.notes), *self._exchange),
+            tools=tools_for(route.actions, [one for one in others if self.models.has(one.model)]),
+            model=lead.model,
+            temperature=lead.temperature,
+            max_tokens=max(agent.max_tokens for agent in route.agents),
+            reasoning_effort=lead.reasoning_effort,
+            timeout_s=lead.timeout_s,
+            deadline=self.deadline,
+        )
+        voice, completion = Voice(self.clues, self.transcript, holds), Completion(text="")
+        self.answers += 1
+        with trace.span("model", agent=lead.id, tools=[tool.name for tool in prompt.tools]) as details:
+            async with aclosing(self.models.stream(prompt, trace.usage)) as pieces:
+                async for piece in pieces:
+                    if isinstance(piece, str):
+                        voice.hear(voice.reader.feed(piece))
+                    else:
+                        completion = piece
+            last = voice.reader.end()
+            # Half a sentence is not worth hearing.
+            voice.hear(last[:-1] if completion.truncated and (voice.spoken or voice.kept or last[1:]) else last)
+            calls = completion.tool_calls or tuple(voice.reader.written_calls)
+            details["calls"] = [f"{call.name} {call.arguments}"[:500] for call in calls[:MOST_CALLS]]
+        return replace(completion, tool_calls=calls), voice
+
+    async def _take(self, completion: Completion, voice: Voice) -> bool:
+        """Act on an answer, and tell whether the model is to be asked again."""
+        if not completion.tool_calls:
+            return self._take_words(completion, voice)
+        numbered = enumerate(completion.tool_calls[:MOST_CALLS])
+        calls = [call if call.id else replace(call, id=f"call_{self.answers}_{at}") for at, call in numbered]
+        if any(call.name == HAND_OVER for call in calls) and self._hand_over(calls):
+            return True
+        reader = CallReader(
+            self.run, self.router, self.route.agents, Checker(self.clues, self.hints.focus, self.tainted)
+        )
+        readings = [self._find(call) if call.name == FIND else reader.read(call) for call in calls]
+        faults = [one for one in readings if isinstance(one, Fault)]
+        for fault in faults:
+            with self.run.trace.span("stopped", reason=fault.advice):
+                self.faultless = False
+        if faults and not self._corrected and not any(fault.final for fault in faults):
+            self._corrected = True
+            self._reply(completion, calls, [one.advice if isinstance(one, Fault) else NOT_RUN for one in readings])
+            return True
+        # After a veto the model has misread the sentence, so its other calls are not trusted either.
+        if any(fault.final for fault in faults):
+            readings = []
+        results = await self._perform(readings)
+        if faults or len(completion.tool_calls) > MOST_CALLS:
+            say = self.run.situation.language.replies.say
+            speech = next((one.speech for one in faults if one.final), faults[0].speech if faults else "")
+            partly = self._acted or self.paused
+            self._give_up(say("rest_skipped") if partly else speech or say("models.unfinished"))
+            return False
+        reads = any(
+            isinstance(one, str) or any(not step.has_effects for step in one)
+            for one in readings
+            if not isinstance(one, Fault)
+        )
+        if not self.paused and not reads and self._has_other_wishes():
+            voice.finish(beside_calls=True)
+        self.talked |= bool(voice.spoken)
+        if self.paused or not (reads or self._unspoken or self._is_unserved() or self._owes_an_answer()):
+            return False
+        self._reply(completion, calls, results)
+        return True
+
+    def _take_words(self, completion: Completion, voice: Voice) -> bool:
+        say = self.run.situation.language.replies.say
+        acted = self._acted
+        silent = not voice.kept and not voice.spoken
+        if not acted and not (silent and self._unspoken) and (silent or voice.reader.wrote_a_call or voice.pretends()):
+            with self.run.trace.span("stopped", reason=NO_CALL):
+                self.faultless = False
+            if not self._corrected and not voice.spoken:
+                self._corrected = True
+                self._exchange += [Message("assistant", completion.text or "..."), Message("user", NO_CALL)]
+                return True
+            if voice.kept or not voice.spoken:
+                self._give_up(say("models.not_done" if voice.kept or is_a_command(self.clues) else "not_understood"))
+            return False
+        voice.finish(beside_calls=acted and not self.tainted)
+        self.talked |= bool(voice.spoken)
+        for sentence in () if voice.spoken else self._unspoken:
+            self.transcript.say(sentence, Outcome.ANSWERED)
+        if voice.ends_with_a_question():
+            self.transcript.ask()
+        elif acted and self._is_unserved():
+            self._unspoken.clear()
+            self._give_up(say("rest_skipped"))
+        return False
+
+    def _reply(self, completion: Completion, calls: Sequence[ToolCall], results: Sequence[str]) -> None:
+        self._exchange.append(Message("assistant", completion.text, tuple(calls)))
+        self._exchange += [
+            Message("tool", text, tool_call_id=call.id) for call, text in zip(calls, results, strict=True)
+        ]
+
+    async def _perform(self, readings: Sequence[list[Planned] | Fault | str]) -> list[str]:
+        """Take the steps through the door, and give each call's result for the model."""
+        known = {one.deed for one in self.performed if one.has_effects}
+        steps = {one.deed: one for reading in readings if isinstance(reading, list) for one in reading}
+        fresh = [one for deed, one in steps.items() if deed not in known]
+        start = self.run.extend([one.step for one in fresh])
+        called = await drive_plan(
+            self.run,
+            self.transcript,
+            start=start,
+            side_by_side=not self.clues.is_ordered,
+            quiet=lambda one: bool(one.result.data) or not one.had_effects,
+        )
+        results = {one.deed: self._note(one, result) for one, result in zip(fresh, called, strict=False)}
+        return [
+            " ".join(results.get(one.deed, "Already done.") for one in reading)
+            if isinstance(reading, list)
+            else str(reading)
+            for reading in readings
+        ]
+
+    def _note(self, planned: Planned, called: Called) -> str:
+        self.faultless &= isinstance(called, Performed) and called.succeeded
+        if isinstance(called, Paused):
+            self.paused = True
+            return called.question
+        if isinstance(called, Refused):
+            return called.speech
+        self.performed.append(planned)
+        self._acted |= called.had_effects
+        if called.result.data or not called.had_effects:
+            self.tainted = True
+            self._unspoken.append(called.result.speech)
+        return called.result.data or called.result.speech
+
+    def _find(self, call: ToolCall) -> str | Fault:
+        situation = self.run.situation
+        try:
+            clues = gather(str(arguments_of(call).get("words", "")), situation)
+        except BadCallError as error:
+            return Fault(str(error), situation.language.replies.say("models.not_done"))
+        found = [one for one in candidates(clues) if one.score >= BYSTANDER + 1]
+        self.route = self.router.widened(self.route, self.clues, found)
+        seen = [one for one in found if any(self.router.sees(agent, one.entity) for agent in self.route.agents)]
+        return "\n".join(device_line(one.entity, situation, state=True, options=True) for one in seen) or "None found."
+
+    def _hand_over(self, calls: Sequence[ToolCall]) -> bool:
+        """Start afresh with the agent that was named, if there is one."""
+        arguments = " ".join(call.arguments for call in calls if call.name == HAND_OVER)
+        lead = next((one for key, one in self.router.agents.by_id.items() if f'"{key}"' in arguments), None)
+        route = lead and self.models.has(lead.model) and self.router.route(self.clues, self.hints, lead=lead)
+        if route:
+            self.route, self._exchange = route, []
+            self.notes += [f"Already done: {self.transcript.speech}"] if self.transcript.speech else []
+        return bool(route)
+
+    def _own_stretches(self) -> list[int]:
+        return list(range(len(self.clues.stretches)) if self.part is None else self.part)
+
+    def _is_unserved(self) -> bool:
+        """Tell whether the sentence asks for a change to something that no call has touched."""
+        clues = self.clues
+        served = {at for one in self.performed for entity in one.targets for at in clues.ties(entity)}
+        pointed = {at for one in clues.named.values() if one.whole for at in one.positions}
+        pointed |= {at for span in clues.kinds for at in span}
+        own = [clues.stretches[at] for at in self._own_stretches()]
+        has_text = any("items" in one.step.args or "text" in one.step.args for one in self.performed)
+        return len(own) > 1 and any(
+            one.mood is Mood.WISHES
+            and (one.cues & VERBS or not has_text)
+            and Cue.REMARK not in one.cues
+            and Cue.EXCEPT not in clues.cues
+            and pointed.intersection(one.span)
+            and served.isdisjoint(one.span)
+            for one in own
+        )
+
+    def _has_other_wishes(self) -> bool:
+        """With one stretch, the call is the whole answer, and any words beside it are a preamble."""
+        return len(self._own_stretches()) > 1 and (
+            self._owes_an_answer() or any("items" in one.step.args for one in self.performed)
+        )
+
+    def _owes_an_answer(self) -> bool:
+        return not self.talked and any(self.clues.stretches[at].mood is Mood.ASKS for at in self._own_stretches())

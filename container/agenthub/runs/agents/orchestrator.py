@@ -1,0 +1,279 @@
+"""Takes what the parser hands over: to a cached plan if there is one, and else to the agents that routing chooses."""
+
+import asyncio
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import blake2b
+from itertools import count
+
+from agenthub import __version__
+from agenthub.core.plan import Recent
+from agenthub.core.results import Outcome
+from agenthub.core.traces import Path
+from agenthub.language.cues import Cue
+from agenthub.llm.models import Models
+from agenthub.runs.agents.cache import Cached, CacheKey, Tier, evict, normalised
+from agenthub.runs.agents.loop import Loop
+from agenthub.runs.agents.portable import in_words, is_sound
+from agenthub.runs.agents.prompts import Briefing
+from agenthub.runs.driver import drive_plan
+from agenthub.runs.history import Exchange, read_history
+from agenthub.runs.run import Called, Performed, Run
+from agenthub.runs.transcript import Transcript
+from agenthub.skills.memories import Memories
+from agenthub.store.database import Database
+from agenthub.understanding.parser import NotUnderstood
+from agenthub.understanding.routing.clues import Clues, gather
+from agenthub.understanding.routing.meanings import Meanings
+from agenthub.understanding.routing.moods import Mood
+from agenthub.understanding.routing.routes import Hints, Route, Router
+
+FILLERS = 3
+MOST_TEAMS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    text: str
+    """With anything that may be a code masked."""
+    run: Run
+    transcript: Transcript
+    recent: Recent
+    extra_system_prompt: str | None
+    wants_fillers: bool
+
+
+@dataclass(kw_only=True)
+class Orchestrator:
+    database: Database
+    models: Models
+    router: Router
+    memories: Memories
+    meanings: Meanings | None
+    _fillers: Iterator[int] = field(default_factory=count)
+
+    @cached_property
+    def is_available(self) -> bool:
+        return any(self.models.has(agent.model) for agent in self.router.agents.by_id.values())
+
+    async def take(self, request: Request, refusal: NotUnderstood) -> None:
+        """`refusal` is what the parser would have said."""
+        run, situation = request.run, request.run.situation
+        key = self._key(request.text, run)
+        history, routed, planned = await self.database.read(lambda db: self._recall(db, request, key))
+        clues = gather(request.text, situation)
+        # What was said before can change what the words mean, unless it was these very words.
+        earlier = [one for one in history if normalised(one.text) != normalised(request.text)]
+        asked = bool(history) and history[-1].outcome is Outcome.ASKED
+        if asked or request.extra_system_prompt or (earlier and (clues.leans_on_context or not clues.stretches)):
+            routed = planned = None
+        if planned and is_sound(planned.plan, clues, run):
+            return await self._replay(request, key, planned, clues)
+        with self._filling(request):
+            # An answer to the model's question is about whatever that question was about.
+            topic = gather(f"{request.text}. {history[-1].text}. {history[-1].speech}", situation) if asked else clues
+            hints = await self._hints(request, routed)
+            briefing = await self._briefing(request, clues, history)
+            loops = self._loops(request, briefing, clues, topic, hints)
+            if not loops:
+                return request.transcript.say(refusal.speech, refusal.outcome)
+            is_general = refusal.speech == situation.language.replies.say("not_understood")
+            await _work(loops, clues, None if is_general else refusal.speech)
+        run.trace.agents = list(dict.fromkeys(_served(loops)))
+        if all(loop.faultless for loop in loops) and not (earlier or request.extra_system_prompt or asked):
+            self._keep(loops, key, clues, routed)
+        return None
+
+    async def conclude(self, request: Request, called: Sequence[Called]) -> None:
+        """After an approval, have the model answer from what an outside tool gave back."""
+        run = request.run
+        data = [one.result.data for one in called if isinstance(one, Performed) and one.result.data]
+        lead = self.router.agents.by_id.get(run.plan[-1].agent or "")
+        if not data or lead is None or not self.models.has(lead.model) or run.entry.is_paused:
+            return
+        text = await run.entry.first_text()
+        clues = gather(text, run.situation)
+        briefing = Briefing(text=text, situation=run.situation, informed=True)
+        loop = self._loop(request, Route((lead,), (), ()), briefing, clues, Hints())
+        for one in data:
+            loop.learn(f"The tool has been used, and must not be used again. It gave back: {one}", of_a_deed=True)
+        with self._filling(request):
+            await loop.work()
+
+    def distrust_last(self, request: Request) -> None:
+        """Forget what is cached for the sentence before this one, which the speaker has just undone."""
+        run = request.run
+
+        def forget(db: sqlite3.Connection) -> None:
+            for last in read_history(db, run.situation.owner, request.transcript.conversation_id, 1):
+                evict(db, self._key(last.text, run))
+
+        run.entry.also(forget)
+
+    def _key(self, text: str, run: Run) -> CacheKey:
+        situation = run.situation
+        return CacheKey(
+            text=text,
+            language=situation.language.code,
+            area_id=situation.area_id,
+            basis=f"{situation.index.digest}-{self._agents_digest}",
+            config=situation.config.cache,
+            now=situation.clock(),
+        )
+
+    @cached_property
+    def _agents_digest(self) -> str:
+        agents = [agent.model_dump_json() for agent in self.router.agents.by_id.values()]
+        return blake2b(repr((__version__, self.models.default, agents)).encode(), digest_size=8).hexdigest()
+
+    def _recall(
+        self, db: sqlite3.Connection, request: Request, key: CacheKey
+    ) -> tuple[list[Exchange], Cached | None, Cached | None]:
+        situation = request.run.situation
+        turns = situation.config.models.history_turns
+        history = read_history(db, situation.owner, request.transcript.conversation_id, turns)
+        return history, key.find(db, Tier.ROUTING), key.find(db, Tier.ACTION)
+
+    async def _replay(self, request: Request, key: CacheKey, planned: Cached, clues: Clues) -> None:
+        run = request.run
+        run.trace.path, run.trace.agents = Path.CACHE, list(planned.agents)
+        run.entry.also(key.used(Tier.ACTION, planned))
+        await drive_plan(run, request.transcript, start=run.extend(planned.plan), side_by_side=not clues.is_ordered)
+
+    @contextmanager
+    def _filling(self, request: Request) -> Iterator[None]:
+        situation = request.run.situation
+        filler = situation.config.personality.filler
+
+        def fill() -> None:
+            request.transcript.fill(situation.language.replies.say(f"models.fillers.{next(self._fillers) % FILLERS}"))
+
+        timer = asyncio.get_running_loop().call_later(filler.threshold_ms / 1000, fill)
+        # A language with no replies of its own would get an English filler.
+        if not (filler.enabled and request.wants_fillers and situation.language.has_grammar):
+            timer.cancel()
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+    async def _hints(self, request: Request, routed: Cached | None) -> Hints:
+        hints = Hints(focus=request.recent.focus, remembered_agents=routed.agents if routed else ())
+        if self.meanings is None:
+            return hints
+        with request.run.trace.span("embedding"):
+            agents, entities = await self.meanings.nearest(request.text, request.run.trace.usage)
+        return replace(hints, meant_agents=agents, meant_entities=entities)
+
+    async def _briefing(self, request: Request, clues: Clues, history: Sequence[Exchange]) -> Briefing:
+        situation = request.run.situation
+        weighs = any(one.mood in (Mood.ASKS, Mood.LATER) for one in clues.stretches) or Cue.IF in clues.cues
+        return Briefing(
+            text=request.text,
+            situation=situation,
+            history=history,
+            memories=await self.memories.relevant(request.text, situation),
+            extra_system_prompt=request.extra_system_prompt,
+            informed=weighs or "?" in request.text or not situation.language.has_grammar,
+        )
+
+    def _loops(self, request: Request, briefing: Briefing, clues: Clues, topic: Clues, hints: Hints) -> list[Loop]:
+        """One team takes the whole sentence, unless its parts are for agents with different models."""
+        with request.run.trace.span("routing") as details:
+            parts = self._parts(clues, hints) if topic is clues else []
+            whole = None if parts else self.router.route(topic, hints)
+            loops = [self._loop(request, whole, briefing, clues, hints)] if whole else []
+            for part, route in parts:
+                loops.append(loop := self._loop(request, route, briefing, clues, hints))
+                loop.part = part
+                loop.notes.append(f"Others see to the rest. Handle only this part: {_text_of(part, clues)}")
+            details["agents"] = [agent.id for loop in loops for agent in loop.route.agents]
+            details["candidates"] = {one.entity.id: one.score for loop in loops for one in loop.route.candidates}
+        if not all(self.models.has(loop.route.agents[0].model) for loop in loops):
+            return []
+        request.run.trace.path = Path.MODEL if loops else Path.LOCAL
+        return loops
+
+    def _parts(self, clues: Clues, hints: Hints) -> list[tuple[list[int], Route]]:
+        if len({agent.model for agent in self.router.agents.by_id.values()}) == 1 or len(clues.stretches) > 8:
+            return []
+
+        def route(part: list[int]) -> Route | None:
+            return self.router.route(gather(_text_of(part, clues), clues.situation), Hints(focus=hints.focus))
+
+        groups: list[tuple[str | None, list[int]]] = []
+        for at, stretch in enumerate(clues.stretches):
+            own = route([at])
+            model = own.agents[0].model if own else None
+            if groups and (model == groups[-1][0] or Cue.AND not in stretch.cues or own is None):
+                groups[-1][1].append(at)
+            else:
+                groups.append((model, [at]))
+        routes = [(part, found) for _, part in groups if (found := route(part))]
+        return routes if 1 < len(routes) == len(groups) <= MOST_TEAMS else []
+
+    def _loop(self, request: Request, route: Route, briefing: Briefing, clues: Clues, hints: Hints) -> Loop:
+        return Loop(
+            run=request.run,
+            transcript=request.transcript,
+            models=self.models,
+            router=self.router,
+            route=route,
+            briefing=briefing,
+            clues=clues,
+            hints=hints,
+            deadline=asyncio.get_running_loop().time() + request.run.situation.config.models.deadline_s,
+        )
+
+    def _keep(self, loops: Sequence[Loop], key: CacheKey, clues: Clues, routed: Cached | None) -> None:
+        """Only a plan that followed from the words alone, in one answer, can stand for the model next time."""
+        run, first = loops[0].run, loops[0]
+        if routed:
+            run.entry.also(key.used(Tier.ROUTING, routed))
+        elif len(loops) == 1:
+            run.entry.also(key.stored(Tier.ROUTING, run.trace.agents, anywhere=False))
+        blind = not (first.briefing.informed or first.briefing.memories or first.briefing.history)
+        if blind and all(loop.answers == 1 and not loop.talked and not loop.tainted for loop in loops):
+            worded = in_words([one for loop in loops for one in loop.performed], clues, run)
+            if worded:
+                run.entry.also(key.stored(Tier.ACTION, run.trace.agents, worded[0], anywhere=worded[1]))
+
+
+async def _work(loops: Sequence[Loop], clues: Clues, instead_of_failure: str | None) -> None:
+    """Independent teams think at the same time. Their deeds and words still come in the sentence's order."""
+    independent = len(loops) > 1 and not (clues.is_ordered or clues.leans_on_context)
+    # Items and titles may come from what an earlier team finds out.
+    early = [loop.start_early() for loop in loops if independent and (loop is loops[0] or not _takes_text(loop.route))]
+    transcript, say = loops[0].transcript, clues.situation.language.replies.say
+    try:
+        for at, loop in enumerate(loops):
+            if at and transcript.speech:
+                loop.learn(f"The part before it was answered: {transcript.speech}")
+            await loop.work(instead_of_failure)
+            if loop is not loops[-1] and (loop.paused or not (loop.faultless or independent)):
+                transcript.say(say("rest_skipped"), Outcome.FAILED)
+                loop.faultless = False
+                return
+    finally:
+        for task in early:
+            task.cancel()
+        await asyncio.gather(*early, return_exceptions=True)
+
+
+def _takes_text(route: Route) -> bool:
+    return any(
+        action.has_effects and (action.domains is None or "items" in action.request_type.model_fields)
+        for action in route.actions
+    )
+
+
+def _served(loops: Sequence[Loop]) -> Iterator[str]:
+    for loop in loops:
+        yield from [one.step.agent for one in loop.performed if one.step.agent] or [loop.route.agents[0].id]
+
+
+def _text_of(part: Sequence[int], clues: Clues) -> str:
+    return clues.sentence.quote(clues.stretches[part[0]].span.start, clues.stretches[part[-1]].span.stop)

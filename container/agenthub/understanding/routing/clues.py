@@ -1,0 +1,226 @@
+"""Gathers what a sentence mentions of the home, word by word, without understanding it."""
+
+from collections.abc import Iterator, Mapping
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, islice
+
+from agenthub.actions.kinds import lineage
+from agenthub.actions.lookup import Grade, Lookup
+from agenthub.actions.places import Where, find_place
+from agenthub.actions.situation import Situation
+from agenthub.core.text import Words, tokens, words
+from agenthub.home.model import Entity
+from agenthub.language.cues import Cue, Meaning
+from agenthub.language.vocabulary import KindWord
+from agenthub.understanding.compounds import split_compounds
+from agenthub.understanding.parts import Sentence
+from agenthub.understanding.routing.moods import Mood, Stretch, stretches
+
+MOST_WORDS = 120
+"""A longer text goes to the model whole, but only its start is searched, and nothing in it acts unasked."""
+LONGEST_NAME_WORDS = 6
+MOST_BEARERS = 40
+"""A word that more names hold than this counts only together with another."""
+MOST_COMBINED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    entity: Entity
+    positions: frozenset[int]
+    whole: bool
+    """A whole name or alias was said."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clues:
+    sentence: Sentence
+    situation: Situation
+    stretches: list[Stretch]
+    complete: bool
+    namings: Mapping[str, Naming]
+    places: Mapping[range, Where]
+    kinds: Mapping[range, list[KindWord]]
+    absent: str | None
+    """A room that the home lacks."""
+    hidden: str | None
+    """The name of something that is not exposed."""
+
+    @cached_property
+    def cues(self) -> Meaning:
+        return frozenset(cue for stretch in self.stretches for cue in stretch.cues)
+
+    @cached_property
+    def named(self) -> dict[str, Naming]:
+        """Leave out those that another explains better: "the floor lamp" does not name the Floor Heating."""
+        best = {one.positions for one in self.namings.values()}
+        return {key: one for key, one in self.namings.items() if not any(one.positions < other for other in best)}
+
+    @property
+    def only_asks(self) -> bool:
+        return bool(self.stretches) and all(stretch.mood is Mood.ASKS for stretch in self.stretches)
+
+    @property
+    def is_ordered(self) -> bool:
+        said = f" {' '.join(self.sentence.words)} "
+        return any(f" {' '.join(words(then))} " in said for then in self.situation.language.vocabulary.data.models.then)
+
+    @property
+    def leans_on_context(self) -> bool:
+        return not self.cues.isdisjoint({Cue.IT, Cue.THEM, Cue.ONE, Cue.OTHER, Cue.MORE, Cue.LESS, Cue.CORRECTION})
+
+    def rivals(self, entity: Entity) -> list[Entity]:
+        """Give the entities that the same words name as well as this one, itself included."""
+        own = self.named[entity.id]
+        alike = [one for one in self.named.values() if one.positions == own.positions]
+        return [one.entity for one in alike if one.whole or not any(other.whole for other in alike)]
+
+    def is_placed(self, entity: Entity) -> bool:
+        return any(entity.id in where.entity_ids for where in self.places.values())
+
+    def kind_spans(self, entity: Entity) -> list[range]:
+        includes = self.situation.kinds.includes
+        return [
+            span
+            for span, said in self.kinds.items()
+            if any(includes(kind, entity) for word in said for kind in lineage(word.kind))
+        ]
+
+    def ties(self, entity: Entity) -> set[int]:
+        """Give the positions of the words that point at an entity: its name, or else its kind and its place."""
+        if entity.id in self.named:
+            return set(self.named[entity.id].positions)
+        spent = {at for one in self.named.values() for at in one.positions if one.whole and not self._is_general(one)}
+        places = [span for span, where in self.places.items() if entity.id in where.entity_ids]
+        return {at for span in (*self.kind_spans(entity), *places) for at in span} - spent
+
+    def _is_general(self, naming: Naming) -> bool:
+        """A light called "Kitchen Lights" takes nothing from the kitchen's other lights."""
+        return naming.positions <= {at for span in (*self.kinds, *self.places) for at in span}
+
+
+def gather(text: str, situation: Situation) -> Clues:
+    found = tokens(text)
+    sentence = Sentence(text, split_compounds(found[:MOST_WORDS], situation), situation)
+    said, index, vocabulary = sentence.words, situation.index, situation.language.vocabulary
+    exact = {span: ids for span in _spans(said) if (ids := index.names.exactly(said[span.start : span.stop]))}
+    in_names = {at for span in exact if len(span) > 1 for at in span}
+    places = dict(_places(said, situation))
+    in_places = {at for span in places for at in span}
+    rooms = (
+        word
+        for at, word in enumerate(said)
+        if word in vocabulary.rooms and word not in vocabulary.minor_in_places and at not in {*in_names, *in_places}
+    )
+    return Clues(
+        sentence=sentence,
+        situation=situation,
+        stretches=stretches(sentence, in_names | {at for span in places if len(span) > 1 for at in span}),
+        complete=len(found) <= MOST_WORDS,
+        namings=_Names(said, situation, in_places).find(exact, list(places.values())),
+        places=places,
+        kinds=dict(_kinds(said, situation)),
+        absent=next((word for word in rooms if not vocabulary.kinds[(word,)]), None),
+        hidden=next(_hidden(said, exact, in_places, situation), None),
+    )
+
+
+def _spans(said: Words) -> Iterator[range]:
+    for start in range(len(said)):
+        yield from (range(start, end) for end in range(min(len(said), start + LONGEST_NAME_WORDS), start, -1))
+
+
+def _kinds(said: Words, situation: Situation) -> Iterator[tuple[range, list[KindWord]]]:
+    vocabulary, at = situation.language.vocabulary, 0
+    while at < len(said):
+        end = next((end for end, _ in vocabulary.kinds.at(said, at)), at + 1)
+        if kinds := vocabulary.kinds[said[at:end]] or vocabulary.head_kinds(said[at:end]):
+            yield range(at, end), kinds
+        at = end
+
+
+def _places(said: Words, situation: Situation) -> Iterator[tuple[range, Where]]:
+    vocabulary, names, taken = situation.language.vocabulary, situation.index.place_names, 0
+    lookup = Lookup(names, vocabulary, lambda _, __: False)
+    for span in _spans(said):
+        phrase = said[span.start : span.stop]
+        if span.start < taken or len(span) > 4 or (len(span) > 1 and phrase[-1] in vocabulary.minor):
+            continue
+        partly = len(span) == 1 and phrase[0] in vocabulary.rooms and names.knows(phrase[0])
+        is_place = partly or any(found for _, found in lookup.search(phrase, Grade.INFLECTED))
+        if is_place and (where := find_place(" ".join(phrase), situation)):
+            taken = span.stop
+            yield span, where
+
+
+def _hidden(
+    said: Words, exact: Mapping[range, AbstractSet[str]], in_places: set[int], situation: Situation
+) -> Iterator[str]:
+    index, vocabulary = situation.index, situation.language.vocabulary
+    seen = [span for span, ids in exact.items() if any(map(situation.grant.allows, index.entities(ids)))]
+    for span in _spans(said):
+        phrase = said[span.start : span.stop]
+        general = all(at in in_places or vocabulary.means_something(said[at]) for at in span)
+        is_hidden = bool(index.hidden_names.exactly(phrase)) or span in exact
+        if is_hidden and not (general and len(span) == 1) and not any(set(span) <= set(one) for one in seen):
+            yield " ".join(phrase)
+
+
+@dataclass(frozen=True)
+class _Names:
+    said: Words
+    situation: Situation
+    in_places: set[int]
+
+    def find(self, exact: Mapping[range, AbstractSet[str]], places: list[Where]) -> dict[str, Naming]:
+        index, room = self.situation.index, self.situation.index.area(self.situation.area_id)
+        bearers = {at: ids for at in range(len(self.said)) if (ids := index.names.using(self._terms(at)))}
+        telling = {at for at in bearers if self._is_telling(at)}
+        nearby = [where.entity_ids for where in places] or ([index.in_place(room)] if room else [])
+        wholes = {span: ids for span, ids in exact.items() if len(span) > 1 or span.start in telling}
+        pools = [*wholes.values(), *(bearers[at] for at in telling)]
+        common = [ids for ids in pools if len(ids) > MOST_BEARERS][:MOST_COMBINED]
+        narrowed = [one & other for one in common for other in nearby] + [a & b for a, b in combinations(common, 2)]
+        ids = {key for pool in (*pools, *narrowed) if len(pool) <= MOST_BEARERS for key in pool}
+        ids.update(key for pool in wholes.values() for key in islice(pool, MOST_BEARERS))
+        return {
+            entity.id: Naming(
+                entity,
+                frozenset(at for at, pool in bearers.items() if entity.id in pool and self._counts(at))
+                | {at for span, pool in wholes.items() if entity.id in pool for at in span},
+                any(entity.id in pool for pool in wholes.values()),
+            )
+            for entity in index.entities(sorted(ids))
+            if self.situation.grant.allows(entity)
+        }
+
+    def _counts(self, at: int) -> bool:
+        """A kind, a room or a number is part of a name only beside a word that is none of those."""
+        return any(self._is_telling(near) for near in (at - 1, at, at + 1) if 0 <= near < len(self.said))
+
+    def _terms(self, at: int) -> set[str]:
+        word, vocabulary, names = self.said[at], self.situation.language.vocabulary, self.situation.index.names
+        if word in vocabulary.minor:
+            return set()
+        terms = {
+            form
+            for variant in vocabulary.variants((word,))
+            if len(variant) == 1
+            for form in vocabulary.forms(variant[0])
+        }
+        terms |= {"".join(self.said[start : start + 2]) for start in (at - 1, at) if start >= 0}
+        if any(map(names.knows, terms)) or vocabulary.means_something(word):
+            return terms
+        return {term for term, is_close in names.resembling(word).items() if is_close}
+
+    def _is_telling(self, at: int) -> bool:
+        word, vocabulary = self.said[at], self.situation.language.vocabulary
+        return not (
+            at in self.in_places
+            or word in vocabulary.minor
+            or vocabulary.cues[(word,)]
+            or vocabulary.kinds[(word,)]
+            or vocabulary.numbers.is_number(word)
+        )
