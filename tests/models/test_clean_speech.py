@@ -1,13 +1,17 @@
 """What a model writes, and what of it is spoken."""
 
+import asyncio
 import json
 import random
+import re
 
 import pytest
 
 from agenthub.language.catalogue import Languages
 from agenthub.wording.claims import claims
 from agenthub.wording.cleaning import Sentences, clean
+from tests.support.model import says
+from tests.support.voice import speech_of, voice_of
 
 PROSE = {
     "It is 3.5 degrees. Dr. No is here! Is he?": ["It is 3.5 degrees.", "Dr. No is here!", "Is he?"],
@@ -119,3 +123,25 @@ def test_every_chunking_gives_the_same_result():
 )
 async def test_claims_are_told_from_denials_and_questions(language, sentence, is_claim):
     assert claims(sentence, (await Languages().first_of(language)).vocabulary) is is_claim
+
+
+async def test_a_stream_is_cleaned_across_chunks_and_spoken_as_it_arrives(thinking, model):
+    gate = asyncio.Event()
+    start = ("<thi", "nk>A book.</th", "ink>*", "*Herman", " Melville*", "* wrote it. 🐋 ")
+    model.script(says(*start, gate, "See [the li", "brary](htt", "ps://a.test/b).<|im_", "end|>"))
+    async with voice_of(thinking.hub) as voice, voice.socket() as socket:
+        await socket.send_json({"text": "who wrote Moby Dick"})
+        frames = [await socket.receive_json()]
+        assert speech_of(frames).strip() == "Herman Melville wrote it."
+        gate.set()
+        while not frames[-1]["done"]:
+            frames.append(await socket.receive_json())
+    assert speech_of(frames) == "Herman Melville wrote it. See the library."
+
+
+async def test_a_call_written_as_text_is_never_read_aloud(thinking, model):
+    for text in CALLS:
+        model.default = says(*(text[at : at + 5] for at in range(0, len(text), 5)))
+        answer = await thinking.say("make it easier to read at my desk")
+        assert answer.speech, text
+        assert not re.search(r"[][{}<>_`=]|devices|query|arguments", answer.speech), (text, answer.speech)
