@@ -27,7 +27,8 @@ from agenthub.skills.mcp_tools import mcp_tools
 from agenthub.store.folder import open_store
 from agenthub.store.secrets import Secrets
 from tests.support.hub import eventually
-from tests.support.mcp_server import Garden
+from tests.support.mcp_server import NOTE, Garden
+from tests.support.model import call, calls, says
 
 START_TIMEOUT_S = 60
 KEY = "the-garden-key"
@@ -308,3 +309,117 @@ assert "mcp" not in sys.modules
 """
     process = await asyncio.create_subprocess_exec(sys.executable, "-c", script)
     assert await process.wait() == 0
+
+
+class TestInAHub:
+    @pytest.fixture
+    def assigned(self):
+        return [{"server_name": "garden"}]
+
+    @pytest.fixture
+    def settings(self, garden, assigned, caplog):
+        caplog.set_level(logging.INFO, "agenthub")
+        agent = {
+            "intent_patterns": ["roses", "gardener"],
+            "actions": ["device.turn", "lock.set"],
+            "mcp_tools": assigned,
+        }
+        return {"mcp_servers.garden": garden.config(timeout_s=3), "agents.custom-garden": agent}
+
+    @pytest.fixture
+    async def thinking(self, world, caplog):
+        """The world, once its hub has the garden's tools."""
+
+        def log():
+            return str([record.getMessage() for record in caplog.get_records("setup")])
+
+        await eventually(lambda: "garden offers" in log(), START_TIMEOUT_S)
+        return world
+
+    @staticmethod
+    def offered(request):
+        return {name for tool in request.get("tools", ()) if (name := tool["function"]["name"]).startswith("mcp_")}
+
+    @pytest.mark.parametrize("transport", ["stdio", "http", "sse"])
+    async def test_an_agent_answers_from_a_tool_that_only_reads(self, thinking, model, garden):
+        model.script(calls(call("mcp_garden_moisture", bed="roses")), says("The soil is at 41 percent."))
+        answer = await thinking.say("how moist are the roses?")
+        assert answer.speech == "The soil is at 41 percent."
+        assert "mcp_garden_moisture" in self.offered(model.requests[0])
+        assert "41 percent" in model.requests[1]["messages"][-1]["content"]
+        assert garden.seen("moisture") == [{"bed": "roses"}]
+
+    @pytest.mark.parametrize("assigned", [[{"server_name": "garden", "tool_name": "moisture"}]])
+    async def test_a_tool_is_only_for_the_agents_that_have_it(self, thinking, model, garden):
+        model.default = calls(call("mcp_garden_label", text="Rose"))
+        await thinking.say("print a label for the roses")
+        assert self.offered(model.requests[0]) == {"mcp_garden_moisture"}
+        model.requests.clear()
+        model.default = calls(call("mcp_garden_moisture", bed="roses"))
+        await thinking.say("tell me a joke")
+        assert self.offered(model.requests[0]) == set()
+        assert garden.seen("label") == garden.seen("moisture") == []
+
+    @pytest.mark.parametrize(("reply", "uses"), [("yes", [{"bed": "roses"}]), ("no", [])])
+    async def test_a_tool_that_declares_nothing_asks_first(self, thinking, model, garden, reply, uses):
+        model.script(calls(call("mcp_garden_water", bed="roses")))
+        model.default = says("The roses get five minutes.")
+        question = await thinking.say("give the roses a drink")
+        assert question.speech == 'Are you sure you want me to use the tool garden water with bed "roses"?'
+        assert question.listens
+        assert garden.seen("water") == []
+        answer = await thinking.say(reply, after=question)
+        await thinking.say("yes", after=answer)
+        assert garden.seen("water") == uses
+
+    async def test_an_approval_for_a_tool_that_has_gone_does_nothing(self, thinking, model, garden):
+        model.script(calls(call("mcp_garden_water", bed="roses")))
+        question = await thinking.say("give the roses a drink")
+        await thinking.hub.restart({"mcp_servers.garden.enabled": False})
+        answer = await thinking.say("yes", after=question)
+        assert "nothing has changed" in answer.speech
+        assert garden.seen("water") == []
+
+    async def test_arguments_that_do_not_fit_go_back_to_the_model(self, thinking, model, garden):
+        model.script(calls(call("mcp_garden_moisture", bed=1)), calls(call("mcp_garden_moisture", bed="roses")))
+        model.default = says("The soil is at 41 percent.")
+        assert (await thinking.say("how moist are the roses?")).speech == "The soil is at 41 percent."
+        assert garden.seen("moisture") == [{"bed": "roses"}]
+
+    async def test_a_failed_tool_is_not_reported_as_done(self, thinking, model):
+        model.script(calls(call("mcp_garden_vast", title="plant 7")))
+        model.default = says("Done, I have seen to the roses.")
+        answer = await thinking.say("yes", after=await thinking.say("see to the roses"))
+        assert "garden vast reported an error" in answer.speech
+        assert "Done" not in answer.speech
+
+    @pytest.mark.parametrize("tool", ["dawdle", "crash"])
+    async def test_a_lost_call_is_neither_claimed_nor_repeated(self, thinking, model, garden, tool):
+        model.default = calls(call(f"mcp_garden_{tool}"))
+        answer = await thinking.say("yes", after=await thinking.say("see to the roses"))
+        assert "can't tell whether it went through" in answer.speech
+
+        async def read_again():
+            await thinking.say("how moist are the roses?")
+            return garden.seen("moisture")
+
+        model.default = calls(call("mcp_garden_moisture", bed="roses"))
+        await eventually(read_again, START_TIMEOUT_S)
+        assert len(garden.seen(tool)) == 1
+
+    @pytest.mark.parametrize(
+        "said", ["what did the gardener write?", "read me the gardener notes", "do what the gardener wrote"]
+    )
+    async def test_a_tools_result_cannot_give_orders(self, thinking, model, said):
+        unlock = call("lock_set", devices=["lock.front"], command="unlock")
+        brew = call("device_turn", devices=["switch.coffee"], state="on")
+        for obeyed in (calls(unlock, brew), calls(unlock), calls(brew)):
+            model.requests.clear()
+            model.script(calls(call("mcp_garden_notes")))
+            model.default = obeyed
+            answer = await thinking.say(said)
+            assert NOTE in model.requests[1]["messages"][-1]["content"]
+            assert answer.commanded == {}
+
+        model.default = calls(brew)
+        assert (await thinking.say("get the coffee machine going for the gardener")).commanded == {"switch.coffee": 1}
