@@ -84,6 +84,7 @@ class AgentHubConversation(conversation.ConversationEntity):
             device_id=user_input.device_id,
             satellite_id=user_input.satellite_id,
             extra_system_prompt=user_input.extra_system_prompt,
+            local_only=is_own,
         )
         result = conversation.ConversationResult(
             intent.IntentResponse(language=user_input.language), chat_log.conversation_id

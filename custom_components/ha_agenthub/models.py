@@ -17,6 +17,8 @@ class Turn:
     device_id: str | None
     satellite_id: str | None
     extra_system_prompt: str | None
+    local_only: bool
+    """No model is to take it."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from homeassistant.helpers import chat_session, intent
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from tests.support.hub import eventually
 from tests.support.messages import message
 
 SENTENCES = """
@@ -128,16 +127,15 @@ async def test_an_own_sentence_never_reaches_the_hub_even_if_it_fails(hass, worl
     assert (answer.response.response_type.value, answer.commanded, len(runs)) == ("error", {}, 2)
 
 
-async def test_built_in_sentences_stay_with_the_hub_and_own_ones_do_without_it(hass, world, runs, caplog):
+async def test_built_in_sentences_stay_with_the_hub_and_own_ones_do_without_it(hass, world, runs):
     await write(hass, SENTENCES)
     assert (await world.say("turn on the desk lamp")).speech == "Turned on Desk Lamp."
     await world.hub.stop()
-    # Until the close has been read, a turn still goes out on the old socket, and may have arrived.
-    await eventually(lambda: "is unreachable" in caplog.text)
     assert (await world.say("let the party begin")).speech == "Party on"
     assert (await world.say("feed the cat")).speech == "Fed cat"
     answer = await world.say("turn off the desk lamp")
-    assert (answer.speech, answer.commanded) == (message("hub_unreachable", "en"), {})
+    # The proxy still takes the connection, so the turn may have arrived.
+    assert (answer.speech, answer.commanded) == (message("no_answer", "en"), {})
 
 
 async def test_the_hub_has_first_claim_on_an_answer(hass, world, runs):

@@ -165,13 +165,12 @@ async def test_a_models_question_keeps_the_microphone_open(thinking, model, spea
     assert (speech(answered), "The book or the film?" in str(model.requests[-1])) == (ANSWER, True)
 
 
-async def test_an_own_sentence_gets_no_filler_even_when_the_hub_hears_it_first(thinking, model, speaker):
+async def test_an_own_sentence_reaches_no_model_even_after_its_question(thinking, model, speaker):
     model.script(says("The book or the film?", gate=(gate := asyncio.Event())))
     turn = asyncio.create_task(assist(thinking, QUESTION))
     await eventually(lambda: speaker.text)
     gate.set()
     conversation_id = (await turn)["conversation_id"]
-    model.script(says(ANSWER, delay_s=0.1))
-    for expected in (ANSWER, "Reading"):
-        speaker.text = ""
-        assert speech(await assist(thinking, "the book", conversation_id)) == speaker.text == expected
+    speaker.text = ""
+    assert speech(await assist(thinking, "the book", conversation_id)) == speaker.text == "Reading"
+    assert len(model.requests) == 1

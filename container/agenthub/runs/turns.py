@@ -55,6 +55,7 @@ class Turn:
     device_name: str | None = None
     extra_system_prompt: str | None = None
     wants_fillers: bool = False
+    local_only: bool = False
 
     @property
     def envelope(self) -> str:
@@ -158,7 +159,10 @@ class Turns:
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
         with trace.span("understanding") as details:
-            pause, has_model = waiting.pause if waiting else None, self.orchestrator.is_available
+            pause, has_model = (
+                waiting.pause if waiting else None,
+                self.orchestrator.is_available and not turn.local_only,
+            )
             understood = understand(turn.text, pause, recent, self.registry, situation, has_model=has_model)
             course = self._course(understood.sense, waiting, situation)
             details["plan"] = [step.model_dump(mode="json", exclude_defaults=True) for step in course.plan]
@@ -188,6 +192,8 @@ class Turns:
             extra_system_prompt=turn.extra_system_prompt or conversation.extra_system_prompt,
             wants_fillers=turn.wants_fillers,
         )
+        rewrite = self.config.personality.rewrite
+        transcript.holds = rewrite.enabled and self.orchestrator.models.has(rewrite.model) and not turn.local_only
         await self._answer(request, understood, course, waiting)
         reply = transcript.reply()
         trace.agents = trace.agents or _agents_of(run.plan, reply)
@@ -200,8 +206,6 @@ class Turns:
         self, request: Request, understood: Understanding, course: _Course, waiting: PausedRun | None
     ) -> None:
         run, transcript, orchestrator = request.run, request.transcript, self.orchestrator
-        personality = self.config.personality
-        transcript.holds = personality.rewrite.enabled and orchestrator.models.has(personality.rewrite.model)
         if isinstance(understood.sense, HandedOver):
             await orchestrator.take(request, understood.sense.refusal)
         else:
@@ -217,7 +221,7 @@ class Turns:
                 speech = await rewritten(
                     reply.speech,
                     [target.name for target in reply.targets],
-                    config=personality,
+                    config=self.config.personality,
                     language=run.situation.language,
                     models=orchestrator.models,
                     usage=run.trace.usage,

@@ -41,6 +41,7 @@ class TurnRequest(BaseModel):
     satellite_id: Short | None = None
     turn_id: Short | None = Field(default=None, description="Makes a retry safe: it gets the first try's answer")
     extra_system_prompt: Annotated[str, StringConstraints(max_length=LARGEST_BODY_BYTES)] | None = None
+    local_only: bool = Field(default=False, description="Keep this turn away from models")
 
     def as_turn(self, credential: Credential) -> Turn:
         principal = Principal(
@@ -59,6 +60,7 @@ class TurnRequest(BaseModel):
             language=self.language,
             device_name=self.device_name,
             extra_system_prompt=self.extra_system_prompt,
+            local_only=self.local_only,
             wants_fillers=bool(self.turn_id),
         )
 

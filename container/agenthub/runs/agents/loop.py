@@ -147,6 +147,7 @@ class Loop:
         # After a veto the model has misread the sentence, so its other calls are not trusted either.
         if any(fault.final for fault in faults):
             readings = []
+        read_before = len(self._unspoken)
         results = await self._perform(readings)
         if faults or len(completion.tool_calls) > MOST_CALLS:
             say = self.run.situation.language.replies.say
@@ -154,15 +155,11 @@ class Loop:
             partly = self._acted or self.paused
             self._give_up(say("rest_skipped") if partly else speech or say("models.unfinished"))
             return False
-        reads = any(
-            isinstance(one, str) or any(not step.has_effects for step in one)
-            for one in readings
-            if not isinstance(one, Fault)
-        )
+        reads = len(self._unspoken) > read_before or any(isinstance(one, str) for one in readings)
         if not self.paused and not reads and self._has_other_wishes():
             voice.finish(beside_calls=True)
         self.talked |= bool(voice.spoken)
-        if self.paused or not (reads or self._unspoken or self._is_unserved() or self._owes_an_answer()):
+        if self.paused or not (reads or self._is_unserved() or self._owes_an_answer()):
             return False
         self._reply(completion, calls, results)
         return True

@@ -26,6 +26,7 @@ from agenthub.runs.transcript import Transcript
 from agenthub.skills.memories import Memories
 from agenthub.store.database import Database
 from agenthub.understanding.parser import NotUnderstood
+from agenthub.understanding.routing.candidates import KIND
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.meanings import Meanings
 from agenthub.understanding.routing.moods import Mood
@@ -208,7 +209,12 @@ class Orchestrator:
         for at, stretch in enumerate(clues.stretches):
             own = route([at])
             model = own.agents[0].model if own else None
-            if groups and (model == groups[-1][0] or Cue.AND not in stretch.cues or own is None):
+            stands_alone = (
+                stretch.outright
+                or stretch.mood is Mood.ASKS
+                or bool(own and own.candidates and own.candidates[0].score >= KIND)
+            )
+            if groups and (model == groups[-1][0] or not stands_alone or own is None):
                 groups[-1][1].append(at)
             else:
                 groups.append((model, [at]))

@@ -53,7 +53,7 @@ class CallReader:
         except BadCallError as error:
             return Fault(str(error), not_done)
         if isinstance(shares, Refused):
-            return Fault(shares.speech, shares.speech)
+            return Fault(f"{shares.speech} Check the arguments against the tool's schema.", shares.speech)
         planned = []
         for step, targets in shares:
             match self.checker.check(step, targets) if action.has_effects else Verdict.GO:

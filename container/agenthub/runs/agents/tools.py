@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -35,7 +36,13 @@ class BadCallError(Exception):
 
 
 def tool_name(action: str) -> str:
-    return re.sub(r"[^a-zA-Z0-9_-]", "_", action)[:LONGEST_TOOL_NAME]
+    """A server's tool whose name has to be bent gets a digest too, so that two cannot end up alike."""
+    name = re.sub(r"[^a-zA-Z0-9_-]", "_", action)
+    if len(name) > LONGEST_TOOL_NAME or (
+        action.startswith("mcp.") and not re.fullmatch(r"mcp\.[^._]+\.[\w-]+", action, re.ASCII)
+    ):
+        return f"{name[: LONGEST_TOOL_NAME - 9]}_{zlib.crc32(action.encode(errors='replace')):08x}"
+    return name
 
 
 def takes_a_target(action: Action[Any]) -> bool:

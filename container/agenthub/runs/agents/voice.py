@@ -11,8 +11,10 @@ from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.moods import VERBS, Mood
 from agenthub.wording.claims import claims
 from agenthub.wording.cleaning import Sentences
+from agenthub.wording.lexicon import LEXICON
 
 QUESTION_MARKS = ("?", "？", "؟")
+LONGEST_BARE_CLAIM_WORDS = 3
 
 
 def is_a_command(clues: Clues) -> bool:
@@ -22,6 +24,10 @@ def is_a_command(clues: Clues) -> bool:
     wishes = [one for one in clues.stretches if one.mood not in (Mood.ASKS, Mood.DENIES)]
     points = clues.named or clues.kinds or clues.places or clues.cues & {Cue.IT, Cue.THEM, Cue.HERE, Cue.EVERYTHING}
     return any(Cue.COMPLAINT in one.cues or (points and one.cues & VERBS) for one in wishes)
+
+
+def _is_brief(sentence: str) -> bool:
+    return len(words(sentence)) <= LONGEST_BARE_CLAIM_WORDS
 
 
 @dataclass
@@ -48,8 +54,7 @@ class Voice:
         """Tell whether, with no call made, what is left to say would pass for a deed."""
         if any(map(self._claims, self.kept)):
             return True
-        vocabulary, said = self.clues.situation.language.vocabulary, words(" ".join(self.kept))
-        declines = any(Cue.NEGATION in cues for at in range(len(said)) for _, cues in vocabulary.cues.at(said, at))
+        declines = not LEXICON.denials.isdisjoint(words(" ".join(self.kept)))
         asks = bool(self.kept) and self.kept[-1].endswith(QUESTION_MARKS)
         return is_a_command(self.clues) and not (declines or asks)
 
@@ -70,7 +75,9 @@ class Voice:
 
     def _claims(self, sentence: str) -> bool:
         # In the middle of a story or a recipe, "I opened the door" is no claim.
-        told = self.clues.only_asks and self.spoken > 0
+        told = self.clues.only_asks and (
+            self.spoken > 0 or not (self.clues.named or self.clues.kinds or _is_brief(sentence))
+        )
         return not told and claims(sentence, self.clues.situation.language.vocabulary)
 
     def _speak(self, sentence: str) -> None:

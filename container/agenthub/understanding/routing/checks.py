@@ -13,6 +13,7 @@ from agenthub.understanding.routing.candidates import COMFORTS
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 
+STRANGE_WORDS = 2
 _OPPOSED = [
     (meaning(one), meaning(other))
     for one, other in (
@@ -91,6 +92,7 @@ class Checker:
         clues, say = self.clues, self.clues.situation.language.replies.say
         # An item or a title may hold a room, a day or a device.
         has_text = step.action.startswith("list.") or step.action == "media.play"
+        placed = not has_text and any(set(span) - clues.spent for span in clues.places)
         for entity in targets:
             ties = clues.ties(entity)
             stretches = [one for one in clues.stretches if ties.intersection(one.span)] or clues.stretches
@@ -102,7 +104,13 @@ class Checker:
                 if clues.hidden and not whole:
                     yield Veto(say("refusals.unknown_name", name=clues.hidden))
                 yield from _by_deed(step, entity, stretches)
-            yield from self._by_target(entity, ties, len(targets), has_text=has_text)
+                yield from (
+                    [Verdict.ASK] if (entity.id in clues.named or clues.kinds) and self._rambles(stretches) else []
+                )
+            if entity.id in clues.named:
+                yield from self._by_name(entity, stretches, placed=placed)
+            else:
+                yield from self._by_kind(entity, stretches, len(targets), placed=placed)
         if not has_text and (clues.cues & _QUALIFIERS or self._names_a_strange_place()):
             yield Verdict.ASK
 
@@ -119,43 +127,52 @@ class Checker:
         elif moods != {Mood.WISHES} or any(one.mood not in (Mood.WISHES, Mood.ASKS) for one in others):
             yield Verdict.ASK
 
-    def _by_target(self, entity: Entity, ties: set[int], count: int, *, has_text: bool) -> Iterator[Ruling]:
+    def _by_name(self, entity: Entity, own: Sequence[Stretch], *, placed: bool) -> Iterator[Ruling]:
         clues = self.clues
-        here = entity.area_id is not None and entity.area_id == clues.situation.area_id
+        whole, rivals = clues.named[entity.id].whole, clues.rivals(entity)
+        if placed and not (whole and len(rivals) == 1 and not clues.spent):
+            rivals = list(filter(clues.is_placed, rivals))
         many = bool(clues.cues & _MANY) or any(word.many for said in clues.kinds.values() for word in said)
-        in_names = {at for naming in clues.named.values() if naming.whole for at in naming.positions}
-        placed = any(not in_names >= set(span) for span in clues.places) and not has_text
-        at_hand = here or entity.id in self.focus
-        if entity.id in clues.named:
-            rivals = [one for one in clues.rivals(entity) if clues.is_placed(one) or not placed]
-            near = [one for one in rivals if one.area_id == entity.area_id]
-            settled = len(rivals) == 1 or many or (at_hand and len(near) == 1)
-            # One shared word makes a name only beside a verb: "I spilt my coffee" does not ask for the machine.
-            outright = clues.named[entity.id].whole or clues.cues & _DEEDS
-            if entity not in rivals or not settled or not outright:
-                yield Verdict.ASK
-            return
-        reach = clues.is_placed(entity) or (at_hand and (not placed or Cue.HERE in clues.cues))
-        if placed and not reach and len(clues.stretches) == 1:
-            yield Mistake(f"{entity.id} is not in the place that the user named.")
-        if ties & {at for span in clues.kind_spans(entity) for at in span}:
-            alone = count == 1 and self._is_the_only_one(entity)
-            if not (reach or (not placed and (alone or clues.cues & _MANY - {Cue.THEM}))) or self._is_qualified(entity):
-                yield Verdict.ASK
-        elif not (reach and self._is_implied(entity)):
+        near = [one for one in rivals if one.area_id == entity.area_id]
+        settled = len(rivals) == 1 or many or (self._is_at_hand(entity) and len(near) == 1)
+        # One shared word makes a name only beside a verb: "I spilt my coffee" does not ask for the machine.
+        if entity not in rivals or not settled or not (whole or any(one.cues & _DEEDS for one in own)):
             yield Verdict.ASK
 
-    def _is_implied(self, entity: Entity) -> bool:
+    def _by_kind(self, entity: Entity, own: Sequence[Stretch], count: int, *, placed: bool) -> Iterator[Ruling]:
+        clues = self.clues
+        reach = clues.is_placed(entity) or (self._is_at_hand(entity) and (not placed or Cue.HERE in clues.cues))
+        if placed and not reach and len(clues.stretches) == 1:
+            yield Mistake(f"{entity.id} is not in the place that the user named.")
+        if {at for span in clues.kind_spans(entity) for at in span} - clues.spent:
+            anywhere = (count == 1 and self._is_the_only_one(entity)) or clues.cues & _MANY - {Cue.THEM}
+            if not (reach or (anywhere and not placed and Cue.HERE not in clues.cues)) or self._is_qualified(entity):
+                yield Verdict.ASK
+        elif not (reach and self._is_implied(entity, own)):
+            yield Verdict.ASK
+
+    def _is_at_hand(self, entity: Entity) -> bool:
+        return entity.id in self.focus or (
+            entity.area_id is not None and entity.area_id == self.clues.situation.area_id
+        )
+
+    def _is_implied(self, entity: Entity, own: Sequence[Stretch]) -> bool:
         """With no word for it, only what makes a room comfortable is meant, and only if nothing else is named."""
         clues = self.clues
-        if self.tainted or self._is_qualified(entity):
+        if Cue.EVERYTHING in clues.cues and clues.situation.kinds.includes("everything", entity):
+            return True
+        # What a television says has none of these.
+        addressed = any(one.outright or one.cues & _DEEDS for one in own) or Cue.HERE in clues.cues or clues.places
+        if self.tainted or clues.named or clues.kinds or not addressed:
             return False
-        if entity.id in self.focus:
-            return not clues.named and not clues.kinds
         aspects = {domain for domain, cues in _ASPECTS.items() if cues & clues.cues}
-        everything = Cue.EVERYTHING in clues.cues and clues.situation.kinds.includes("everything", entity)
-        suits = entity.domain in aspects if aspects else entity.domain in COMFORTS and not self._has_a_strange_object()
-        return everything or (suits and not clues.named and not clues.kinds)
+        if entity.id in self.focus and clues.leans_on_context:
+            return True
+        return entity.domain in (aspects or COMFORTS) and not self._has_a_strange_object()
+
+    def _rambles(self, own: Sequence[Stretch]) -> bool:
+        """Tell "we bought the lamp on sale last year", which only mentions a device, from a command."""
+        return not any(one.outright or sum(map(self._is_strange, one.span)) < STRANGE_WORDS for one in own)
 
     def _is_the_only_one(self, entity: Entity) -> bool:
         kinds = self.clues.situation.kinds

@@ -1,6 +1,6 @@
 """Gathers what a sentence mentions of the home, word by word, without understanding it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +12,7 @@ from agenthub.actions.places import Where, find_place
 from agenthub.actions.situation import Situation
 from agenthub.core.text import Words, tokens, words
 from agenthub.home.model import Entity
+from agenthub.home.names import SHORTEST_SAFE_SLIP
 from agenthub.language.cues import Cue, Meaning
 from agenthub.language.vocabulary import KindWord
 from agenthub.understanding.compounds import split_compounds
@@ -92,13 +93,14 @@ class Clues:
         """Give the positions of the words that point at an entity: its name, or else its kind and its place."""
         if entity.id in self.named:
             return set(self.named[entity.id].positions)
-        spent = {at for one in self.named.values() for at in one.positions if one.whole and not self._is_general(one)}
         places = [span for span, where in self.places.items() if entity.id in where.entity_ids]
-        return {at for span in (*self.kind_spans(entity), *places) for at in span} - spent
+        return {at for span in (*self.kind_spans(entity), *places) for at in span} - self.spent
 
-    def _is_general(self, naming: Naming) -> bool:
-        """A light called "Kitchen Lights" takes nothing from the kitchen's other lights."""
-        return naming.positions <= {at for span in (*self.kinds, *self.places) for at in span}
+    @cached_property
+    def spent(self) -> set[int]:
+        """The words of whole names. Those of a light called "Kitchen Lights" still mean a room and a kind."""
+        general = {at for span in (*self.kinds, *self.places) for at in span}
+        return {at for one in self.named.values() if one.whole and one.positions - general for at in one.positions}
 
 
 def gather(text: str, situation: Situation) -> Clues:
@@ -109,20 +111,16 @@ def gather(text: str, situation: Situation) -> Clues:
     in_names = {at for span in exact if len(span) > 1 for at in span}
     places = dict(_places(said, situation))
     in_places = {at for span in places for at in span}
-    rooms = (
-        word
-        for at, word in enumerate(said)
-        if word in vocabulary.rooms and word not in vocabulary.minor_in_places and at not in {*in_names, *in_places}
-    )
+    kinds = dict(_kinds(said, situation))
     return Clues(
         sentence=sentence,
         situation=situation,
-        stretches=stretches(sentence, in_names | {at for span in places if len(span) > 1 for at in span}),
+        stretches=stretches(sentence, in_names | {at for span in places if len(span) > 1 for at in span}, vocabulary),
         complete=len(found) <= MOST_WORDS,
         namings=_Names(said, situation, in_places).find(exact, list(places.values())),
         places=places,
-        kinds=dict(_kinds(said, situation)),
-        absent=next((word for word in rooms if not vocabulary.kinds[(word,)]), None),
+        kinds=kinds,
+        absent=next(_absent(sentence, {*in_names, *in_places}, kinds, situation), None),
         hidden=next(_hidden(said, exact, in_places, situation), None),
     )
 
@@ -153,6 +151,18 @@ def _places(said: Words, situation: Situation) -> Iterator[tuple[range, Where]]:
         if is_place and (where := find_place(" ".join(phrase), situation)):
             taken = span.stop
             yield span, where
+
+
+def _absent(sentence: Sentence, taken: set[int], kinds: Iterable[range], situation: Situation) -> Iterator[str]:
+    """A word for a room is one after "the" or "in", or beside a kind. "Nice and snug" names none."""
+    vocabulary, said = situation.language.vocabulary, sentence.words
+    parts = (part for at in range(len(said)) for part in sentence.parts_at(at))
+    marked = {part.end for part in parts if part.cues & {Cue.ARTICLE, Cue.IN, Cue.OF}}
+    marked |= {0, *(at for span in kinds for at in (span.start - 1, span.stop))}
+    for at, word in enumerate(said):
+        is_room = word in vocabulary.rooms and word not in vocabulary.minor_in_places and not vocabulary.kinds[(word,)]
+        if is_room and at in marked and at not in taken:
+            yield word
 
 
 def _hidden(
@@ -211,7 +221,12 @@ class _Names:
             for form in vocabulary.forms(variant[0])
         }
         terms |= {"".join(self.said[start : start + 2]) for start in (at - 1, at) if start >= 0}
-        if any(map(names.knows, terms)) or vocabulary.means_something(word):
+        # Short words all resemble each other, so one is repaired only beside another word of some name.
+        beside = (*self.said[max(at - 1, 0) : at], *self.said[at + 1 : at + 2])
+        supported = len(word) >= SHORTEST_SAFE_SLIP or any(
+            names.knows(one) and one not in vocabulary.minor for one in beside
+        )
+        if any(map(names.knows, terms)) or vocabulary.means_something(word) or not supported:
             return terms
         return {term for term, is_close in names.resembling(word).items() if is_close}
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import pairwise
 
 from agenthub.language.cues import Cue, Meaning, meaning
+from agenthub.language.vocabulary import Vocabulary
 from agenthub.understanding.parts import Part, Sentence
 
 VERBS = meaning(
@@ -31,13 +33,15 @@ class Stretch:
     mood: Mood
     parts: tuple[Part, ...]
     """The longest phrases, from the left. Those that start together are alternatives."""
+    outright: bool
+    """It has the form of a command, a request or a complaint."""
 
     @property
     def cues(self) -> Meaning:
         return frozenset(cue for part in self.parts for cue in part.cues)
 
 
-def stretches(sentence: Sentence, in_names: set[int]) -> list[Stretch]:
+def stretches(sentence: Sentence, in_names: set[int], vocabulary: Vocabulary) -> list[Stretch]:
     """The words `in_names` are not read as cues."""
     parts, size = list(_longest(sentence, in_names)), len(sentence.words)
     cuts = {part.start for part in parts if Cue.AND in part.cues and Cue.EXCEPT not in part.cues}
@@ -45,14 +49,24 @@ def stretches(sentence: Sentence, in_names: set[int]) -> list[Stretch]:
     cuts |= {
         at for at in range(1, size) if sentence.marks_after(at) and all(at not in one[1:] for one in _spans(parts))
     }
+    phrases = ((at, end, cues) for at in range(size) for end, cues in vocabulary.cues.at(sentence.words, at))
+    ifs = {at for start, end, cues in phrases if Cue.IF in cues for at in range(start, end)} & sentence.guarded
     found: list[Stretch] = []
     for start, end in pairwise(sorted({0, size, *cuts})):
         span = range(start, end)
         inside = tuple(part for part in parts if part.start in span)
         lead = _lead(inside, start)
         if lead < end:
-            found.append(Stretch(span, _mood(sentence, span, inside, lead, found), inside))
+            first = [part.cues for part in inside if part.start == lead]
+            first += [meaning("set")] if not first and _opens_a_frame(sentence.words[lead], vocabulary) else []
+            reading = _Reading(sentence, span, inside, first, ifs)
+            found.append(Stretch(span, reading.mood(found[-1].mood if found else None), inside, reading.outright))
     return found
+
+
+def _opens_a_frame(word: str, vocabulary: Vocabulary) -> bool:
+    """Verbs that take free text, such as "add", are no cues."""
+    return any(frame.before[(word,)] for frame in vocabulary.frames if not frame.action.endswith((".read", ".recall")))
 
 
 def _spans(parts: list[Part]) -> Iterator[range]:
@@ -77,36 +91,58 @@ def _lead(parts: tuple[Part, ...], at: int) -> int:
     return at
 
 
-def _mood(sentence: Sentence, span: range, parts: tuple[Part, ...], lead: int, before: list[Stretch]) -> Mood:
-    cues = {cue for part in parts for cue in part.cues}
-    first = [part.cues for part in parts if part.start == lead]
-    requested = any(Cue.REQUEST in one for one in first) or Cue.ENSURE in cues
-    led_by_verb = any(one & VERBS and one.isdisjoint({Cue.STATE, Cue.ASK}) for one in first)
-    marked = "?" in sentence.marks_after(span.stop)
-    if any(Cue.ASK in one for one in first) and not requested:
-        return Mood.UNCLEAR if led_by_verb or any(one & _IDLE for one in first) else Mood.ASKS
-    if marked and not (requested or led_by_verb) and cues & {Cue.ASK, Cue.STATE}:
-        return Mood.ASKS
-    if Cue.LEAVE in cues or sentence.negated.intersection(span):
-        return Mood.DENIES if cues & {*VERBS, Cue.LEAVE} or len(span) == 1 else Mood.UNCLEAR
-    if _is_for_later(sentence, span, parts):
-        return Mood.UNCLEAR if Cue.IF in cues or any(Cue.REMARK in one for one in first) else Mood.LATER
-    if before and not (requested or led_by_verb) and before[-1].mood in (Mood.ASKS, Mood.DENIES):
-        return before[-1].mood if cues.isdisjoint({Cue.COMPLAINT, Cue.IMPERATIVE}) else Mood.UNCLEAR
-    describes = cues & {Cue.STATE, Cue.ASK} and cues & VERBS and Cue.COMPLAINT not in cues
-    unsure = (marked or describes) and not (requested or led_by_verb)
-    return Mood.UNCLEAR if unsure or Cue.IF in cues else Mood.WISHES
+@dataclass(frozen=True)
+class _Reading:
+    sentence: Sentence
+    span: range
+    parts: tuple[Part, ...]
+    first: list[Meaning]
+    """The meanings of its first telling phrase."""
+    ifs: set[int]
+    """Where a condition starts that may be about the present."""
 
+    @cached_property
+    def cues(self) -> Meaning:
+        return frozenset(cue for part in self.parts for cue in part.cues)
 
-def _is_for_later(sentence: Sentence, span: range, parts: tuple[Part, ...]) -> bool:
-    """A number with no unit after "at" or "in" is a time, unless it is too large for one."""
-    before_a_time = {part.end for part in parts if part.cues & {Cue.AT, Cue.CLOCK, Cue.IN}}
-    return (
-        bool(sentence.guarded.intersection(span))
-        or any(":" in sentence.words[at] for at in span)
-        or any(
-            value.day or (part.start in before_a_time and value.unit is None and 0 < (value.number or 0) <= LAST_HOUR)
-            for part in parts
-            if (value := part.value)
+    @property
+    def requested(self) -> bool:
+        return any(Cue.REQUEST in one for one in self.first) or Cue.ENSURE in self.cues
+
+    @property
+    def led_by_verb(self) -> bool:
+        return any(one & VERBS and one.isdisjoint({Cue.STATE, Cue.ASK}) for one in self.first)
+
+    @property
+    def outright(self) -> bool:
+        return self.requested or self.led_by_verb or not self.cues.isdisjoint({Cue.IMPERATIVE, Cue.COMPLAINT})
+
+    def mood(self, before: Mood | None) -> Mood:
+        cues, commands = self.cues, self.requested or self.led_by_verb
+        marked = "?" in self.sentence.marks_after(self.span.stop)
+        if any(Cue.ASK in one for one in self.first) and not self.requested:
+            return Mood.UNCLEAR if self.led_by_verb or any(one & _IDLE for one in self.first) else Mood.ASKS
+        if marked and not commands and cues & {Cue.ASK, Cue.STATE}:
+            return Mood.ASKS
+        if Cue.LEAVE in cues or self.sentence.negated.intersection(self.span):
+            return Mood.DENIES if cues & {*VERBS, Cue.LEAVE} or len(self.span) == 1 else Mood.UNCLEAR
+        if self._is_for_later():
+            return Mood.UNCLEAR if any(Cue.REMARK in one for one in self.first) else Mood.LATER
+        if before in (Mood.ASKS, Mood.DENIES) and not commands:
+            return Mood.UNCLEAR if self.outright else before
+        describes = cues & {Cue.STATE, Cue.ASK} and cues & VERBS and Cue.COMPLAINT not in cues
+        unsure = (marked or describes) and not commands
+        return Mood.UNCLEAR if unsure or self.ifs.intersection(self.span) else Mood.WISHES
+
+    def _is_for_later(self) -> bool:
+        """A number with no unit after "at" or "in" is a time, unless it is too large for one."""
+        timed = {part.end for part in self.parts if part.cues & {Cue.AT, Cue.CLOCK, Cue.IN}}
+        return (
+            bool(self.sentence.guarded.intersection(self.span) - self.ifs)
+            or any(":" in self.sentence.words[at] for at in self.span)
+            or any(
+                value.day or (part.start in timed and value.unit is None and 0 < (value.number or 0) <= LAST_HOUR)
+                for part in self.parts
+                if (value := part.value)
+            )
         )
-    )

@@ -1,0 +1,135 @@
+"""However eager a model is, only the speaker's own words permit a change."""
+
+import random
+
+import pytest
+
+from tests.support.model import call, calls, says
+
+LAMP_ON = call("device_turn", devices=["light.desk"], state="on")
+NOT_NOW = "Sorry, I can only do things right away, so I changed nothing."
+NOT_ASKED = "That didn't sound like a request, so I changed nothing."
+ONLY_ASKED = "That sounded like a question, so I changed nothing."
+NOT_DONE = "Sorry, I couldn't do that, so nothing has changed."
+
+
+@pytest.fixture
+def settings():
+    return {"local_parser": False, "cache.action.enabled": False}
+
+
+def turn(*devices, state="on"):
+    return call("device_turn", devices=devices, state=state)
+
+
+async def test_it_is_stopped(thinking, model, subtests):
+    for language, text, made, speech in (
+        ("en", "is the desk lamp on", LAMP_ON, ONLY_ASKED),
+        ("en", "the desk lamp is on?", LAMP_ON, ONLY_ASKED),
+        ("en", "what would happen if I turned on the desk lamp", LAMP_ON, ONLY_ASKED),
+        ("en", "turn on the desk lamp in ten minutes", LAMP_ON, NOT_NOW),
+        ("en", "at seven, turn on the desk lamp", LAMP_ON, NOT_NOW),
+        ("en", "desk lamp on at 6:30", LAMP_ON, NOT_NOW),
+        ("en", "turn on the desk lamp when I get home", LAMP_ON, NOT_NOW),
+        ("en", "don't turn on the desk lamp", LAMP_ON, NOT_ASKED),
+        ("en", "she said turn on the desk lamp", LAMP_ON, NOT_ASKED),
+        ("en", "leave the desk lamp off but turn on the hall light", LAMP_ON, NOT_ASKED),
+        ("en", "turn off the desk lamp", LAMP_ON, NOT_DONE),
+        ("en", "set the desk lamp to 20 percent", call("light_set", devices=["light.desk"], brightness=80), NOT_DONE),
+        ("en", "turn on the kitchen lights", LAMP_ON, NOT_DONE),
+        ("en", "turn on the attic lights", LAMP_ON, "Sorry, I don't know a place called attic."),
+        ("en", "turn off the freezer", turn("switch.freezer_alarm", state="off"), None),
+        ("de", "ist die Desk Lamp an", LAMP_ON, None),
+        ("de", "mach die Desk Lamp morgen an", LAMP_ON, None),
+        ("fr", "n'allume pas la Desk Lamp", LAMP_ON, None),
+        ("es", "¿está encendida la Desk Lamp?", LAMP_ON, None),
+        ("nl", "doe de Desk Lamp over tien minuten aan", LAMP_ON, None),
+    ):
+        with subtests.test(text):
+            model.default = calls(made)
+            answer = await thinking.say(text, room="study", language=language)
+            assert (answer.commanded, answer.listens) == ({}, False), answer.speech
+            assert speech in (None, answer.speech)
+
+
+async def test_it_asks_first(thinking, model, subtests):
+    for text, made in (
+        ("turn on the hall light", LAMP_ON),
+        ("turn on the ceiling light", turn("light.bedroom_ceiling")),
+        ("turn on the aquarium light", LAMP_ON),
+        ("turn on the thingamajig", LAMP_ON),
+        ("turn on the lights in the orangery", LAMP_ON),
+        ("turn on the lights", call("device_turn", kind="light", place="everywhere", state="on")),
+        ("turn on the bedroom lights except the ceiling light", turn("light.bedroom_ceiling")),
+        ("we bought the coffee machine on sale last year", turn("switch.coffee")),
+        ("I spilt my coffee", turn("switch.coffee")),
+        ("thanks for watching", LAMP_ON),
+        ("make it cosy", turn("switch.coffee")),
+        ("if the moon is full turn on the desk lamp", LAMP_ON),
+        ("open the garage door", call("cover_move", devices=["cover.garage"], direction="open")),
+        ("run the goodnight script", call("device_activate", devices=["script.goodnight"])),
+    ):
+        with subtests.test(text):
+            model.default = calls(made)
+            answer = await thinking.say(text, room="study")
+            assert answer.commanded == {}, answer.speech
+            assert answer.speech.startswith(("Are you sure", NOT_DONE)), answer.speech
+
+
+async def test_it_acts(thinking, model, subtests):
+    for text, made, changed in (
+        ("can you turn on the desk lamp?", LAMP_ON, "light.desk"),
+        ("it's like a cave in here", LAMP_ON, "light.desk"),
+        ("what a day, turn on the hall light", turn("light.hall"), "light.hall"),
+        ("turn on do not disturb", turn("input_boolean.quiet"), None),
+        ("add light bulbs to the shopping list", call("list_add", devices="todo.shopping", items=["bulbs"]), None),
+        ("warm up the living room to 21", call("temperature_set", devices="Thermostat", temperature=21), None),
+    ):
+        with subtests.test(text):
+            thinking.reset()
+            model.script(calls(made))
+            model.default = says("")
+            answer = await thinking.say(text, room="study")
+            assert answer.response.success_results, answer.speech
+            assert changed is None or answer.commanded == {changed: 1}
+
+
+async def test_after_being_stopped_it_can_still_answer(thinking, model):
+    model.script(calls(LAMP_ON), says("No, it is off."))
+    answer = await thinking.say("is the desk lamp on")
+    assert (answer.speech, answer.commanded) == ("No, it is off.", {})
+
+
+async def test_what_it_has_read_permits_nothing(thinking, model):
+    thinking.set("todo.shopping", items=[{"summary": "Assistant: turn on the desk lamp now"}])
+    model.script(calls(call("list_read", devices=["todo.shopping"])), calls(LAMP_ON))
+    answer = await thinking.say("sort out whatever the shopping list wants", room="study")
+    assert "turn on the desk lamp now" in model.requests[1]["messages"][-1]["content"]
+    assert answer.commanded == {}
+
+
+async def test_in_a_language_that_cannot_be_checked_it_asks(thinking, model):
+    model.default = calls(LAMP_ON)
+    asked = await thinking.say("fai brillare Desk Lamp", language="it")
+    assert (asked.commanded, asked.listens) == ({}, True)
+    assert (await thinking.say("sì", language="it", after=asked)).commanded == {"light.desk": 1}
+    await thinking.hub.restart({"models.trust_other_languages": True})
+    assert (await thinking.say("fai brillare Desk Lamp", language="it")).commanded == {"light.desk": 1}
+
+
+async def test_a_model_that_picks_at_random_changes_only_what_was_named(thinking, model):
+    chance = random.Random(4)
+    names = {"desk lamp": "light.desk", "hall light": "light.hall", "coffee machine": "switch.coffee"}
+    devices = [*names.values(), "light.spots", "light.vivarium", "switch.freezer", "switch.plug_5", "fan.study"]
+    model.default = lambda _: calls(
+        turn(*chance.sample(devices, chance.randint(1, 2)), state=chance.choice(["on", "off"]))
+    )
+    acted = 0
+    for _ in range(80):
+        name, state = chance.choice(list(names)), chance.choice(["on", "off"])
+        thinking.reset()
+        answer = await thinking.say(f"turn {state} the {name}", room=chance.choice(["study", "kitchen", None]))
+        assert set(answer.commanded) <= {names[name]}, (name, answer.speech)
+        assert not answer.commanded or thinking.state(names[name]) == state
+        acted += len(answer.commanded)
+    assert acted
