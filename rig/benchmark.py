@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from rig import report
+from rig import model_report, report
 from rig.case_files import Suite, load_all
 from rig.errors import RigError
 from rig.measure import BUILT_IN, HUB, Measurement, measure
@@ -28,6 +28,19 @@ def _arguments() -> argparse.Namespace:
     )
     parser.add_argument("--failures", action="store_true", help="list the cases that the hub failed")
     parser.add_argument("--built-in-failures", action="store_true", help="list those that the built-in agent failed")
+    parser.add_argument(
+        "--set",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PATH=VALUE",
+        help="configure the hub, as `agenthub config` does; give case files before this",
+    )
+    parser.add_argument(
+        "--instant-model",
+        action="store_true",
+        help="send every turn to a model that answers rightly at once, and measure the prompts and the hub's own time",
+    )
     return parser.parse_args()
 
 
@@ -37,19 +50,26 @@ async def _benchmark(arguments: argparse.Namespace) -> None:
     written = [suite for suite in load_all(arguments.cases) if suite.cases] if arguments.cases else []
     if arguments.cases and not written:
         raise RigError("these files hold no cases")
-    listed = [agent for agent, asked in ((HUB, arguments.failures), (BUILT_IN, arguments.built_in_failures)) if asked]
-
+    reports = model_report if arguments.instant_model else report
     for suite in generated:
-        _show(report.speed(await _measure(suite, listed, RENAMES)))
+        _show(reports.speed(await _measure(suite, arguments, timed=True)))
     if written:
-        _show(report.accuracy([await _measure(suite, listed, 0) for suite in written]))
+        _show(reports.accuracy([await _measure(suite, arguments, timed=False) for suite in written]))
 
 
-async def _measure(suite: Suite, listed: list[str], renames: int) -> Measurement:
+async def _measure(suite: Suite, arguments: argparse.Namespace, *, timed: bool) -> Measurement:
     print(f"Playing {len(suite.cases)} cases of {suite.name}...", file=sys.stderr)
-    measurement = await measure(suite, renames=renames)
-    for agent in listed:
-        _show(report.failures(measurement, agent))
+    instant = arguments.instant_model
+    prompts_only = instant and not timed
+    # A cached route would carry the instant model's right answer over to a later case with the same words.
+    settings = [*(["cache.routing.enabled=false"] if prompts_only else []), *arguments.set]
+    measurement = await measure(
+        suite, renames=RENAMES if timed else 0, settings=settings, instant=instant, alone=prompts_only
+    )
+    if arguments.failures:
+        _show(model_report.misses(measurement) if prompts_only else report.failures(measurement, HUB))
+    if arguments.built_in_failures and not prompts_only:
+        _show(report.failures(measurement, BUILT_IN))
     return measurement
 
 

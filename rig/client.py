@@ -21,11 +21,12 @@ class Reply:
     speech: str
     conversation_id: str | None
     failed: bool = False  # the call itself failed, and the speech says how
+    listens: bool = False  # it waits for an answer
 
     @classmethod
     def from_result(cls, result: dict[str, Any]) -> Self:
         speech = next((part["speech"] for part in result["response"]["speech"].values()), None)
-        return cls(speech or "", result["conversation_id"])
+        return cls(speech or "", result["conversation_id"], listens=result.get("continue_conversation", False))
 
 
 @dataclass

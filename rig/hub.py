@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +39,10 @@ class Hub:
 
 
 @asynccontextmanager
-async def run_hub(instance: Instance, work: Path, program: Path = PROGRAM) -> AsyncIterator[Hub]:
+async def run_hub(
+    instance: Instance, work: Path, program: Path = PROGRAM, settings: Sequence[str] = ()
+) -> AsyncIterator[Hub]:
+    """`settings` are arguments of `agenthub config`."""
     port, api_key, log = free_port(), secrets.token_urlsafe(32), work / "hub.log"
     url = f"http://{HOST}:{port}"
     variables = {
@@ -50,6 +53,10 @@ async def run_hub(instance: Instance, work: Path, program: Path = PROGRAM) -> As
         "AGENTHUB_HOST": HOST,
         "AGENTHUB_PORT": str(port),
     }
+    if settings:
+        async with child((program, "config", *settings), log, variables) as process:
+            if await process.wait():
+                raise RigError(f"the hub refused the settings:\n{tail(log)}")
     started = time.perf_counter()
     async with child((program, "serve"), log, variables) as process:
         await _wait_until_ready(process, url, log)

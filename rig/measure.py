@@ -3,15 +3,19 @@
 import asyncio
 import tempfile
 import time
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from rig.case_files import Case, Suite, Turn
+from rig.case_files import Case, Home, Suite, Turn
 from rig.client import Client, Reply, connect
 from rig.errors import CallError
 from rig.hub import run_hub
 from rig.instance import home_assistant
+from rig.instant_model import YES, Consultation, InstantModel, instant_model
 from rig.judge import Outcome, Verdict, judge
+from rig.needs import needs
 
 HUB, BUILT_IN = "hub", "built-in"
 
@@ -19,6 +23,7 @@ HUB, BUILT_IN = "hub", "built-in"
 WARM_UP = ("what time is it", "is the purple giraffe awake yet")
 SETTLE_S = 0.1  # before each sentence
 GRACE_S = 0.02  # between a reply and reading the states
+MOST_APPROVALS = 4  # in one turn
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class TurnResult:
     reply: Reply
     verdict: Verdict
     ms: float
+    consultation: Consultation | None = None  # with the instant model
+    approvals: int = 0  # how often the hub asked before it made the instant model's calls
 
 
 @dataclass(frozen=True)
@@ -51,16 +58,22 @@ class Measurement:
     after_rename: ByAgent
 
 
-async def measure(suite: Suite, *, renames: int = 0) -> Measurement:
-    """Play every case, then the first `renames` cases again, each right after an entity was renamed."""
+async def measure(
+    suite: Suite, *, renames: int = 0, settings: Sequence[str] = (), instant: bool = False, alone: bool = False
+) -> Measurement:
+    """Play every case, then the first `renames` cases again, each right after an entity was renamed.
+
+    With `instant` the hub has the instant model, and with `alone` the built-in agent is left out.
+    """
     with tempfile.TemporaryDirectory(prefix="agenthub-benchmark-") as work:
         async with (
             home_assistant(suite.home, Path(work)) as instance,
-            run_hub(instance, Path(work)) as hub,
+            instant_model() if instant else nullcontext() as model,
+            run_hub(instance, Path(work), settings=[*(model.settings if model else ()), *settings]) as hub,
             connect(instance) as client,
         ):
-            agents = {HUB: hub.agent_id, BUILT_IN: "conversation.home_assistant"}
-            player = Player(client, agents, {entity.id for entity in suite.home.entities})
+            agents = {HUB: hub.agent_id} | ({} if alone else {BUILT_IN: "conversation.home_assistant"})
+            player = Player(client, agents, suite.home, model)
             turns = [Turn(say=text) for text in WARM_UP]
             languages = sorted({case.language for case in suite.cases})
             await player.play_all([Case(id="warm-up", language=language, turns=turns) for language in languages])
@@ -73,7 +86,8 @@ async def measure(suite: Suite, *, renames: int = 0) -> Measurement:
 class Player:
     client: Client
     agents: dict[str, str]  # name in the report -> conversation entity
-    entity_ids: set[str]
+    home: Home
+    model: InstantModel | None
 
     async def play_all(self, cases: list[Case], rename: str | None = None) -> ByAgent:
         """Give each case to both agents. They take turns at going first, so that neither gains from the order."""
@@ -84,26 +98,36 @@ class Player:
                 if rename:
                     name = f"Renamed {number} {place}"
                     await self.client.call("config/entity_registry/update", entity_id=rename, name=name)
-                results[agent].append(await self._play(self.agents[agent], case))
+                results[agent].append(await self._play(agent, case))
         return results
 
-    async def _play(self, agent_id: str, case: Case) -> CaseResult:
-        device_id = self.client.instance.devices[case.device] if case.device else None
-        before = await self.client.states(self.entity_ids)
+    async def _play(self, agent: str, case: Case) -> CaseResult:
+        entity_ids = {entity.id for entity in self.home.entities}
+        before = await self.client.states(entity_ids)
+        model, needed = self.model if agent == HUB else None, needs(self.home, case)
         turns: list[TurnResult] = []
         conversation_id = None
         for turn in case.turns:
+            consultation = model.expect(next(needed)) if model else None
             await asyncio.sleep(SETTLE_S)
             started = time.perf_counter()
-            try:
-                reply = await self.client.converse(
-                    agent_id, turn.say, language=case.language, conversation_id=conversation_id, device_id=device_id
-                )
-            except CallError as error:
-                reply = Reply(str(error), conversation_id, failed=True)
-            ms = (time.perf_counter() - started) * 1000
+            reply = await self._say(agent, turn.say, case, conversation_id)
+            ms, approvals = (time.perf_counter() - started) * 1000, 0
+            # The instant model's calls are right, so the speaker agrees, and the next turn finds them done.
+            while consultation and consultation.need.calls and reply.listens and approvals < MOST_APPROVALS:
+                reply = await self._say(agent, YES.get(case.language, "yes"), case, reply.conversation_id)
+                approvals += 1
             await asyncio.sleep(GRACE_S)
-            after = await self.client.states(self.entity_ids)
-            turns.append(TurnResult(turn, reply, judge(turn, before, after, reply), ms))
+            after = await self.client.states(entity_ids)
+            turns.append(TurnResult(turn, reply, judge(turn, before, after, reply), ms, consultation, approvals))
             before, conversation_id = after, reply.conversation_id
         return CaseResult(case, turns)
+
+    async def _say(self, agent: str, text: str, case: Case, conversation_id: str | None) -> Reply:
+        device_id = self.client.instance.devices[case.device] if case.device else None
+        try:
+            return await self.client.converse(
+                self.agents[agent], text, language=case.language, conversation_id=conversation_id, device_id=device_id
+            )
+        except CallError as error:
+            return Reply(str(error), conversation_id, failed=True)

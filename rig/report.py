@@ -15,14 +15,14 @@ def speed(measurement: Measurement) -> Iterator[str]:
         f"and ended with {measurement.resident_mb:.0f} MB resident"
     )
     cases = measurement.cases
-    rows = [["turn time, ms", HUB, BUILT_IN, "ratio"], _times("median", cases, median), _times("p95", cases, _p95)]
+    rows = [["turn time, ms", HUB, BUILT_IN, "ratio"], _times("median", cases, median), _times("p95", cases, p95)]
     for category in dict.fromkeys(case.category for case in measurement.suite.cases):
         some = {agent: [one for one in cases[agent] if one.case.category == category] for agent in cases}
         rows.append(_times(f"median, {category}", some, median))
     rows.append(_times("median after a rename", measurement.after_rename, median))
     rows.append(["cases passed", _passed(cases[HUB]), _passed(cases[BUILT_IN]), ""])
     rows.append(["passed after a rename", *(_passed(measurement.after_rename[agent]) for agent in (HUB, BUILT_IN)), ""])
-    yield from _table(rows, labels=1)
+    yield from table(rows, labels=1)
 
 
 def accuracy(measurements: Sequence[Measurement]) -> Iterator[str]:
@@ -38,7 +38,7 @@ def accuracy(measurements: Sequence[Measurement]) -> Iterator[str]:
             share = f"{counts[Outcome.PASS] / len(results):.1%}"
             failed = [str(counts[outcome]) for outcome in failing]
             rows.append([name, agent, _passed(results), share, *failed, f"{median(_milliseconds(results)):.1f}"])
-    yield from _table(rows, labels=2)
+    yield from table(rows, labels=2)
 
 
 def failures(measurement: Measurement, agent: str) -> Iterator[str]:
@@ -57,7 +57,7 @@ def _milliseconds(results: list[CaseResult]) -> list[float]:
     return [turn.ms for result in results for turn in result.turns]
 
 
-def _p95(values: list[float]) -> float:
+def p95(values: list[float]) -> float:
     """Return the nearest-rank percentile."""
     return sorted(values)[math.ceil(0.95 * len(values)) - 1]
 
@@ -71,7 +71,7 @@ def _passed(results: list[CaseResult]) -> str:
     return f"{sum(result.outcome is Outcome.PASS for result in results)}/{len(results)}"
 
 
-def _table(rows: list[list[str]], *, labels: int) -> Iterator[str]:
+def table(rows: list[list[str]], *, labels: int) -> Iterator[str]:
     """Align the first `labels` columns to the left, and the figures to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
