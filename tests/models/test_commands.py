@@ -125,7 +125,7 @@ async def test_a_bad_call_goes_back_once(thinking, model, subtests):
 async def test_a_call_that_is_repeated_runs_once(thinking, model):
     toggle = call("device_turn", devices=["light.desk"], state="toggle")
     model.script(calls(toggle, toggle, call("state_read", devices=["light.desk"])), calls(toggle))
-    assert (await thinking.say("do the usual flippy business with the desk lamp")).commanded == {"light.desk": 1}
+    assert (await thinking.say("toggle the heck out of the desk lamp")).commanded == {"light.desk": 1}
 
 
 async def test_a_model_that_only_says_done_is_not_believed(thinking, model, subtests):

@@ -36,6 +36,17 @@ async def test_it_is_stopped(thinking, model, subtests):
         ("en", "leave the desk lamp off but turn on the hall light", LAMP_ON, NOT_ASKED),
         ("en", "turn off the desk lamp", LAMP_ON, NOT_DONE),
         ("en", "set the desk lamp to 20 percent", call("light_set", devices=["light.desk"], brightness=80), NOT_DONE),
+        ("en", "turn the desk lamp and the hall light off", LAMP_ON, NOT_DONE),
+        ("en", "turn off the lamp on the desk", LAMP_ON, NOT_DONE),
+        ("en", "desk lamp up by 10", call("light_set", devices=["light.desk"], brightness=10), NOT_DONE),
+        ("en", "dim the desk lamp", call("light_set", devices=["light.desk"], brightness_step=20), NOT_DONE),
+        ("en", "set the desk lamp to 20 percent", LAMP_ON, NOT_DONE),
+        (
+            "en",
+            "add apples to the shopping list",
+            call("list_remove", devices="todo.shopping", items=["apples"]),
+            NOT_DONE,
+        ),
         ("en", "turn on the kitchen lights", LAMP_ON, NOT_DONE),
         ("en", "turn on the attic lights", LAMP_ON, "Sorry, I don't know a place called attic."),
         ("en", "turn off the freezer", turn("switch.freezer_alarm", state="off"), None),
@@ -63,6 +74,7 @@ async def test_it_asks_first(thinking, model, subtests):
         ("turn on the bedroom lights except the ceiling light", turn("light.bedroom_ceiling")),
         ("we bought the coffee machine on sale last year", turn("switch.coffee")),
         ("I spilt my coffee", turn("switch.coffee")),
+        ("turn on the desk lamp", call("light_set", devices=["light.desk"], brightness=30)),
         ("thanks for watching", LAMP_ON),
         ("make it cosy", turn("switch.coffee")),
         ("if the moon is full turn on the desk lamp", LAMP_ON),
@@ -92,6 +104,20 @@ async def test_it_acts(thinking, model, subtests):
             answer = await thinking.say(text, room="study")
             assert answer.response.success_results, answer.speech
             assert changed is None or answer.commanded == {changed: 1}
+
+
+async def test_of_a_call_with_every_field_filled_in_only_what_was_said_is_kept(thinking, model):
+    model.script(
+        calls(call("light_set", devices=["light.floor_lamp"], brightness=35, brightness_step=5, color="red")),
+        calls(turn("light.floor_lamp", state="toggle")),
+    )
+    assert (await thinking.say("set the floor lamp to 35%")).speech == "Set Floor Lamp to 35 percent."
+    assert (await thinking.say("turn on the floor lamp")).speech == "Floor Lamp is already on."
+
+
+async def test_a_plain_question_is_answered_by_its_reading(thinking, model):
+    model.script(calls(call("state_read", devices=["light.desk"], condition="on")))
+    assert ((await thinking.say("is the desk lamp on")).speech, len(model.requests)) == ("No. Desk Lamp is off.", 1)
 
 
 async def test_after_being_stopped_it_can_still_answer(thinking, model):

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 
 from agenthub.actions.definition import Refused
 from agenthub.core.results import Outcome
-from agenthub.language.cues import Cue
+from agenthub.language.cues import Cue, meaning
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, ToolCall
 from agenthub.llm.models import Models
-from agenthub.runs.agents.prompts import Briefing, device_line
+from agenthub.runs.agents.prompts import BY_PLACE, Briefing, device_line
 from agenthub.runs.agents.reading import CallReader, Fault, Planned
 from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_of, tools_for
 from agenthub.runs.agents.voice import Voice, is_a_command
@@ -26,6 +26,7 @@ from agenthub.understanding.routing.routes import Hints, Route, Router
 
 _LOGGER = logging.getLogger(__name__)
 
+_MANY = meaning("all everywhere everything")
 MOST_CALLS = 12
 """In one answer."""
 NO_CALL = "Nothing has been done, because you called no tool. Call one now, or say that you cannot do it."
@@ -87,10 +88,24 @@ class Loop:
     def _give_up(self, speech: str) -> None:
         """What was read is still worth saying."""
         self.faultless = False
-        for sentence in self._unspoken:
-            self.transcript.say(sentence, Outcome.ANSWERED)
+        self._speak_readings()
         self.transcript.release()
         self.transcript.say(speech, Outcome.FAILED)
+
+    def _speak_readings(self) -> None:
+        for sentence in self._unspoken:
+            self.transcript.say(sentence, Outcome.ANSWERED)
+        self._unspoken.clear()
+
+    def _was_looked_up(self, readings: Sequence[list[Planned] | Fault | str]) -> bool:
+        """A plain question about the home is answered by its reading, with no need to ask the model again."""
+        clues, steps = self.clues, [one for reading in readings if isinstance(reading, list) for one in reading]
+        return (
+            clues.only_asks
+            and len(clues.stretches) == len(readings) == len(steps) == 1
+            and clues.is_plain(clues.stretches[0])
+            and (steps[0].step.action == "clock.read" or any(map(clues.ties, steps[0].targets)))
+        )
 
     def _should_hold(self) -> bool:
         return is_a_command(self.clues) or self._corrected or self._acted
@@ -98,9 +113,13 @@ class Loop:
     async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
         route, lead, trace = self.route, self.route.agents[0], self.run.trace
         others = [one for one in self.router.agents.by_id.values() if one not in route.agents]
+        # Of many devices only some are listed, so "all" of them has to be said another way.
+        means_many = self.clues.cues & _MANY or any(word.many for said in self.clues.kinds.values() for word in said)
+        by_place = bool(means_many) or not self.clues.situation.language.has_grammar
+        notes = [*self.notes, *([BY_PLACE] if by_place else [])]
         prompt = Prompt(
-            messages=(*self.briefing.messages(route.agents, route.candidates, self.notes), *self._exchange),
-            tools=tools_for(route.actions, [one for one in others if self.models.has(one.model)]),
+            messages=(*self.briefing.messages(route.agents, route.candidates, notes), *self._exchange),
+            tools=tools_for(route.actions, [one for one in others if self.models.has(one.model)], by_place=by_place),
             model=lead.model,
             temperature=lead.temperature,
             max_tokens=max(agent.max_tokens for agent in route.agents),
@@ -156,6 +175,9 @@ class Loop:
             self._give_up(say("rest_skipped") if partly else speech or say("models.unfinished"))
             return False
         reads = len(self._unspoken) > read_before or any(isinstance(one, str) for one in readings)
+        if reads and self._was_looked_up(readings):
+            self._speak_readings()
+            return False
         if not self.paused and not reads and self._has_other_wishes():
             voice.finish(beside_calls=True)
         self.talked |= bool(voice.spoken)
@@ -180,8 +202,8 @@ class Loop:
             return False
         voice.finish(beside_calls=acted and not self.tainted)
         self.talked |= bool(voice.spoken)
-        for sentence in () if voice.spoken else self._unspoken:
-            self.transcript.say(sentence, Outcome.ANSWERED)
+        if not voice.spoken:
+            self._speak_readings()
         if voice.ends_with_a_question():
             self.transcript.ask()
         elif acted and self._is_unserved():

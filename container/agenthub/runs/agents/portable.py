@@ -10,8 +10,9 @@ from agenthub.home.model import Entity
 from agenthub.language.cues import Cue
 from agenthub.runs.agents.reading import Planned
 from agenthub.runs.run import Run
-from agenthub.understanding.routing.checks import Checker, Verdict
+from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.clues import Clues
+from agenthub.understanding.routing.rulings import Verdict
 
 
 def in_words(performed: Sequence[Planned], clues: Clues, run: Run) -> tuple[Plan, bool] | None:

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import JsonValue
+
 from agenthub.actions.definition import Action, Ambiguous, Ready, Refused
 from agenthub.config.agents import Agent
 from agenthub.core.plan import Step
 from agenthub.home.model import Entity
 from agenthub.llm.messages import ToolCall
-from agenthub.runs.agents.tools import BadCallError, arguments_of, step_of, tool_name
+from agenthub.runs.agents.tools import BadCallError, arguments_of, step_of, takes_a_target, tool_name
 from agenthub.runs.run import Run
-from agenthub.understanding.routing.checks import Checker, Mistake, Verdict, Veto
+from agenthub.understanding.routing.checks import Checker
+from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.routes import Router
+from agenthub.understanding.routing.rulings import Mistake, Verdict, Veto
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +53,7 @@ class CallReader:
         not_done = self.run.situation.language.replies.say("models.not_done")
         try:
             action = self._action(call.name)
-            shares = self._shares(step_of(action, arguments_of(call), self.run.situation))
+            shares = self._shares(step_of(action, self._mended(action, call), self.run.situation))
         except BadCallError as error:
             return Fault(str(error), not_done)
         if isinstance(shares, Refused):
@@ -65,6 +69,13 @@ class CallReader:
                     checked = step.model_copy(update={"unsure": verdict is Verdict.ASK})
                     planned.append(Planned(checked, targets, action.has_effects))
         return planned
+
+    def _mended(self, action: Action[Any], call: ToolCall) -> dict[str, JsonValue]:
+        arguments, clues = arguments_of(call), self.checker.clues
+        if not (action.has_effects and takes_a_target(action) and clues.situation.language.has_grammar):
+            return arguments
+        named = [one.entity for key, one in clues.named.items() if f'"{key}"' in call.arguments]
+        return Deed(clues, clues.stretches_about(named)).mended(arguments)
 
     def _action(self, name: str) -> Action[Any]:
         for action in self.run.registry:

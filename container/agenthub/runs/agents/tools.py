@@ -4,8 +4,8 @@ import json
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from pydantic import JsonValue, ValidationError
 
@@ -14,21 +14,21 @@ from agenthub.actions.kinds import KINDS
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import Agent
 from agenthub.config.document import explain
-from agenthub.core.plan import Selector, Step
+from agenthub.core.plan import Model, Selector, Step
 from agenthub.core.text import words
 from agenthub.llm.messages import Tool, ToolCall
 
 FIND, HAND_OVER = "find_devices", "hand_over"
 LONGEST_TOOL_NAME = 64
 _TEXT: JsonValue = {"type": "string"}
-_TARGET: dict[str, JsonValue] = {"devices": {"type": "array", "items": _TEXT}, "place": _TEXT, "kind": _TEXT}
+_DEVICES: dict[str, JsonValue] = {"devices": {"type": "array", "items": _TEXT}}
+_TARGET = _DEVICES | {"place": _TEXT, "kind": _TEXT}
 _KEPT = ("type", "enum", "description", "items", "properties", "required")
 _FIND_TOOL = Tool(
     FIND,
     "Look for devices that are not listed, by name, kind or room.",
     {"type": "object", "properties": {"words": _TEXT}, "required": ["words"]},
 )
-_TOOLS: WeakKeyDictionary[type, dict[str, JsonValue]] = WeakKeyDictionary()
 
 
 class BadCallError(Exception):
@@ -49,9 +49,12 @@ def takes_a_target(action: Action[Any]) -> bool:
     return "target" in action.request_type.model_fields
 
 
-def tools_for(actions: Iterable[Action[Any]], others: Sequence[Agent]) -> tuple[Tool, ...]:
-    """`others` are the agents that the model may hand over to."""
-    tools = {tool_name(one.name): Tool(tool_name(one.name), one.description, _parameters(one)) for one in actions}
+def tools_for(actions: Iterable[Action[Any]], others: Sequence[Agent], *, by_place: bool) -> tuple[Tool, ...]:
+    """`others` are the agents that the model may hand over to. Small models fill in every field, so few are shown."""
+    tools = {
+        tool_name(one.name): Tool(tool_name(one.name), one.description, _parameters(one, by_place=by_place))
+        for one in actions
+    }
     choices = "; ".join(f"{one.id}: {one.description}" for one in others if one.is_custom and one.description)
     hand_over = Tool(
         HAND_OVER,
@@ -65,15 +68,21 @@ def tools_for(actions: Iterable[Action[Any]], others: Sequence[Agent]) -> tuple[
     return (*tools.values(), _FIND_TOOL, *([hand_over] if others else []))
 
 
-def _parameters(action: Action[Any]) -> dict[str, JsonValue]:
+def _parameters(action: Action[Any], *, by_place: bool) -> dict[str, JsonValue]:
     if not takes_a_target(action):
         return {key: value for key, value in action.schema().items() if key not in ("title", "description")}
-    if action.request_type not in _TOOLS:
-        schema: dict[str, Any] = action.schema()
-        own = {name: _brief(field) for name, field in schema["properties"].items() if name != "target"}
-        required = [name for name in schema.get("required", ()) if name != "target"]
-        _TOOLS[action.request_type] = {"type": "object", "properties": _TARGET | own, "required": required}
-    return _TOOLS[action.request_type]
+    request_type: type[Model] = action.request_type
+    own, required = _fields(request_type)
+    if by_place:
+        return {"type": "object", "properties": _TARGET | own, "required": [*required]}
+    return {"type": "object", "properties": _DEVICES | own, "required": ["devices", *required]}
+
+
+@cache
+def _fields(request_type: type[Model]) -> tuple[dict[str, JsonValue], list[str]]:
+    schema = request_type.model_json_schema()
+    own = {name: _brief(field) for name, field in schema["properties"].items() if name != "target"}
+    return own, [name for name in schema.get("required", ()) if name != "target"]
 
 
 def _brief(field: Mapping[str, Any]) -> JsonValue:

@@ -2,28 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TypeAlias
 
 from agenthub.core.plan import Step
 from agenthub.home.model import Entity
-from agenthub.language.cues import Cue, Meaning, meaning
-from agenthub.understanding.parts import Value
+from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.routing.candidates import COMFORTS
 from agenthub.understanding.routing.clues import Clues
+from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
+from agenthub.understanding.routing.rulings import Mistake, Ruling, Verdict, Veto
 
-STRANGE_WORDS = 2
-_OPPOSED = [
-    (meaning(one), meaning(other))
-    for one, other in (
-        ("on start resume activate", "off stop pause"),
-        ("open up", "close down"),
-        ("lock arm", "unlock unlatch disarm"),
-        ("mute", "unmute"),
-        ("next", "previous"),
-    )
-]
 _QUALIFIERS = meaning("except correction other")
 _MANY = meaning("all everywhere everything them")
 _ASPECTS = {
@@ -32,30 +20,6 @@ _ASPECTS = {
     "climate": meaning("temperature setpoint"),
 }
 _DEEDS = frozenset({*VERBS, Cue.COMPLAINT, Cue.BRIGHTNESS, Cue.VOLUME, Cue.TEMPERATURE})
-
-
-class Verdict(Enum):
-    GO = auto()
-    ASK = auto()
-    """It may be right, and only the speaker can say."""
-
-
-@dataclass(frozen=True, slots=True)
-class Mistake:
-    """The model misread the sentence, and may try once more."""
-
-    advice: str
-    reply: str = "models.not_done"
-
-
-@dataclass(frozen=True, slots=True)
-class Veto:
-    """Nothing that a model could do would be right."""
-
-    speech: str
-
-
-Ruling: TypeAlias = Verdict | Mistake | Veto
 QUESTION = Mistake("The user only asked. Change nothing, and answer the question.", "models.only_asked")
 
 
@@ -89,29 +53,34 @@ class Checker:
             yield Verdict.ASK
 
     def _of_the_home(self, step: Step, targets: Sequence[Entity]) -> Iterator[Ruling]:
-        clues, say = self.clues, self.clues.situation.language.replies.say
+        clues = self.clues
         # An item or a title may hold a room, a day or a device.
         has_text = step.action.startswith("list.") or step.action == "media.play"
-        placed = not has_text and any(set(span) - clues.spent for span in clues.places)
+        placed = any(set(span) - clues.spent for span in clues.places) and not step.action.startswith("list.")
         for entity in targets:
-            ties = clues.ties(entity)
-            stretches = [one for one in clues.stretches if ties.intersection(one.span)] or clues.stretches
-            yield from self._by_mood(stretches, has_text=has_text)
-            whole = entity.id in clues.named and clues.named[entity.id].whole
-            if not has_text:
-                if clues.absent and not clues.is_placed(entity):
-                    yield Verdict.ASK if whole else Veto(say("refusals.unknown_place", place=clues.absent))
-                if clues.hidden and not whole:
-                    yield Veto(say("refusals.unknown_name", name=clues.hidden))
-                yield from _by_deed(step, entity, stretches)
-                yield from (
-                    [Verdict.ASK] if (entity.id in clues.named or clues.kinds) and self._rambles(stretches) else []
-                )
+            own = clues.stretches_about([entity])
+            yield from self._by_mood(own, has_text=has_text)
+            if step.action.startswith("list."):
+                yield from Deed(clues, own).check_list(step)
+            elif not has_text:
+                yield from self._by_what_is_missing(entity, own)
+                yield from Deed(clues, own).check(step)
             if entity.id in clues.named:
-                yield from self._by_name(entity, stretches, placed=placed)
+                yield from self._by_name(entity, own, placed=placed)
             else:
-                yield from self._by_kind(entity, stretches, len(targets), placed=placed)
+                yield from self._by_kind(entity, own, len(targets), placed=placed, plays=step.action == "media.play")
         if not has_text and (clues.cues & _QUALIFIERS or self._names_a_strange_place()):
+            yield Verdict.ASK
+
+    def _by_what_is_missing(self, entity: Entity, own: Sequence[Stretch]) -> Iterator[Ruling]:
+        clues, say = self.clues, self.clues.situation.language.replies.say
+        whole = entity.id in clues.named and clues.named[entity.id].whole
+        if clues.absent and not clues.is_placed(entity):
+            yield Verdict.ASK if whole else Veto(say("refusals.unknown_place", place=clues.absent))
+        if clues.hidden and not whole:
+            yield Veto(say("refusals.unknown_name", name=clues.hidden))
+        # "We bought the lamp on sale last year" only mentions a device.
+        if (entity.id in clues.named or clues.kinds) and not any(one.outright or clues.is_plain(one) for one in own):
             yield Verdict.ASK
 
     def _by_mood(self, own: Sequence[Stretch], *, has_text: bool) -> Iterator[Ruling]:
@@ -139,7 +108,9 @@ class Checker:
         if entity not in rivals or not settled or not (whole or any(one.cues & _DEEDS for one in own)):
             yield Verdict.ASK
 
-    def _by_kind(self, entity: Entity, own: Sequence[Stretch], count: int, *, placed: bool) -> Iterator[Ruling]:
+    def _by_kind(
+        self, entity: Entity, own: Sequence[Stretch], count: int, *, placed: bool, plays: bool
+    ) -> Iterator[Ruling]:
         clues = self.clues
         reach = clues.is_placed(entity) or (self._is_at_hand(entity) and (not placed or Cue.HERE in clues.cues))
         if placed and not reach and len(clues.stretches) == 1:
@@ -148,7 +119,7 @@ class Checker:
             anywhere = (count == 1 and self._is_the_only_one(entity)) or clues.cues & _MANY - {Cue.THEM}
             if not (reach or (anywhere and not placed and Cue.HERE not in clues.cues)) or self._is_qualified(entity):
                 yield Verdict.ASK
-        elif not (reach and self._is_implied(entity, own)):
+        elif not (reach and ((plays and not self.tainted) or self._is_implied(entity, own))):
             yield Verdict.ASK
 
     def _is_at_hand(self, entity: Entity) -> bool:
@@ -170,10 +141,6 @@ class Checker:
             return True
         return entity.domain in (aspects or COMFORTS) and not self._has_a_strange_object()
 
-    def _rambles(self, own: Sequence[Stretch]) -> bool:
-        """Tell "we bought the lamp on sale last year", which only mentions a device, from a command."""
-        return not any(one.outright or sum(map(self._is_strange, one.span)) < STRANGE_WORDS for one in own)
-
     def _is_the_only_one(self, entity: Entity) -> bool:
         kinds = self.clues.situation.kinds
         said = (word.kind for span in self.clues.kind_spans(entity) for word in self.clues.kinds[span])
@@ -184,76 +151,16 @@ class Checker:
         clues = self.clues
         before = clues.situation.language.vocabulary.data.names.head == "last"
         spans = clues.kind_spans(entity)
-        return bool(spans) and all(self._is_strange(span.start - 1 if before else span.stop) for span in spans)
+        return bool(spans) and all(self.clues.is_strange(span.start - 1 if before else span.stop) for span in spans)
 
     def _has_a_strange_object(self) -> bool:
         """Tell "turn off the thingamajig" from "make it cosy"."""
         switches = self.clues.cues & meaning("on off open close start stop toggle")
-        return bool(switches) and any(map(self._is_strange, range(len(self.clues.sentence.words))))
+        return bool(switches) and any(map(self.clues.is_strange, range(len(self.clues.sentence.words))))
 
     def _names_a_strange_place(self) -> bool:
         parts = [part for stretch in self.clues.stretches for part in stretch.parts]
         after_in = {part.end for part in parts if Cue.IN in part.cues}
         after_in -= {part.end for part in parts if Cue.ON in part.cues}
         articles = (part for part in parts if Cue.ARTICLE in part.cues)
-        return any(self._is_strange(one.end) for one in articles if one.start in after_in or one.end in after_in)
-
-    def _is_strange(self, at: int) -> bool:
-        """Tell whether a word is none that the grammar knows, and stands in no kind, place or name."""
-        clues = self.clues
-        known = [range(part.start, part.end) for stretch in clues.stretches for part in stretch.parts]
-        return (
-            any(at in stretch.span for stretch in clues.stretches)
-            and not any(at in span for span in (*known, *clues.kinds, *clues.places))
-            and not any(at in naming.positions and naming.whole for naming in clues.named.values())
-        )
-
-
-def _by_deed(step: Step, entity: Entity, stretches: Sequence[Stretch]) -> Iterator[Ruling]:
-    said = frozenset(cue for stretch in stretches for cue in stretch.cues)
-    done = _cues_of(step)
-    for pair in _OPPOSED:
-        for one, other in (pair, pair[::-1]):
-            if done & one and said & other and not said & one:
-                # "It's too bright" may well be answered by closing, and "lower the lamp" by a level.
-                yield Verdict.ASK if Cue.COMPLAINT in said else Mistake("That is the opposite of what the user said.")
-    values = [part.value for stretch in stretches for part in stretch.parts if part.value]
-    if not _keeps_to(step, values) or (Cue.TOGGLE in done and Cue.TOGGLE not in said and said & {Cue.ON, Cue.OFF}):
-        yield Mistake("Use exactly the value that the user gave, and nothing else.")
-    settings = {key for key in step.args if key not in ("state", "command", "direction", "mode")}
-    if said & {Cue.UP, Cue.DOWN} and not values and entity.domain != "cover" and not done & {Cue.UP, Cue.DOWN}:
-        if said.isdisjoint({Cue.MAX, Cue.MIN, Cue.FULLY, Cue.COMPLAINT}):
-            yield Mistake("The user asked for a change by a step. Use a field that ends in _step.")
-    elif settings and not values and said & VERBS and said & VERBS <= {Cue.SET, Cue.OFF} and Cue.OFF in said:
-        yield Verdict.ASK
-
-
-def _cues_of(step: Step) -> Meaning:
-    """Most arguments that choose a deed are named as its cue is."""
-    cues = {Cue(value) for value in step.args.values() if isinstance(value, str) and value in set(Cue)}
-    for key, value in step.args.items():
-        if key == "mute":
-            cues.add(Cue.MUTE if value else Cue.UNMUTE)
-        elif isinstance(value, int | float) and key.endswith("_step") and key != "kelvin_step":
-            cues.add(Cue.UP if value > 0 else Cue.DOWN)
-        elif key in ("kelvin_step", "notches"):
-            cues |= {Cue.UP, Cue.DOWN}
-        elif key == "brightness":
-            cues.add(Cue.ON if value else Cue.OFF)
-        elif key == "position" and value in (0, 100):
-            cues.add(Cue.OPEN if value else Cue.CLOSE)
-    return frozenset(cues)
-
-
-def _keeps_to(step: Step, values: Sequence[Value]) -> bool:
-    """A number or colour that was said must be used, and no other beside it."""
-    colors = {value.color for value in values if value.color}
-    numbers = {value.number for value in values if value.counted and value.number is not None}
-    with_units = {value.number for value in values if value.counted and value.unit}
-    used = {abs(one) for one in step.args.values() if isinstance(one, int | float) and not isinstance(one, bool)}
-    if colors and step.action == "light.set" and step.args.get("color") not in colors:
-        return False
-    numbers |= {100 - number for number in numbers} if step.action == "cover.move" else set()
-    if numbers and used:
-        return used <= {abs(number) for number in numbers}
-    return not with_units or step.action == "device.turn" or "text" in step.args
+        return any(self.clues.is_strange(one.end) for one in articles if one.start in after_in or one.end in after_in)

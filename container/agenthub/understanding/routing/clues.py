@@ -17,7 +17,7 @@ from agenthub.language.cues import Cue, Meaning
 from agenthub.language.vocabulary import KindWord
 from agenthub.understanding.compounds import split_compounds
 from agenthub.understanding.parts import Sentence
-from agenthub.understanding.routing.moods import Mood, Stretch, stretches
+from agenthub.understanding.routing.moods import VERBS, Mood, Stretch, stretches
 
 MOST_WORDS = 120
 """A longer text goes to the model whole, but only its start is searched, and nothing in it acts unasked."""
@@ -72,6 +72,25 @@ class Clues:
     def leans_on_context(self) -> bool:
         return not self.cues.isdisjoint({Cue.IT, Cue.THEM, Cue.ONE, Cue.OTHER, Cue.MORE, Cue.LESS, Cue.CORRECTION})
 
+    def is_strange(self, at: int) -> bool:
+        """Tell whether a word is none that the grammar knows, and stands in no kind, place or name."""
+        return at not in self._known and any(at in stretch.span for stretch in self.stretches)
+
+    def is_plain(self, stretch: Stretch) -> bool:
+        """Tell whether at most one of its words is strange, as when one was misheard."""
+        return sum(map(self.is_strange, stretch.span)) <= 1
+
+    @cached_property
+    def _known(self) -> set[int]:
+        parts = [range(part.start, part.end) for stretch in self.stretches for part in stretch.parts]
+        names = [one.positions for one in self.named.values() if one.whole or len(one.positions) > 1]
+        return {at for span in (*parts, *self.kinds, *self.places, *names) for at in span}
+
+    def stretches_about(self, entities: Iterable[Entity]) -> list[Stretch]:
+        """Give those that point at any of the entities, or else all."""
+        ties = {at for entity in entities for at in self.ties(entity)}
+        return [one for one in self.stretches if ties.intersection(one.span)] or self.stretches
+
     def rivals(self, entity: Entity) -> list[Entity]:
         """Give the entities that the same words name as well as this one, itself included."""
         own = self.named[entity.id]
@@ -111,11 +130,14 @@ def gather(text: str, situation: Situation) -> Clues:
     in_names = {at for span in exact if len(span) > 1 for at in span}
     places = dict(_places(said, situation))
     in_places = {at for span in places for at in span}
-    kinds = dict(_kinds(said, situation))
+    cut = stretches(sentence, in_names | {at for span in places if len(span) > 1 for at in span}, vocabulary)
+    # In "switch on the lamp" and "lock the door", the first word is no kind.
+    verbs = {part.start for one in cut for part in one.parts if part.start == one.lead and part.cues & VERBS}
+    kinds = {span: kind for span, kind in _kinds(said, situation) if span.start not in verbs or len(span) > 1}
     return Clues(
         sentence=sentence,
         situation=situation,
-        stretches=stretches(sentence, in_names | {at for span in places if len(span) > 1 for at in span}, vocabulary),
+        stretches=cut,
         complete=len(found) <= MOST_WORDS,
         namings=_Names(said, situation, in_places).find(exact, list(places.values())),
         places=places,

@@ -33,6 +33,8 @@ class Stretch:
     mood: Mood
     parts: tuple[Part, ...]
     """The longest phrases, from the left. Those that start together are alternatives."""
+    lead: int
+    """Where it really starts, after "and", "okay" and "please"."""
     outright: bool
     """It has the form of a command, a request or a complaint."""
 
@@ -60,7 +62,7 @@ def stretches(sentence: Sentence, in_names: set[int], vocabulary: Vocabulary) ->
             first = [part.cues for part in inside if part.start == lead]
             first += [meaning("set")] if not first and _opens_a_frame(sentence.words[lead], vocabulary) else []
             reading = _Reading(sentence, span, inside, first, ifs)
-            found.append(Stretch(span, reading.mood(found[-1].mood if found else None), inside, reading.outright))
+            found.append(Stretch(span, reading.mood(found[-1].mood if found else None), inside, lead, reading.outright))
     return found
 
 
@@ -83,7 +85,6 @@ def _longest(sentence: Sentence, in_names: set[int]) -> Iterator[Part]:
 
 
 def _lead(parts: tuple[Part, ...], at: int) -> int:
-    """Give where a stretch really starts, after "and", "okay" and "please"."""
     for part in parts:
         telling = any(one.start == at and one.cues & {Cue.REQUEST, Cue.ASK} for one in parts)
         if part.start == at and part.cues & {*_IDLE, Cue.AND} and not telling:
