@@ -12,7 +12,12 @@ from rig.case_files import Values
 from rig.needs import Need, Prompt
 from rig.process import HOST
 
-SENT_BACK = ("_step", "opposite")  # in the hub's advice, when it wants a change said in another way
+SENT_BACK = (
+    "_step",
+    "opposite",
+    "exactly the value",
+)  # in the hub's advice, when it wants a change said in another way
+MOST_APPROVALS = 4  # in one turn
 YES = {"de": "ja", "es": "sí", "fr": "oui", "nl": "ja"}
 
 

@@ -13,7 +13,7 @@ from rig.client import Client, Reply, connect
 from rig.errors import CallError
 from rig.hub import run_hub
 from rig.instance import home_assistant
-from rig.instant_model import YES, Consultation, InstantModel, instant_model
+from rig.instant_model import MOST_APPROVALS, YES, Consultation, InstantModel, instant_model
 from rig.judge import Outcome, Verdict, judge
 from rig.needs import needs
 
@@ -23,7 +23,6 @@ HUB, BUILT_IN = "hub", "built-in"
 WARM_UP = ("what time is it", "is the purple giraffe awake yet")
 SETTLE_S = 0.1  # before each sentence
 GRACE_S = 0.02  # between a reply and reading the states
-MOST_APPROVALS = 4  # in one turn
 
 
 @dataclass(frozen=True)

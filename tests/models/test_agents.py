@@ -3,6 +3,7 @@
 import pytest
 
 from agenthub.core.errors import InvalidInputError
+from tests.support.command import agenthub
 from tests.support.model import call, calls, says
 
 NO_STUDY = [{"rule_type": "area_exclude", "rule_value": "study"}]
@@ -76,3 +77,13 @@ async def test_what_a_started_conversation_was_about_is_kept(thinking, model):
 async def test_an_agent_that_does_not_exist_is_refused(hub):
     with pytest.raises(InvalidInputError, match="must be custom-<name>"):
         await hub.restart({"agents.lights.enabled": False})
+
+
+async def test_a_key_that_the_command_stored_reaches_the_provider(thinking, model, tmp_path):
+    await thinking.hub.stop()
+    status, output = await agenthub(tmp_path, "secret", "provider_key", typed=" sk-typed-in \r\n")
+    assert (status, "sk-typed-in" in output) == (0, False)
+    await thinking.hub.restart({"models.providers.openai.key_secret": "provider_key"})
+    model.script(says("Paris."))
+    await thinking.say("what is the capital of France")
+    assert model.headers[0]["Authorization"] == "Bearer sk-typed-in"

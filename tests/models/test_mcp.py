@@ -349,6 +349,14 @@ class TestInAHub:
         assert "41 percent" in model.requests[1]["messages"][-1]["content"]
         assert garden.seen("moisture") == [{"bed": "roses"}]
 
+    async def test_of_too_many_tools_those_that_fit_the_words_are_offered(self, thinking, model, monkeypatch):
+        monkeypatch.setattr("agenthub.understanding.routing.routes.MOST_TOOLS", 1)
+        model.default = says("I cannot.")
+        for text, tool in (("print a label for the roses", "label"), ("read me the gardener notes", "notes")):
+            model.requests.clear()
+            await thinking.say(text)
+            assert self.offered(model.requests[0]) == {f"mcp_garden_{tool}"}
+
     @pytest.mark.parametrize("assigned", [[{"server_name": "garden", "tool_name": "moisture"}]])
     async def test_a_tool_is_only_for_the_agents_that_have_it(self, thinking, model, garden):
         model.default = calls(call("mcp_garden_label", text="Rose"))

@@ -147,6 +147,8 @@ async def test_people(world, hear):
         ("is Cleo at home", "No. Cleo is at School."),
         ("where is Ben", "Ben is away."),
     )
+    assert (await world.say("if Ben is home turn on the hall light")).commanded == {}
+    assert (await world.say("if Anna is home turn on the hall light")).commanded == {"light.hall": 1}
     put_person(world, "Anna", "not_home")
     await hear(("is anyone home", "Nobody is home."))
     put_person(world, "Anna", "unknown")

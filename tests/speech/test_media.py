@@ -9,6 +9,7 @@ LIBRARY = {
     "Blue Notes": "directory",
     "Kind of Blue": "album",
     "Blue": "track",
+    "Yesterday": "track",
     "Miles Davis": "artist",
     "Miles Davis Essentials": "playlist",
 }
@@ -36,6 +37,7 @@ async def test_home_assistants_search(world, subtests):
         ("play Kind of Blue on the bookshelf", None, "Kind of Blue"),
         ("play kind of blue in the study", "kitchen", "Kind of Blue"),
         ("play blue", "study", "Blue"),
+        ("play the song Yesterday", "study", "Yesterday"),
     ]:
         with subtests.test(sentence):
             world.reset()

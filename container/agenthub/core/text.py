@@ -32,6 +32,10 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKD", text.translate(_DROPPED)).casefold().translate(_DROPPED).replace("−", "-")
 
 
+def plain_apostrophes(text: str) -> str:
+    return re.sub(f"[{_APOSTROPHES}]", "'", text)
+
+
 def tokens(text: str) -> list[Token]:
     """Find the words and numbers. "S7" is two of them, as it is when spoken, and so is "l'étage"."""
     return [Token(word, *found.span()) for found in _TOKEN.finditer(text) if (word := fold(found[0]))]

@@ -17,6 +17,10 @@ class Cue(StrEnum):
     """Goes with a verb that commands before its target, and describes after it: "le volet monte"."""
     GERUND = auto()
     """Goes with a verb form that commands only inside a request: "would you mind *opening*"."""
+    TRANSITIVE = auto()
+    """Goes with a verb that is an adjective too, and commands only with an object: "*cool* the bedroom"."""
+    PAST = auto()
+    """Puts its clause in the past, which makes a complaint no command. The word keeps its other meanings."""
     ENSURE = auto()
     """Turns a description into a command: "make sure the door is locked"."""
     ARTICLE = auto()
@@ -54,7 +58,7 @@ class Cue(StrEnum):
     LEAVE = auto()
     COMPLAINT = auto()
 
-    # Words that set off a remark, whose other words may be unknown.
+    # Words that set off a remark. `RemarkWords` limits its other words.
     REMARK = auto()
     """Starts one that a pause parts from the command: "*we're* watching a film"."""
     REASON = auto()

@@ -99,6 +99,8 @@ class ListWords(Model):
     """Things that are items too, but often only describe the next word: "chicken soup"."""
     quantifiers: Texts
     """Dropped from the start of an item."""
+    asides: Texts = ()
+    """Dropped from either end of an item: "um", "please"."""
     without: Texts = ()
     """The only negations that an item can hold: "bread without seeds"."""
     shopping: Texts = ()
@@ -126,6 +128,15 @@ class AnswerWords(Model):
     before_code: Texts
 
 
+class RemarkWords(Model):
+    harmless: Texts = ()
+    """All that a remark can be made of when only a pause parts it from a command. None may retract or quote."""
+    before_places: Texts = ()
+    """After one of these, even a reason can hold only harmless words, since any other may be a room."""
+    acknowledgements: Texts = ()
+    """Whole sentences that only approve, though they look like commands: "spot on"."""
+
+
 class MemoryWords(Model):
     common: Texts = ()
     """Words that do not tell what a sentence is about, besides `names.minor` and the question words."""
@@ -133,6 +144,8 @@ class MemoryWords(Model):
     """Words for a code, or for what one opens, besides the kinds. A text with one and a number is not stored."""
     not_facts: Texts = ()
     """A text that starts with one of these is no fact: "remember *to* call Sam"."""
+    for_everyone: Texts = ()
+    """After a fact and a pause, these give it to the household."""
     whereabouts: Texts = ()
     """How a question starts that a memory may answer when no device does: "where is"."""
 
@@ -156,6 +169,8 @@ class WordsFile(Model):
     """Forms that only an accent tells from a command: "apagué". Written with it, they forbid acting."""
     question_words: Texts = ()
     """Free text that starts with one of these is a question, and neither an item nor a fact."""
+    contracted_verbs: Texts = ()
+    """Endings, written with their apostrophe, that make a name the subject of a statement: "the light's off"."""
     no_negates_verbs: bool = True
     """False if a correction that is also a negation cannot negate a verb, as in "no turn it off"."""
     days: tuple[Day, ...]
@@ -169,5 +184,6 @@ class WordsFile(Model):
     frames: tuple[Frame, ...]
     lists: ListWords
     answers: AnswerWords
+    remarks: RemarkWords = RemarkWords()
     memory: MemoryWords = MemoryWords()
     models: ModelWords

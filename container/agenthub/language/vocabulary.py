@@ -52,7 +52,7 @@ class Vocabulary:
         self.colors = by_key(data.colors)
         self.whites = Phrases(data.whites.items())
         self.options = by_key(data.options)
-        self.frames = [
+        frames = [
             FrameWords(
                 frame.action,
                 listed(frame.before),
@@ -65,6 +65,8 @@ class Vocabulary:
             )
             for frame in data.frames
         ]
+        self.frames = [frame for frame in frames if not frame.action.startswith("memory.")]
+        self.memory_frames = [frame for frame in frames if frame.action.startswith("memory.")]
         self.misheard = Phrases((phrase, meaning(key)) for key, phrases in data.misheard.items() for phrase in phrases)
         self.repairable_verbs = frozenset(map(fold, data.repairable_verbs))
         self.days = Phrases((phrase, day) for day in data.days for phrase in day.said)
@@ -81,10 +83,15 @@ class Vocabulary:
         self.drives = frozenset(map(fold, data.names.drives))
         self.minor = frozenset(map(fold, data.names.minor))
         self.minor_in_places = self.minor | frozenset(map(fold, data.names.minor_in_places))
+        self.item_asides = listed(data.lists.asides)
+        self.harmless = frozenset(word for phrase in data.remarks.harmless for word in words(phrase))
+        self.before_places = frozenset(map(fold, data.remarks.before_places))
+        self.acknowledgements = listed(data.remarks.acknowledgements)
         self.question_words = frozenset(map(fold, data.question_words))
         self.common = self.minor | self.question_words | frozenset(map(fold, data.memory.common))
         self.secured = frozenset(map(fold, data.memory.secured))
         self.not_facts = listed(data.memory.not_facts)
+        self.for_everyone = listed(data.memory.for_everyone)
         self.whereabouts = listed(data.memory.whereabouts)
         self._synonyms = Phrases(
             (phrase, words(other)) for group in data.names.synonyms for phrase in group for other in group

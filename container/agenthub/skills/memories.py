@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field, StringConstraints
 
 from agenthub.actions.definition import NO_MATCH_COST, Action, Prepared, Ready, Refused
+from agenthub.actions.secrecy import may_hold_code
 from agenthub.actions.situation import Situation
 from agenthub.core.clock import Clock
 from agenthub.core.plan import Model
@@ -24,10 +25,6 @@ LONGEST_MEMORY_CHARS = 300
 MOST_MEMORIES = 500
 """For each owner."""
 MOST_READ = 5
-SHORTEST_CODE_DIGITS = 3
-SHORTEST_ENDING = 4
-_SECURED_KINDS = frozenset({"lock", "alarm", "door", "garage", "gate"})
-_SECURED_DOMAINS = ("lock", "alarm_control_panel")
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,28 +118,6 @@ def _telling(text: str, situation: Situation, *, negations: bool) -> list[set[st
     ]
 
 
-def _may_hold_code(text: str, situation: Situation) -> bool:
-    """Tell whether it speaks of a code or a password, or has a few digits beside something that a code opens."""
-    vocabulary, index, said = situation.language.vocabulary, situation.index, words(text)
-    if any(role == "before_code" for at in range(len(said)) for _, role in vocabulary.answers.at(said, at)):
-        return True
-    digits = sum(sum(map(str.isdigit, word)) or vocabulary.numbers.is_number(word) * 2 for word in said)
-    if digits < SHORTEST_CODE_DIGITS:
-        return False
-    endings = tuple(word for word in vocabulary.secured if len(word) >= SHORTEST_ENDING)
-    named = (
-        names.exactly(said[start:end])
-        for names in (index.names, index.hidden_names)
-        for start in range(len(said))
-        for end in range(start + 1, len(said) + 1)
-    )
-    return (
-        any(form in vocabulary.secured or form.endswith(endings) for word in said for form in vocabulary.forms(word))
-        or not _SECURED_KINDS.isdisjoint(vocabulary.kinds_within(said))
-        or any(entity.domain in _SECURED_DOMAINS for ids in named for entity in index.entities(ids))
-    )
-
-
 class Remember(Model):
     """Keep a fact that the speaker asks you to remember. Never a code or a password."""
 
@@ -177,7 +152,7 @@ class _MemoryAction(Action[R]):
             return _refusal("disabled", situation)
         if len(text) > LONGEST_MEMORY_CHARS:
             return _refusal("too_long", situation)
-        return _refusal("code", situation) if _may_hold_code(text, situation) else None
+        return _refusal("code", situation) if may_hold_code(text, situation) else None
 
 
 class RememberAction(_MemoryAction[Remember]):

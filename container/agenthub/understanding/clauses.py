@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, zip_longest
 from typing import Literal
 
 from agenthub.core.text import Words
@@ -21,6 +22,7 @@ _STRUCTURE_ORDER = tuple(
 )
 _STRUCTURE = frozenset(_STRUCTURE_ORDER)
 _LEVELS = meaning("max min little much")
+_VERBS = meaning("lock unlock open close start stop clean mow up down")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,8 @@ class Clause:
     """It commands only within a request. "Opening the garage" alone is what a television says."""
     plural: bool = False
     """Its pronoun is "them"."""
+    verb_like: bool = False
+    """Its first word was read as a kind, and is a verb too: "lock"."""
     spared: tuple[Phrase, ...] = ()
     """What another clause says to leave as it is."""
     frame: Framed | None = None
@@ -132,7 +136,7 @@ class _Builder:
         else:
             # One word can be a verb and a pronoun, or a preposition and an article.
             structure = (frozenset({cue}) for cue in _STRUCTURE_ORDER if cue in part.cues)
-            for group in (part.cues - _STRUCTURE - {Cue.CLOCK}, *structure):
+            for group in (part.cues - _STRUCTURE - {Cue.CLOCK, Cue.TRANSITIVE}, *structure):
                 if group:
                     self._cues(group)
         self.previous = part
@@ -227,26 +231,72 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
         # A sentence that ends in "the" or "to" was cut off.
         asks_for_level = Cue.ASK in builder.cues and builder.waiting == [Cue.TO]
         _require(bool(parts) and (not builder.waiting or asks_for_level))
-        # "Hot" alone is no complaint, and "turn on the lamp, I can't see" is two clauses.
-        _require(Cue.COMPLAINT not in builder.cues or (len(sentence.words) > 1 and Cue.SET not in builder.cues))
+        _require(Cue.COMPLAINT not in builder.cues or _is_a_complaint(parts, builder.cues, sentence))
+        _require(Cue.SET in builder.cues or not _lacks_an_object(parts))
+        _require(not _takes_a_share(parts, sentence))
+        # In "unlock the back door, lock", the last word is no part of the name.
+        _require(not (len(parts) > 1 and _is_verb_like(parts[-1], sentence) and sentence.marks_after(parts[-1].start)))
         for phrase in builder.phrases:
             _require(not any(_is_a_time(segment, sentence) for segment in phrase.segments))
         _require(all(phrase.segments or phrase.scope == "here" for phrase in builder.phrases[1:]))
     except _Rejected:
         return None
+    first = parts[0]
+    led_by_verb = not first.cues.isdisjoint({*builder.cues, Cue.REQUEST})
+    if builder.phrases[0].segments and not led_by_verb and _has_contracted_verb(parts, sentence):
+        builder.cues.add(Cue.STATE)
     return Clause(
         builder.phrases[0],
-        _cues_of(frozenset(builder.cues), parts[0]),
+        _cues_of(frozenset(builder.cues), first),
         builder.value,
         builder.relation,
         tint=builder.tint,
         without=tuple(builder.phrases[1:]),
-        led_by_verb=not parts[0].cues.isdisjoint({*builder.cues, Cue.REQUEST}),
+        led_by_verb=led_by_verb,
         imperative=Cue.IMPERATIVE in builder.cues,
         requested=builder.requested,
         dependent=Cue.GERUND in builder.cues and Cue.ASK not in builder.cues,
         plural=any(Cue.THEM in part.cues for part in parts),
+        verb_like=_is_verb_like(first, sentence),
         ends_in_cue=not parts[-1].is_noun,
+    )
+
+
+def _is_verb_like(part: Part, sentence: Sentence) -> bool:
+    return part.is_noun and sentence.is_kind(part.start) and sentence.holds(_VERBS, part.start, part.end)
+
+
+def _is_a_complaint(parts: Sequence[Part], cues: set[Cue], sentence: Sentence) -> bool:
+    """ "Oh, hot" is none, "it was cold" is over, and "turn on the lamp, I can't see" is two clauses."""
+    start, end = parts[0].start, parts[-1].end
+    return end - start > 1 and Cue.SET not in cues and not sentence.holds(meaning("past"), start, end)
+
+
+def _lacks_an_object(parts: Sequence[Part]) -> bool:
+    objects = meaning("article all it them everything up down")
+    return any(
+        Cue.TRANSITIVE in part.cues and not (after and (after.is_noun or after.cues & objects))
+        for part, after in zip_longest(parts, parts[1:])
+    )
+
+
+def _takes_a_share(parts: Sequence[Part], sentence: Sentence) -> bool:
+    """In "half the lights" and "50% of the lights", the value counts them and is no level."""
+    for part, after in pairwise(parts):
+        relates = part.cues & _RELATIONS and not sentence.holds(meaning("on"), part.start, part.end)
+        if part.is_noun or relates or part.cues & ASPECTS:
+            break
+        if part.value and part.value.unit is Cue.PERCENT:
+            adverb = sentence.holds(_RELATIONS | _LINKS, part.start, part.start + 1)
+            links = meaning("of" if part.value.counted else "of article all them")
+            return not adverb and not after.cues.isdisjoint(links)
+    return False
+
+
+def _has_contracted_verb(parts: Sequence[Part], sentence: Sentence) -> bool:
+    """Tell "the light's off" from "the baby's lamp off"."""
+    return any(
+        part.is_noun and not after.is_noun and sentence.is_contracted(part.start) for part, after in pairwise(parts)
     )
 
 

@@ -30,6 +30,8 @@ class Context:
     """Where a clause applies that says nothing of its own target."""
     series: Selector | None = None
     """What "them" means, where that is more than "it"."""
+    corrects: bool = False
+    """The words put the last command right, so a verb alone is for that command's target."""
 
     @classmethod
     def of(cls, recent: Recent, situation: Situation) -> "Context":
@@ -47,7 +49,7 @@ class Context:
         if step is None or step.target is None:
             return []
         if not clause.says_what_to_do:
-            may_repeat = (self.elliptical or clause.phrase.other) and clause.phrase != Phrase()
+            may_repeat = (self.elliptical or clause.phrase.other) and clause.phrase != Phrase() and not clause.verb_like
             return [Intent(step.action, step.args, Selector(kind=step.target.kind))] if may_repeat else []
         asked = clause.cues - {Cue.LITTLE, Cue.MUCH, Cue.SET}
         steps = {
@@ -64,6 +66,8 @@ class Context:
         if (
             step is None
             or not (clause.value or clause.cues & _NUDGES)
+            # "Cool" alone is no shade of white.
+            or (clause.value and clause.value.loose and not (clause.cues or clause.relation or self.corrects))
             or (
                 clause.value
                 and not self.elliptical

@@ -83,6 +83,9 @@ def _intent(dial: _Dial, clause: Clause, args: dict[str, JsonValue]) -> Intent:
     if dial.aspect is Cue.TEMPERATURE and Cue.ON in clause.cues:
         args["turn_on"] = True
     intent = Intent(dial.action, args, cost=UNNAMED_COST if dial.secondary and not named else 0)
+    if dial.aspect is Cue.POSITION and not named and Cue.OPEN not in clause.cues:
+        # Nothing in "the garage to 50%" says that its door is meant.
+        return replace(intent, tentative=True)
     if dial.aspect is Cue.WARMTH:
         # "Make the bedroom warm" is not about its lights.
         return replace(intent, implies=LIGHTS) if clause.value and not clause.value.loose else intent

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
-from agenthub.language.cues import Cue, Meaning, meaning
+from agenthub.language.cues import Cue, meaning
 from agenthub.language.vocabulary import FrameWords, Vocabulary
 from agenthub.understanding.clauses import Clause, Framed, Phrase, build_clause
-from agenthub.understanding.items import is_grocery, split_items
+from agenthub.understanding.items import Span, is_grocery, opens_with_grocery, split_items
 from agenthub.understanding.parts import Sentence
-
-Span: TypeAlias = tuple[int, int]
 
 FIXED_COST = -1.0
 """A wording with no free text is surer than the same words read one by one."""
@@ -23,6 +20,7 @@ TELLING_COST = 1.0
 """What a wording saves by implying an argument: "play the album" beats "play"."""
 LONGEST_FOLLOWING_WORDS = 8
 _IDLE_AT_START = meaning("filler opener request")
+_ASKING = meaning("ask")
 _VERBS = meaning("set on off open close start stop pause lock unlock ask toggle up down undo resume")
 
 
@@ -41,25 +39,26 @@ def _explains_more(one: Clause, other: Clause) -> bool:
 
 def _fitting(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Clause]:
     said = sentence.words[:end]
-    starts = _starts(sentence, start, end)
+    starts = starts_of(sentence, start, end)
     requested = any(Cue.REQUEST in part.cues for at in starts for part in sentence.parts_at(at))
     asked = "?" in sentence.marks_after(end) and not requested
     for first in starts:
         for frame in vocabulary.frames:
             for left, _ in frame.before.at(said, first):
                 # With no words of its own to start with, a frame would take "can you" for its text.
-                if left == first and len(_starts(sentence, first, end)) > 1:
+                if left == first and len(starts_of(sentence, first, end)) > 1:
                     continue
                 # "We're out of milk?" asks. Only a request or a verb outweighs the question mark.
                 if asked and (left == first or frame.groceries) and frame.action != "list.read":
                     continue
-                last = _end(sentence, left, end)
+                last = _end(sentence, left, end, vocabulary)
                 for right in range(left + 1, last + 1):
                     if frame.after[said[right:last]]:
-                        yield from _Filling(frame, sentence, vocabulary).clauses(left, right)
+                        yield from _Filling(frame, sentence, vocabulary, opened=left > first).clauses(left, right)
 
 
-def _starts(sentence: Sentence, start: int, end: int) -> list[int]:
+def starts_of(sentence: Sentence, start: int, end: int) -> list[int]:
+    """Give where a frame can start: at once, or after "okay" and "can you"."""
     found = [start]
     for at in found:
         idle = (part.end for part in sentence.parts_at(at) if part.cues & _IDLE_AT_START)
@@ -67,11 +66,12 @@ def _starts(sentence: Sentence, start: int, end: int) -> list[int]:
     return found
 
 
-def _end(sentence: Sentence, start: int, end: int) -> int:
+def _end(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> int:
     """Give the end without any "please" or "as well" that closes the clause."""
     for at in range(start + 1, end):
-        if any(part.end == end and Cue.FILLER in part.cues for part in sentence.parts_at(at)):
-            return _end(sentence, start, at)
+        closes = any(part.end == end and Cue.FILLER in part.cues for part in sentence.parts_at(at))
+        if closes and not vocabulary.groceries[sentence.words[at:end]]:
+            return _end(sentence, start, at, vocabulary)
     return end
 
 
@@ -80,6 +80,8 @@ class _Filling:
     frame: FrameWords
     sentence: Sentence
     vocabulary: Vocabulary
+    opened: bool
+    """Words of the frame come before the free text, so the sentence cannot have begun as something else."""
 
     def clauses(self, start: int, end: int) -> Iterator[Clause]:
         frame = self.frame
@@ -96,15 +98,25 @@ class _Filling:
                     yield from self._with_text(text, self._targets(*target), marked=right > middle)
 
     def _targets(self, start: int, end: int) -> list[Clause]:
+        # "Turn on the lights in the attic" chooses no option called "the attic".
+        if self.frame.action == "mode.set" and {Cue.ON} in self.vocabulary.cues[self.sentence.words[start : start + 1]]:
+            return []
         built = (build_clause(parts, self.sentence) for parts in self.sentence.segmentations(start, end))
-        return [replace(one, led_by_verb=True) for one in built if one and not one.says_what_to_do and not one.without]
+        return [replace(one, led_by_verb=True) for one in built if one and self._is_target(one)]
+
+    def _is_target(self, clause: Clause) -> bool:
+        action, phrase = self.frame.action, clause.phrase
+        # "Is it cold in here" names no list, and "remember to lock the door" no lock.
+        no_list = action.startswith("list.") and phrase.scope != "nearby"
+        no_device = action == "name.learn" and any(segment.link is Cue.OF for segment in phrase.segments[:1])
+        return not (clause.says_what_to_do or clause.without or no_list or no_device)
 
     def _with_text(self, text: Span, targets: list[Clause], *, marked: bool) -> Iterator[Clause]:
         frame, sentence = self.frame, self.sentence
         is_list = frame.action.startswith("list.")
         if not targets or not (args := self._items(*text) if is_list else self._text(*text)):
             return
-        joined = self._holds(meaning("and"), *text) or any(map(sentence.marks_after, range(text[0] + 1, text[1])))
+        joined = sentence.holds(meaning("and"), *text) or any(map(sentence.marks_after, range(text[0] + 1, text[1])))
         cost = (FRAME_COST if marked else OPEN_ENDED_COST) + (JOINED_COST if joined else 0)
         cost -= TELLING_COST if frame.args and not is_list else 0
         by_chance = not marked and frame.between is not None
@@ -124,38 +136,53 @@ class _Filling:
         if self.frame.action != "mode.set" and any(start < at < end for at in sentence.guarded):
             return None
         if self.frame.action == "media.play":
-            if sentence.is_number(said[-1]) and self._holds(meaning("at clock in"), max(start, end - 2), end - 1):
+            if sentence.is_number(said[-1]) and sentence.holds(meaning("at clock in"), max(start, end - 2), end - 1):
                 return None
             rooms = (at for at in range(start + 1, end) if sentence.is_room(sentence.words[at]))
-            names_a_room = any(self._holds(meaning("in here everywhere"), start + 1, at) for at in rooms)
+            names_a_room = any(sentence.holds(meaning("in here everywhere"), start + 1, at) for at in rooms)
             core = tuple(word for word in said if word not in self.vocabulary.minor)
             # These are "play the music", "play it", and a room that is not there or has no player.
-            if self.vocabulary.kinds[core] or self.vocabulary.cues[said] or names_a_room:
+            cues = self.vocabulary.cues[said]
+            # Nothing can be put off until yesterday, so after "the song" that is a title.
+            is_title = not cues or (bool(self.frame.args) and {Cue.PAST} in cues)
+            if self.vocabulary.kinds[core] or not is_title or names_a_room:
                 return None
         return "room" if self.frame.action == "vacuum.clean_room" else "text", sentence.quote(start, end)
 
     def _items(self, start: int, end: int) -> tuple[str, tuple[str, ...]] | None:
         frame, vocabulary, sentence = self.frame, self.vocabulary, self.sentence
-        if any(sentence.words[at] not in vocabulary.without for at in sentence.negated if start <= at < end):
-            return None
         said, items = sentence.words[start:end], split_items(sentence, start, end, vocabulary)
         # At the end, "tomorrow" is part of a task. At the start it says when to add it.
-        if items[0][0] in sentence.guarded:
+        if not items or items[0][0] in sentence.guarded or not (self.opened or self._can_open(start, items[0])):
             return None
         switches = any(cues & {Cue.ON, Cue.OFF} for cues in vocabulary.cues[said[-1:]])
-        pronoun = any(cues & {Cue.IT, Cue.THEM} for cues in vocabulary.cues[said])
+        first = frozenset[Cue]().union(*vocabulary.cues[said[:1]])
+        pronoun = any(cues & {Cue.IT, Cue.THEM} for cues in vocabulary.cues[said]) or (
+            frame.action == "list.read" and Cue.IT in first and Cue.ARTICLE not in first
+        )
         repeats = any(stop > at for at, _ in items[1:] for stop, _ in frame.before.at(sentence.words, at))
         names_a_list = "list" in vocabulary.kinds_within(said) and (
             frame.between is None or not frame.between.vocabulary().isdisjoint(said)
         )
-        # These are "put the lamp on in the hall", "add it to the list", and two commands in one.
+        # These are "put the lamp on in the hall", "add it to the list", "is it dark in there", and two commands.
         if switches or pronoun or repeats or names_a_list:
             return None
         if frame.follows and (
-            len(said) > LONGEST_FOLLOWING_WORDS or sentence.guarded or self._holds(_VERBS, start, end)
+            len(said) > LONGEST_FOLLOWING_WORDS or sentence.guarded or sentence.holds(_VERBS, start, end)
         ):
             return None
         return "items", tuple(sentence.quote(*item) for item in items)
+
+    def _can_open(self, start: int, item: Span) -> bool:
+        """Tell "cheese on the list" from "why is cheese on the list" and "Sam puts cheese on the list"."""
+        sentence, vocabulary, (first, last) = self.sentence, self.vocabulary, item
+        if self.frame.action == "list.read" or self.frame.target_first:
+            return True
+        if not vocabulary.question_words.isdisjoint(sentence.words[start:last]) or sentence.holds(
+            _ASKING, start, start + 1
+        ):
+            return False
+        return not self.frame.groceries or opens_with_grocery(sentence.words[first:last], vocabulary)
 
     def _goes_beyond_items(self, start: int, end: int) -> bool:
         sentence = self.sentence
@@ -166,6 +193,3 @@ class _Filling:
             for at in range(start + 1, end)
             for part in sentence.parts_at(at)
         )
-
-    def _holds(self, cues: Meaning, start: int, end: int) -> bool:
-        return any(part.cues & cues for at in range(start, end) for part in self.sentence.parts_at(at))

@@ -70,7 +70,7 @@ _RULES = [
         ("open", "set", Intent("lock.set", {"command": "unlock"}, cost=2, tentative=True)),
         ("close", "set", Intent("lock.set", {"command": "lock"}, cost=1)),
         ("close", "set fully down", Intent("cover.move", {"direction": "close"})),
-        ("up", "set fully", Intent("cover.move", {"direction": "up"})),
+        ("up", "set fully", Intent("cover.move", {"direction": "up"}, tentative=True)),
         ("down", "set fully", Intent("cover.move", {"direction": "down"})),
         ("open tilt", "set", Intent("cover.move", {"tilt": 100})),
         ("close tilt", "set", Intent("cover.move", {"tilt": 0})),

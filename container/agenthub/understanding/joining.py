@@ -165,6 +165,9 @@ def _borrowing(clause: Clause, before: Clause | None, later: Sequence[Clause], v
     filled = clause
     if not clause.led_by_verb and before and not before.frame:
         if not clause.says_what_to_do and not (closing and before.ends_in_cue):
+            # "Unlock the door and lock" does not unlock a lock.
+            if clause.verb_like and before.cues & meaning("unlock unlatch open"):
+                return None
             filled = replace(
                 clause,
                 cues=before.cues,

@@ -2,23 +2,28 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
-from agenthub.actions.definition import NO_MATCH_COST, Refused, Registry
+from agenthub.actions.definition import NO_MATCH_COST, Ready, Refused, Registry
+from agenthub.actions.places import find_place
+from agenthub.actions.secrecy import may_hold_code
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Plan, Recent, Selector, Step
 from agenthub.core.results import Outcome
-from agenthub.core.text import Token
+from agenthub.core.text import Token, Words, words
 from agenthub.language.cues import Cue
 from agenthub.understanding.answers import is_only
-from agenthub.understanding.asides import beside_a_remark
+from agenthub.understanding.asides import beside_a_remark, only_acknowledges
 from agenthub.understanding.clauses import Clause
 from agenthub.understanding.compounds import split_compounds
 from agenthub.understanding.context import Context
 from agenthub.understanding.parts import Sentence
+from agenthub.understanding.remembering import is_a_name_or_an_item, memory_step, opens_like_a_memory, whereabouts_step
 from agenthub.understanding.search import Parse, Search, as_guess
 
 LONGEST_SENTENCE_WORDS = 60
+_MEMORY_CHANGES = ("memory.remember", "memory.forget")
 _UNDO = Step(action="turn.undo", args={"if_any": True})
 
 
@@ -50,7 +55,12 @@ class _Parser:
         correction = next(self._spans(Cue.CORRECTION), None)
         if self._is_withdrawn():
             return NotUnderstood(say("cancelled"), Outcome.CANCELLED)
-        whole = self.search.best(self.tokens, self.context)
+        if only_acknowledges(self.tokens, self.search.situation):
+            return NotUnderstood(say("not_understood"))
+        opens_with_one = correction and _is_idle(self._said[: correction[0]], self.search.situation)
+        whole = self.search.best(self.tokens, replace(self.context, corrects=bool(opens_with_one)))
+        if about_memories := self._about_memories(whole):
+            return about_memories
         # Free text would swallow a correction: "add milk, no, eggs to the list".
         swallows = correction is not None and any(clause.frame and clause.cost > 2 for clause in whole.clauses)
         plan = None if whole.works and not swallows else self._corrected() or self._conditional()
@@ -61,11 +71,36 @@ class _Parser:
             return NotUnderstood(say("cancelled"), Outcome.CANCELLED)
         return NotUnderstood(say("unclear")) if whole.contested else _explain(whole, self.search.situation)
 
+    @property
+    def _said(self) -> Words:
+        return tuple(token.word for token in self.tokens)
+
+    @cached_property
+    def _sentence(self) -> Sentence:
+        return Sentence(self.search.text, list(self.tokens), self.search.situation)
+
+    def _about_memories(self, whole: Parse) -> Parsed | None:
+        situation, registry, last = self.search.situation, self.search.registry, self.context.step
+        if whole.works and whole.plan[0].action == _UNDO.action and last and last.action in _MEMORY_CHANGES:
+            return NotUnderstood(situation.language.replies.say("memory.no_undo"), Outcome.FAILED)
+        if not opens_like_a_memory(self._said, situation):
+            return None
+        if step := memory_step(self._sentence, situation):
+            if may_hold_code(str(step.args["text"]), situation):
+                return NotUnderstood(situation.language.replies.say("memory.code"), Outcome.FAILED)
+            if is_a_name_or_an_item(whole, step, situation):
+                return None
+            prepared = registry.propose(step, situation).prepared
+            return NotUnderstood(prepared.speech, prepared.outcome) if isinstance(prepared, Refused) else (step,)
+        if not whole.works and (step := whereabouts_step(self._sentence, situation)):
+            prepared = registry.propose(step, situation).prepared
+            return (step,) if isinstance(prepared, Ready) and prepared.cost == 0 else None
+        return None
+
     def _without_remark(self) -> Plan | None:
         """The rest must be an outright command. It still counts as a guess, so a risky one asks first."""
-        situation = self.search.situation
-        sentence = Sentence(self.search.text, list(self.tokens), situation)
-        for start, end in sorted(set(beside_a_remark(sentence, situation)), key=lambda span: span[0] - span[1]):
+        rests = set(beside_a_remark(self._sentence, self.search.situation))
+        for start, end in sorted(rests, key=lambda span: span[0] - span[1]):
             rest = self.search.best(self.tokens[start:end], self.context, _is_outright)
             if rest.works:
                 return tuple(as_guess(reading).step for reading in rest.readings)
@@ -73,7 +108,7 @@ class _Parser:
 
     def _spans(self, cue: Cue) -> Iterator[tuple[int, int]]:
         """Yield the longest phrase with that cue at each place, from the left, without overlap."""
-        said, at = tuple(token.word for token in self.tokens), 0
+        said, at = self._said, 0
         while at < len(said):
             end = next(
                 (end for end, cues in self.search.situation.language.vocabulary.cues.at(said, at) if cue in cues), None
@@ -84,7 +119,7 @@ class _Parser:
 
     def _is_withdrawn(self) -> bool:
         """Tell whether it ends in "oh wait, never mind"."""
-        said, vocabulary = tuple(token.word for token in self.tokens), self.search.situation.language.vocabulary
+        said, vocabulary = self._said, self.search.situation.language.vocabulary
         return any(
             start and is_only(said[end:], ("cancel", "no"), vocabulary) for start, end in self._spans(Cue.CORRECTION)
         )
@@ -101,14 +136,15 @@ class _Parser:
         if self._runs_into_a_negation(start, end):
             return None
         before = self.search.best(self.tokens[:start], self.context)
-        said = tuple(token.word for token in self.tokens)
+        said = self._said
         # "Turn off, no, turn on the lamp" drops a start that had no target yet.
         restarts = not before.readings and not _is_idle(said[:start], self.search.situation)
         # "Turn the fan, no, the lamp off" drops one that had no deed yet.
         retargets = restarts and {Cue.SET} in self.search.situation.language.vocabulary.cues[said[:1]]
         if restarts and (before.guards or not (retargets or all(self._is_cue(word) for word in said[:start]))):
             return None
-        context = replace(self.context.after(before.plan[-1]) if before.readings else self.context, elliptical=True)
+        context = self.context.after(before.plan[-1]) if before.readings else self.context
+        context = replace(context, elliptical=True, corrects=True)
         # A bare "no" may negate what follows, so without a pause after it only a new target or value can follow.
         negates = {Cue.NEGATION} in self.search.situation.language.vocabulary.cues[said[end - 1 : end]]
         paused = end < len(said) and self.search.text[self.tokens[end - 1].end : self.tokens[end].start].strip()
@@ -132,7 +168,7 @@ class _Parser:
 
     def _runs_into_a_negation(self, start: int, end: int) -> bool:
         """Tell "no he dicho apaga", which denies, from "no, he dicho apaga", which corrects."""
-        sentence = Sentence(self.search.text, list(self.tokens), self.search.situation)
+        sentence = self._sentence
         cues = self.search.situation.language.vocabulary.cues
         return any(
             start <= first < last - 1 < end
@@ -182,15 +218,19 @@ class _Parser:
             test = search.best(condition, _leaning_on(deed.plan[-1]), _is_condition)
         elif deed.works and not _names_a_target(test.plan[0]):
             test = search.best(condition, replace(_leaning_on(deed.plan[0]), referent=None), _is_condition)
-        if not (test.works and deed.works) or len(test.plan) != 1 or test.plan[0].action != "state.read":
-            return None
-        if test.plan[0].args.keys().isdisjoint({"condition", "above", "below"}):
+        if not (test.works and deed.works) or len(test.plan) != 1 or not _is_yes_or_no(test.plan[0]):
             return None
         return test.cost + deed.cost, tuple(step.model_copy(update={"only_if": test.plan[0]}) for step in deed.plan)
 
 
 def _is_condition(clause: Clause) -> bool:
     return not clause.cues.isdisjoint({Cue.ASK, Cue.STATE})
+
+
+def _is_yes_or_no(step: Step) -> bool:
+    if step.action == "people.read":
+        return step.args["form"] != "where" and _names_a_target(step)
+    return step.action == "state.read" and not step.args.keys().isdisjoint({"condition", "above", "below"})
 
 
 def _is_command(clause: Clause) -> bool:
@@ -230,4 +270,15 @@ def _explain(parse: Parse, situation: Situation) -> NotUnderstood:
     # "What is the capital of France" fits the shape of a question about a device, and is not one.
     if reading.prepared.cost >= NO_MATCH_COST and asks and not reading.step.args:
         return NotUnderstood(replies.say("not_understood"))
+    if _invents_a_place(reading.step, parse.clauses, situation):
+        return NotUnderstood(replies.say("not_understood"))
     return NotUnderstood(reading.prepared.speech, reading.prepared.outcome)
+
+
+def _invents_a_place(step: Step, clauses: Sequence[Clause], situation: Situation) -> bool:
+    """Stray words fit where a place can stand. They were meant as one only after "in", or if they sound like a room."""
+    place = step.target.place if step.target else None
+    if not place or find_place(place, situation) or not situation.language.vocabulary.rooms.isdisjoint(words(place)):
+        return False
+    segments = (segment for clause in clauses for segment in clause.phrase.segments)
+    return not any(segment.link and segment.words == words(place) for segment in segments)

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from agenthub.actions.lookup import LONGEST_NAME_WORDS
 from agenthub.actions.situation import Situation
-from agenthub.core.text import Token, Words
+from agenthub.core.text import Token, Words, plain_apostrophes
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.language.schema import Day
 
@@ -17,7 +17,7 @@ MOST_SEGMENTATIONS = 256
 GUARDS = meaning("negation later condition")
 UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _LEADING = meaning("opener request")
-_BETWEEN_CLAUSES = meaning("and also correction if remark reason therefore")
+_OUTSIDE_CLAUSES = meaning("and also correction if remark reason therefore past")
 _PAUSES = frozenset(",;.!?")
 
 
@@ -93,6 +93,17 @@ class Sentence:
     def has(self, cue: Cue) -> bool:
         return any(cue in part.cues for parts in self._parts for part in parts)
 
+    def holds(self, cues: Meaning, start: int, end: int) -> bool:
+        """Tell whether a part with one of the cues starts among those words."""
+        return any(part.cues & cues for at in range(start, end) for part in self.parts_at(at))
+
+    def is_contracted(self, at: int) -> bool:
+        """Tell whether the word may end in a verb, as "light's" does."""
+        return plain_apostrophes(self.quote(at, at + 1)).lower().endswith(self._vocabulary.data.contracted_verbs)
+
+    def is_kind(self, at: int) -> bool:
+        return bool(self._vocabulary.kinds[self.words[at : at + 1]])
+
     def quote(self, start: int, end: int) -> str:
         """Give words as they were written."""
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
@@ -114,7 +125,7 @@ class Sentence:
         covered, leading = False, spot is _Spot.LEADING
         for part in self._parts[start]:
             opens = not part.cues.isdisjoint(_LEADING)
-            if part.end > end or (opens and not leading) or part.cues & _BETWEEN_CLAUSES:
+            if part.end > end or (opens and not leading) or part.cues & _OUTSIDE_CLAUSES:
                 continue
             if part.is_noun and spot is not _Spot.IN_NAME and not self._may_open_a_name(start):
                 continue

@@ -103,8 +103,13 @@ class Reader:
         phrase, referent = clause.phrase, (context.series if clause.plural else None) or context.referent
         silent = replace(phrase, pronoun=False) == Phrase()
         follows = clause.frame is not None and clause.frame.follows
-        if silent and referent and (phrase.pronoun or leans or follows):
+        # After "unlock the back door", a bare "lock" is never for the door that happens to be nearest.
+        same_lock = context.step is not None and context.step.action == intent.action == "lock.set"
+        corrects = same_lock or (context.corrects and not clause.frame and self._has_effects[intent.action])
+        if silent and referent and (phrase.pronoun or leans or follows or corrects):
             yield Mention(_guessed(referent))
+            if same_lock or (corrects and not referent.entity_ids):
+                return
         if (phrase.pronoun and (not intent.bare or (intent.is_it and referent))) or (leans and silent):
             return
         for mention in self._mentions_of(phrase):

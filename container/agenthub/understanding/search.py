@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from agenthub.actions.definition import Ambiguous, Refused, Registry
 from agenthub.actions.lookup import Grade
+from agenthub.actions.places import find_place
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Plan, Step
+from agenthub.core.plan import Plan, Selector, Step
 from agenthub.core.text import Token
 from agenthub.language.cues import Cue
 from agenthub.understanding.clauses import Clause
@@ -92,6 +93,7 @@ class Search:
     def _read(self, clauses: tuple[Clause, ...], context: Context, reader: Reader) -> Parse | None:
         chosen, cost, contested = [], CLAUSE_COST * (len(clauses) - 1), False
         commands = any(Cue.COMPLAINT not in clause.cues for clause in clauses)
+        places: list[str] = []
         for clause in clauses:
             if not (readings := reader.readings(clause, context)):
                 return None
@@ -99,11 +101,23 @@ class Search:
             cost, context = cost + best.cost, context.after(best.step)
             # "It's too bright, dim it" is one command with its reason.
             if Cue.COMPLAINT in clause.cues and commands:
-                cost -= best.cost if isinstance(best.prepared, Refused) else 0
+                refused, place = isinstance(best.prepared, Refused), best.step.target and best.step.target.place
+                if place:
+                    places.append(place)
+                    context = replace(context, place=Selector(place=place))
+                elif refused and clause.phrase.segments:
+                    return None
+                cost -= best.cost if refused else 0
                 continue
             contested |= any(other.cost < best.cost + MARGIN and self._differ([best], [other]) for other in others)
             chosen.append(best)
-        return Parse(clauses, tuple(chosen), cost, contested)
+        stays = all(self._stays_in(place, chosen) for place in places)
+        return Parse(clauses, tuple(chosen), cost, contested) if stays else None
+
+    def _stays_in(self, place: str, readings: Sequence[Reading]) -> bool:
+        """After "it's dark in the nursery", a command is for that room or for none."""
+        where = find_place(place, self.situation)
+        return where is not None and all(key in where.entity_ids for one in readings for key in one.entity_ids)
 
     def _differ(self, best: Sequence[Reading], other: Sequence[Reading]) -> bool:
         if any(isinstance(reading.prepared, Refused) for reading in other):

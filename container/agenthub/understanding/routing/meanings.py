@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
 
-LEAST_SIMILARITY = 0.3
+LEAST_SIMILARITY = 0.35
+"""With the default model, unrelated sentences stay below about 0.3, and hints such as "I am sweating" lie above."""
 NEAR_THE_BEST = 0.08
 MOST_AGENTS, MOST_ENTITIES = 2, 4
 MOST_NAMES = 5000

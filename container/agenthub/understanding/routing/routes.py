@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from agenthub.actions.definition import Action, Registry
 from agenthub.actions.grants import Agents
+from agenthub.actions.places import here
 from agenthub.config.agents import GENERAL_AGENT, Agent
 from agenthub.core.text import words
 from agenthub.home.model import Entity
 from agenthub.language.cues import meaning
-from agenthub.understanding.routing.candidates import BYSTANDER, NAMED, Candidate, candidates
+from agenthub.understanding.routing.candidates import BYSTANDER, KIND, Candidate, candidates
 from agenthub.understanding.routing.clues import Clues
-from agenthub.understanding.routing.moods import VERBS, Mood
+from agenthub.understanding.routing.moods import Mood
+from agenthub.understanding.routing.topics import Topic, topics
 
 MOST_AGENTS = 4
 MOST_ACTIONS = 10
+MOST_TOOLS = 12
+"""Of MCP servers. After a hand-over, three times as many are offered."""
 MOST_PER_AGENT = 8
 PATTERN_SCORE, REMEMBERED_SCORE, MEANT_SCORE, GENERAL_SCORE = 20, 30, 5.8, 2.8
 OPTION_LISTS = ("options", "hvac_modes", "preset_modes", "source_list", "operation_list", "effect_list", "fan_modes")
-# These are offered only with one of the cues, or for one of the domains. After a hand-over, all are.
+# These are offered only with one of the cues, for one of the domains, to their own wording, or after a hand-over.
 _SELDOM = {
     name: (meaning(cues), domains.split())
     for name, cues, domains in (
@@ -37,6 +42,10 @@ _SELDOM = {
         ("media.skip", "next previous track", ""),
     )
 }
+# These are offered to their own wording, or if the sentence may be about something other than the home.
+_FOR_TALK = ("memory.", "web.")
+_SERVED = "mcp."
+_STEM = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,18 +73,27 @@ class Router:
 
     def route(self, clues: Clues, hints: Hints, *, lead: Agent | None = None) -> Route | None:
         """With a `lead`, that agent takes over alone. There is no route if no enabled agent could be meant."""
-        found = candidates(clues, hints.focus, hints.meant_entities)
-        ranked = [lead] if lead else self._ranked(clues, found, hints)
+        about = topics(clues)
+        found = candidates(clues, hints.focus, hints.meant_entities, about)
+        ranked = [lead] if lead else self._ranked(clues, about, found, hints)
         if not ranked:
             return None
         team = tuple(agent for agent in ranked if agent.model == ranked[0].model)[:MOST_AGENTS]
         seen = [one for one in found if any(self.sees(agent, one.entity) for agent in team)]
         for agent in team:
-            seen += self._samples(agent, seen, clues)
+            if not any(self.sees(agent, one.entity) for one in seen):
+                seen += self._samples(agent, clues)
         offered = {
-            action.name: action for agent in team for action in self._offered(agent, seen, clues, every=bool(lead))
+            action.name: action
+            for agent in team
+            for action in self._offered(agent, seen, clues, None if lead else about)
         }
-        kept = list(offered.values())[: None if lead else MOST_ACTIONS]
+        own = [action for action in offered.values() if not action.name.startswith(_SERVED)]
+        served = [action for action in offered.values() if action.name.startswith(_SERVED)]
+        kept = own[: None if lead else MOST_ACTIONS] + _likeliest(served, clues, MOST_TOOLS * (3 if lead else 1))
+        if not any(one.mood is Mood.ASKS for one in clues.stretches):
+            changeable = {domain for action in kept for domain in action.domains or ()}
+            seen = [one for one in seen if not one.stands_by or one.entity.domain in changeable]
         return Route(team, tuple(seen), tuple(sorted(kept, key=lambda action: action.name)))
 
     def widened(self, route: Route, clues: Clues, found: Sequence[Candidate]) -> Route:
@@ -83,7 +101,8 @@ class Router:
         model = route.agents[0].model
         owners = (agent for one in found for agent in self.owners(one.entity) if agent.model == model)
         team = tuple(dict.fromkeys((*route.agents, *owners)))
-        actions = (action for agent in team for action in self._offered(agent, found, clues, every=False))
+        about = topics(clues)
+        actions = (action for agent in team for action in self._offered(agent, found, clues, about))
         by_name = {action.name: action for action in (*route.actions, *actions)}
         return replace(route, agents=team, actions=tuple(by_name.values()))
 
@@ -96,16 +115,22 @@ class Router:
     def owners(self, entity: Entity) -> list[Agent]:
         return [agent for agent in self.agents.by_id.values() if not agent.is_custom and self.sees(agent, entity)]
 
-    def _ranked(self, clues: Clues, found: Sequence[Candidate], hints: Hints) -> list[Agent]:
+    def _ranked(self, clues: Clues, about: Sequence[Topic], found: Sequence[Candidate], hints: Hints) -> list[Agent]:
         scores = dict[str, float]()
-        for key, score in self._scores(clues, found, hints):
+        for key, score in self._scores(clues, about, found, hints):
             if key in self.agents.by_id:
                 scores[key] = max(score, scores.get(key, 0))
         # Beside a clear favourite, what merely stands in the room brings no agent in.
-        floor = BYSTANDER + 1 if max(scores.values(), default=0) >= NAMED else 0
-        return [self.agents.by_id[key] for key in sorted(scores, key=lambda key: -scores[key]) if scores[key] > floor]
+        targeted = any(one.score >= KIND for one in found) and all(
+            one.says_its_target or not one.strange for one in about
+        )
+        chosen = hints.meant_agents or max(scores.values(), default=0) >= PATTERN_SCORE
+        floor = GENERAL_SCORE if targeted or chosen else 0
+        return [self.agents.by_id[key] for key in sorted(scores, key=lambda key: -scores[key]) if scores[key] >= floor]
 
-    def _scores(self, clues: Clues, found: Sequence[Candidate], hints: Hints) -> Iterator[tuple[str, float]]:
+    def _scores(
+        self, clues: Clues, about: Sequence[Topic], found: Sequence[Candidate], hints: Hints
+    ) -> Iterator[tuple[str, float]]:
         yield from ((key, REMEMBERED_SCORE) for key in hints.remembered_agents)
         yield from ((key, MEANT_SCORE) for key in hints.meant_agents)
         forms, said = clues.situation.language.vocabulary.forms, clues.sentence.words
@@ -116,27 +141,26 @@ class Router:
                     yield agent.id, PATTERN_SCORE + len(pattern)
         for one in found:
             yield from ((agent.id, one.score) for agent in self.owners(one.entity))
-        pointed = {at for span in (*clues.kinds, *clues.places) for at in span}
-        pointed |= {at for naming in clues.named.values() for at in naming.positions}
-        free = [one for one in clues.stretches if pointed.isdisjoint(one.span)]
-        # A stretch that points at nothing in the home may be about anything.
-        if not found or any(one.mood is Mood.ASKS or one.cues.isdisjoint(VERBS) for one in free):
+        if not found or any(one.is_talk or any(name.startswith(_FOR_TALK) for name in one.worded) for one in about):
             yield GENERAL_AGENT, GENERAL_SCORE
 
-    def _samples(self, agent: Agent, seen: Sequence[Candidate], clues: Clues) -> list[Candidate]:
-        """Give some entities of an agent that was chosen for another reason than its entities."""
-        index = clues.situation.index
-        if any(self.sees(agent, one.entity) for one in seen):
-            return []
+    def _samples(self, agent: Agent, clues: Clues) -> list[Candidate]:
+        """Give some entities of an agent that was chosen for another reason than its entities: the room's, if any."""
+        situation, index = clues.situation, clues.situation.index
         domains = agent.domains or [rule.rule_value for rule in agent.visibility if rule.rule_type == "domain_include"]
         ids = [rule.rule_value for rule in agent.visibility if rule.rule_type == "entity_include"]
-        ids += [
-            key for domain in domains for _, key in zip(range(MOST_PER_AGENT), index.in_domain(domain), strict=False)
-        ]
-        allowed = (one for one in index.entities(ids) if clues.situation.grant.allows(one) and self.sees(agent, one))
-        return [Candidate(entity, 0) for entity in sorted(allowed, key=lambda one: one.id)[:MOST_PER_AGENT]]
+        room = here(situation)
+        for members in map(index.in_domain, domains):
+            near = members & room.entity_ids if room else None
+            ids += sorted(islice(near or members, MOST_PER_AGENT))
+        new = index.entities(dict.fromkeys(ids))
+        allowed = [one for one in new if situation.grant.allows(one) and self.sees(agent, one)]
+        return [Candidate(entity, 0) for entity in allowed[:MOST_PER_AGENT]]
 
-    def _offered(self, agent: Agent, found: Sequence[Candidate], clues: Clues, *, every: bool) -> Iterator[Action[Any]]:
+    def _offered(
+        self, agent: Agent, found: Sequence[Candidate], clues: Clues, about: Sequence[Topic] | None
+    ) -> Iterator[Action[Any]]:
+        """With no topics to choose by, give all that the agent has."""
         own = [one for one in found if self.sees(agent, one.entity)]
         situation = clues.situation
         for action in self.registry:
@@ -147,16 +171,39 @@ class Router:
                 one.has(action.name) for one in situation.grant.limits
             ):
                 continue
-            if every or _suits(action, own, clues):
+            if about is None or _suits(action, own, clues, about):
                 yield action
 
 
-def _suits(action: Action[Any], found: Sequence[Candidate], clues: Clues) -> bool:
+def _likeliest(tools: Sequence[Action[Any]], clues: Clues, most: int) -> list[Action[Any]]:
+    """Prefer the tools that share words with the sentence. One in the name counts double."""
+    if len(tools) <= most:
+        return list(tools)
+    said = {word[:_STEM] for word in clues.sentence.words if word not in clues.situation.language.vocabulary.minor}
+
+    def shared(text: str) -> int:
+        return len(said.intersection(word[:_STEM] for word in words(text.replace("_", " ").replace(".", " "))))
+
+    return sorted(tools, key=lambda tool: -2 * shared(tool.name) - shared(tool.description))[:most]
+
+
+def _suits(action: Action[Any], found: Sequence[Candidate], clues: Clues, about: Sequence[Topic]) -> bool:
     domains = {one.entity.domain for one in found}
-    if action.name in _SELDOM:
+    worded = any(action.name in one.worded for one in about)
+    if action.name.startswith(_FOR_TALK):
+        talks = any(one.is_talk for one in about) or not any(one.points for one in about)
+        return worded or (talks and not (action.has_effects and clues.only_asks))
+    if action.name in _SELDOM and not worded:
         cues, usual = _SELDOM[action.name]
-        if cues.isdisjoint(clues.cues) and domains.isdisjoint(usual):
+        suggested = {one.entity.domain for one in found if not one.stands_by or not action.has_effects}
+        if cues.isdisjoint(clues.cues) and suggested.isdisjoint(usual):
             return False
+    if action.name == "state.read":
+        # Beside a plain command it only tempts a weak model to look instead of acting.
+        plain = (one.mood is Mood.WISHES and one.outright and clues.is_plain(one) for one in clues.stretches)
+        return not (clues.stretches and all(plain))
     if action.name == "mode.set":
         return any(one.entity.texts(name) for one in found if one.score > BYSTANDER + 1 for name in OPTION_LISTS)
+    if action.name == "media.play":
+        return worded or any(one.strange for one in about)
     return action.domains is None or not domains.isdisjoint(action.domains)
