@@ -51,7 +51,7 @@ async def test_a_sentence_that_says_its_target_is_shown_nothing_else(shown, subt
         ("switch the lights off", "kitchen", "device_turn light_set", "light.spots light.worktop"),
         ("close the curtains in the bedroom", "kitchen", "cover_move", "cover.curtains"),
         ("make it 22 degrees", "bedroom", "device_turn temperature_set mode_set", "climate.bedroom"),
-        ("add oil, bin bags and tea to the shopping list", "kitchen", LISTS, "todo.shopping todo.chores"),
+        ("add oil, bin bags and tea to the shopping list", "kitchen", LISTS, "todo.shopping"),
         ("is the study window open", "kitchen", "", "binary_sensor.study_window"),
     ):
         with subtests.test(text):
