@@ -14,6 +14,7 @@ from fastapi import FastAPI
 from pydantic import SecretStr
 
 from agenthub import __version__
+from agenthub.actions.definition import Registry
 from agenthub.actions.grants import Agents
 from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Keyring, RateLimit
 from agenthub.api.admin.traces import trace_routes
@@ -37,6 +38,7 @@ from agenthub.runs.agents.validator import Validator
 from agenthub.runs.journal import Journal
 from agenthub.runs.traces import Traces
 from agenthub.runs.turns import Turns
+from agenthub.schedule.book import Schedule
 from agenthub.search.embeddings import open_embedder
 from agenthub.skills import builtin_actions
 from agenthub.skills.mcp_tools import mcp_tools
@@ -83,11 +85,16 @@ async def running(
             _LOGGER.warning(
                 "The integration has no key to connect with. Set AGENTHUB_API_KEY, or run `agenthub connect`."
             )
-        orchestrator = await _orchestrator(stack, environment, config, store, clock, hide)
+        link, schedule = HomeLink(Login(url, token) if url and token else None), Schedule(store.database)
+        memories = Memories(store.database, clock)
+        await schedule.load()
+        await memories.load()
+        registry = builtin_actions(memories, schedule)
+        orchestrator = await _orchestrator(stack, environment, config, store, registry, memories, hide)
         turns = Turns(
             journal=Journal(store.database, clock),
-            link=HomeLink(Login(url, token) if url and token else None),
-            registry=orchestrator.router.registry,
+            link=link,
+            registry=registry,
             languages=Languages(),
             config=config,
             agents=orchestrator.router.agents,
@@ -102,11 +109,15 @@ async def running(
 
 
 async def _orchestrator(
-    stack: AsyncExitStack, environment: Environment, config: Config, store: Store, clock: Clock, hide: Hide
+    stack: AsyncExitStack,
+    environment: Environment,
+    config: Config,
+    store: Store,
+    registry: Registry,
+    memories: Memories,
+    hide: Hide,
 ) -> Orchestrator:
-    memories = Memories(store.database, clock)
-    await memories.load()
-    registry, agents = builtin_actions(memories), Agents(agents_of(config.agents).values())
+    agents = Agents(agents_of(config.agents).values())
     for agent in agents.by_id.values():
         if unknown := [name for name in agent.actions if registry.get(name) is None and not name.endswith(".*")]:
             _LOGGER.warning("The agent %s names actions that do not exist: %s", agent.id, ", ".join(unknown))

@@ -9,6 +9,7 @@ import pytest
 
 from agenthub.actions.kinds import CATCH_ALLS, KINDS
 from agenthub.language.catalogue import Languages
+from agenthub.schedule.book import Schedule
 from agenthub.skills import builtin_actions
 from agenthub.skills.lights import COLORS
 from agenthub.skills.memories import Memories
@@ -30,7 +31,19 @@ def placeholders(tree, prefix=""):
 
 
 def replies(code):
-    return placeholders(tomllib.loads(DATA.joinpath(code, "replies.toml").read_text(encoding="utf-8")))
+    tables = read(DATA.joinpath(code, "replies.toml"))
+    for family in families(code).values():
+        assert not tables.keys() & family.get("replies", {}).keys()
+        tables |= family.get("replies", {})
+    return placeholders(tables)
+
+
+def read(file):
+    return tomllib.loads(file.read_text(encoding="utf-8"))
+
+
+def families(code):
+    return {file.name: read(file) for file in DATA.joinpath(code, "sentences").iterdir()}
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -49,5 +62,5 @@ async def test_the_words_cover_every_kind_colour_and_frame(code, tmp_path):
     assert own.data.colors.keys() == COLORS.keys()
     assert {frame.action for frame in own.frames} == {frame.action for frame in english.frames}
     async with open_database(tmp_path / "hub.db") as database:
-        registry = builtin_actions(Memories(database, time.time))
+        registry = builtin_actions(Memories(database, time.time), Schedule(database))
     assert {frame.action for frame in own.frames} <= {action.name for action in registry}

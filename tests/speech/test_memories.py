@@ -10,6 +10,7 @@ from agenthub.actions.situation import Situation
 from agenthub.config.document import Config
 from agenthub.config.models import MemoryConfig
 from agenthub.core.plan import Step
+from agenthub.core.principal import Origin
 from agenthub.home.index import HomeIndex
 from agenthub.language.catalogue import Languages
 from agenthub.skills.memories import MOST_MEMORIES, Memories, Memory, actions
@@ -171,7 +172,9 @@ async def memories(tmp_path):
 @pytest.fixture
 async def situation():
     language = await Languages().first_of("en")
-    return Situation(index=HomeIndex(), language=language, config=Config(), clock=time.time, owner="user:sam")
+    return Situation(
+        index=HomeIndex(), language=language, config=Config(), clock=time.time, origin=Origin(user_id="sam")
+    )
 
 
 async def test_a_model_is_shown_few_and_only_the_speakers(memories, situation):

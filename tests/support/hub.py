@@ -40,6 +40,13 @@ class Hub:
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
+    def now(self):
+        return time.time() + self.clock_offset_s
+
+    def move_to(self, moment):
+        """Let time pass, for the hub alone, until a datetime that has a zone."""
+        self.clock_offset_s = moment.timestamp() - time.time()
+
     async def start(self, *, wait_until_ready=True):
         environment = Environment(
             port=self.port,

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from pydantic import JsonValue, ValidationError
 
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Model, Step
+from agenthub.core.plan import Detail, Model, Step
 from agenthub.core.results import Outcome, Result
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
@@ -59,6 +59,10 @@ class Refused:
     speech: str
     cost: float = NO_MATCH_COST
     outcome: Outcome = Outcome.NO_TARGET
+    wants: Detail | None = None
+    """With this, the speech is a question, and its answer completes the step."""
+    options: tuple[str, ...] = ()
+    """The ids of what `Detail.WHICH` chooses from, in the order in which they were read out."""
 
 
 Prepared: TypeAlias = Ready | Ambiguous | Refused
@@ -136,6 +140,6 @@ class Registry:
         # What is refused anyway is resolved in full, so that the speaker hears the real reason.
         narrowed = replace(situation, grant=grant) if allowed and grant is not situation.grant else situation
         prepared = action.prepare(request, narrowed)
-        if not isinstance(prepared, Refused) and not allowed:
+        if not allowed and (not isinstance(prepared, Refused) or prepared.wants):
             prepared = Refused(replies.say("refusals.not_allowed"), prepared.cost, Outcome.FAILED)
         return Proposal(action, request, prepared)

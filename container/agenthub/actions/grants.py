@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from agenthub.config.agents import Agent, built_in
 from agenthub.config.document import GrantsConfig
 from agenthub.config.limits import Limits
-from agenthub.core.principal import Principal
+from agenthub.core.principal import Origin
 from agenthub.home.model import Entity
 
 _BOUND_BY_CLASS_INCLUDES = ("sensor", "binary_sensor", "cover", "number")
@@ -85,6 +85,6 @@ class Agents:
         """What binds the local parser. A custom agent sees the whole home by default, so it adds nothing there."""
 
 
-def grant_for(principal: Principal, config: GrantsConfig, agents: Agents) -> Grant:
-    limits = config.users.get(principal.user_id or ""), config.devices.get(principal.device_id or "")
+def grant_for(origin: Origin, config: GrantsConfig, agents: Agents) -> Grant:
+    limits = config.users.get(origin.user_id or ""), config.devices.get(origin.device_id or "")
     return Grant(tuple(Scope(one) for one in limits if one), agents.local)

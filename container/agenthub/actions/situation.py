@@ -7,7 +7,7 @@ from agenthub.actions.grants import Grant
 from agenthub.actions.kinds import Kinds
 from agenthub.config.document import Config
 from agenthub.core.clock import Clock
-from agenthub.core.principal import HOUSEHOLD
+from agenthub.core.principal import Origin
 from agenthub.core.results import Result
 from agenthub.home.index import HomeIndex
 from agenthub.language.catalogue import Language
@@ -41,14 +41,20 @@ class Situation:
     config: Config
     clock: Clock
     grant: Grant = field(default_factory=Grant)
-    owner: str = HOUSEHOLD
-    """Whose turn it is: `Principal.owner`."""
-    area_id: str | None = None
-    """The speaker's room."""
+    origin: Origin = field(default_factory=Origin)
     ceiling: float = float("inf")
     """Matches that cost more than this are not looked for. The parser tries the cheap ones first."""
     past: Past | None = None
     """Read only for an action that looks back, and only when it is about to be performed."""
+
+    @property
+    def owner(self) -> str:
+        return self.origin.owner
+
+    @property
+    def area_id(self) -> str | None:
+        """The speaker's room."""
+        return self.origin.area_id
 
     @cached_property
     def kinds(self) -> Kinds:

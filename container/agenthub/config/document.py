@@ -18,6 +18,7 @@ from agenthub.config.models import (
     Slug,
     WebConfig,
 )
+from agenthub.config.schedule import ScheduleConfig
 from agenthub.core.plan import Model
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -87,6 +88,7 @@ class Config(Model):
     mcp_servers: dict[Slug, McpServerConfig] = Field(default_factory=dict)
     web: WebConfig = WebConfig()
     memory: MemoryConfig = MemoryConfig()
+    schedule: ScheduleConfig = ScheduleConfig()
 
 
 def explain(error: ValidationError) -> str:

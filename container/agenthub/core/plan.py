@@ -78,6 +78,16 @@ class PauseKind(StrEnum):
     CHOICE = "choice"
     APPROVAL = "approval"
     CODE = "code"
+    DETAIL = "detail"
+
+
+class Detail(StrEnum):
+    """What a call lacks, and the speaker can add."""
+
+    LENGTH = "length"
+    TIME = "time"
+    TEXT = "text"
+    WHICH = "which"
 
 
 class Pause(Model):
@@ -90,3 +100,4 @@ class Pause(Model):
     """The options of a choice, or the targets that an approval or a code binds to."""
     wording: str = ""
     """What was to be approved. A toggle that has come to mean the opposite is asked about again."""
+    detail: Detail | None = None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from agenthub.core.plan import Model
+
 HOUSEHOLD = "household"
 
 
@@ -33,9 +35,27 @@ class Principal:
     @property
     def owner(self) -> str:
         """Whose conversations this principal sees."""
-        return f"user:{self.user_id}" if self.user_id else HOUSEHOLD
+        return _owner(self.user_id)
 
     @property
     def key(self) -> str:
         """The space in which this principal's turn ids are unique."""
         return f"{self.credential.name}/{self.owner}"
+
+
+class Origin(Model):
+    """Who asked for something, where, and in which language. It is kept with what is to happen later."""
+
+    user_id: str | None = None
+    device_id: str | None = None
+    satellite_id: str | None = None
+    area_id: str | None = None
+    language: str = "en"
+
+    @property
+    def owner(self) -> str:
+        return _owner(self.user_id)
+
+
+def _owner(user_id: str | None) -> str:
+    return f"user:{user_id}" if user_id else HOUSEHOLD

@@ -14,6 +14,7 @@ from agenthub.core.errors import HomeUnreachableError, HubError
 from agenthub.home.connection import Connection, connect
 from agenthub.home.index import HomeIndex
 from agenthub.home.mirror import Mirror
+from agenthub.home.model import Entity
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -62,6 +63,16 @@ class Home:
         answer: JsonValue = await self._connection.send(command, **fields)
         return answer
 
+    @property
+    def is_bridged(self) -> bool:
+        """The integration is loaded, so its commands exist."""
+        return self._mirror.exposure.bridged
+
+    async def send(self, command: str, /, **fields: JsonValue) -> JsonValue:
+        """Send any command with the hub's own rights. The caller sees to exposure, where that applies."""
+        answer: JsonValue = await self._connection.send(command, **fields)
+        return answer
+
     async def call_service(
         self, service: str, entity_ids: Sequence[str], data: Mapping[str, JsonValue], *, respond: bool = False
     ) -> JsonValue:
@@ -85,6 +96,11 @@ class HomeLink:
         self._current: tuple[Connection, Mirror] | None = None
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
+        self._observers: list[Callable[[Entity], None]] = []
+
+    def observe(self, changed: Callable[[Entity], None]) -> None:
+        """Be told of every change to an entity, and of each entity after a reconnection. Observers must be quick."""
+        self._observers.append(changed)
 
     @property
     def index(self) -> HomeIndex | None:
@@ -144,7 +160,7 @@ class HomeLink:
         async with connect(login.url, login.token) as connection, asyncio.TaskGroup() as tasks:
             tasks.create_task(connection.listen())
             tasks.create_task(connection.keep_alive())
-            mirror = Mirror(connection)
+            mirror = Mirror(connection, self._observers)
             async with asyncio.timeout(LOAD_TIMEOUT_S):
                 await mirror.load()
             self.problem, self._current = None, (connection, mirror)

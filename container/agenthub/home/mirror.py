@@ -8,7 +8,7 @@ from functools import partial
 from agenthub.home.connection import Connection, Json
 from agenthub.home.exposure import Exposure
 from agenthub.home.index import HomeIndex
-from agenthub.home.model import PlaceKind
+from agenthub.home.model import Entity, PlaceKind
 from agenthub.home.names import Postings
 from agenthub.home.registry import Entry, build_entity, read_device, read_entry, read_locale, read_place
 
@@ -19,10 +19,11 @@ _DEVICE_FIELDS = frozenset({"name", "name_by_user", "area_id", "labels", "parent
 
 
 class Mirror:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, observers: Iterable[Callable[[Entity], None]]) -> None:
         self.index = HomeIndex()
         self.exposure = Exposure(connection, self._rebuild)
         self._connection = connection
+        self._observers = observers
         self._states: dict[str, tuple[str, Json]] = {}
         self._entries: dict[str, Entry] = {}
         self._on_device: Postings[str | None, str] = Postings()
@@ -150,8 +151,10 @@ class Mirror:
                 state, attributes = self._states[entity_id]
                 registered = None if entry is _NO_ENTRY else entry
                 exposed = self.exposure.covers(entity_id, registered, attributes.get("device_class"))
-                self.index.put(
-                    build_entity(entity_id, state, attributes, entry=entry, devices=self.index.devices, exposed=exposed)
-                )
+                devices = self.index.devices
+                entity = build_entity(entity_id, state, attributes, entry=entry, devices=devices, exposed=exposed)
+                self.index.put(entity)
+                for observe in self._observers:
+                    observe(entity)
                 for changed in self._watchers[entity_id]:
                     changed()

@@ -4,12 +4,14 @@ import asyncio
 import tomllib
 from dataclasses import dataclass, replace
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
 from agenthub.language.borrowed import BorrowedReplies, with_entrances
 from agenthub.language.codes import subtags, templates_code
 from agenthub.language.replies import Replies
 from agenthub.language.schema import WordsFile
+from agenthub.language.times import Family, TimesFile, TimeWords
 from agenthub.language.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ FALLBACK = "en"
 MOST_TEMPLATES_KEPT = 3
 """Each language's templates take 5 to 40 MB. The one that was used longest ago makes room."""
 _DATA = files("agenthub.language").joinpath("data")
-_FILES = ("words.toml", "replies.toml")
+_FILES = ("words.toml", "times.toml", "replies.toml")
 
 
 @dataclass(frozen=True)
@@ -62,16 +64,26 @@ class Languages:
         return self._grammars[code]
 
 
-def _read(code: str) -> tuple[WordsFile, dict[str, object]]:
-    words, replies = (
-        tomllib.loads(_DATA.joinpath(code).joinpath(name).read_text(encoding="utf-8-sig")) for name in _FILES
-    )
-    return WordsFile.model_validate(words), replies
+def _read(code: str) -> tuple[WordsFile, TimeWords, dict[str, object]]:
+    """Each family of sentences has a file of its own in `sentences`, with its tagged phrases and its replies."""
+    folder = _DATA.joinpath(code)
+    words, times, replies = (_toml(folder.joinpath(name)) for name in _FILES)
+    families = {
+        file.name.removesuffix(".toml"): Family.model_validate(_toml(file))
+        for file in folder.joinpath("sentences").iterdir()
+        if file.name.endswith(".toml")
+    }
+    replies |= {key: value for family in families.values() for key, value in family.replies.items()}
+    return WordsFile.model_validate(words), TimeWords(TimesFile.model_validate(times), families), replies
+
+
+def _toml(file: Traversable) -> dict[str, object]:
+    return tomllib.loads(file.read_text(encoding="utf-8-sig"))
 
 
 def _load(code: str) -> Language:
-    words, replies = _read(code)
-    return Language(code, Vocabulary(code, words), Replies(replies))
+    words, times, replies = _read(code)
+    return Language(code, Vocabulary(code, words, times), Replies(replies))
 
 
 def _load_templates(code: str, grammar: Language | None) -> Language:
@@ -81,6 +93,6 @@ def _load_templates(code: str, grammar: Language | None) -> Language:
     templates = Templates(code)
     if grammar:
         return replace(grammar, templates=templates)
-    words, replies = _read(FALLBACK)
-    vocabulary = Vocabulary(FALLBACK, with_entrances(words, templates))
+    words, times, replies = _read(FALLBACK)
+    vocabulary = Vocabulary(FALLBACK, with_entrances(words, templates), times)
     return Language(code, vocabulary, BorrowedReplies(replies, templates), templates, has_grammar=False)

@@ -44,6 +44,12 @@ class Numbers:
                 end, value = end + 2, value + float(f"0.{digit}")
         return end, sign * value
 
+    def wholes(self, said: Words, start: int) -> list[tuple[int, int]]:
+        """Give every whole number that starts here, with its end: "twenty five" may also be 20, and then a 5."""
+        longest = self._whole(said, start)
+        found = (self._whole(said[:end], start) for end in range(longest[0] if longest else 0, start, -1))
+        return list(dict.fromkeys((one[0], int(one[1])) for one in found if one and one[1] >= 0 and one[1] % 1 == 0))
+
     def digits(self, said: Words) -> str | None:
         """Read a code, however it is grouped: "1234", "one two three four", "twelve thirty-four"."""
         code, at = "", 0

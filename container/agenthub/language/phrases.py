@@ -33,7 +33,7 @@ class Phrases(Generic[V]):
             yield start, value
 
 
-def by_key(table: Mapping[str, Iterable[str]]) -> Phrases[str]:
+def by_key(table: Mapping[V, Iterable[str]]) -> Phrases[V]:
     """Index a table that lists the phrases for each key."""
     return Phrases((phrase, key) for key, phrases in table.items() for phrase in phrases)
 

@@ -8,6 +8,7 @@ from agenthub.language.cues import meaning
 from agenthub.language.numbers import Numbers
 from agenthub.language.phrases import Phrases, by_key, listed
 from agenthub.language.schema import WordsFile
+from agenthub.language.times import TimeWords
 
 SHORTEST_STEM = 3
 GAP = "..."
@@ -33,8 +34,9 @@ class FrameWords:
 
 
 class Vocabulary:
-    def __init__(self, code: str, data: WordsFile) -> None:
+    def __init__(self, code: str, data: WordsFile, times: TimeWords) -> None:
         self.data = data
+        self.times = times
         self.numbers = Numbers(code, data.numbers)
         cues = [(phrase.partition(GAP), meaning(key)) for key, phrases in data.cues.items() for phrase in phrases]
         self.cues = Phrases((phrase, means) for (phrase, gap, _), means in cues if not gap)

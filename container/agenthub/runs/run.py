@@ -106,8 +106,7 @@ class Run:
             proposal = self.registry.propose(step, situation)
         action, prepared = proposal.action, proposal.prepared
         if isinstance(prepared, Refused):
-            self.entry.call_refused(position)
-            return prepared
+            return self._refuse(position, step, prepared)
         if isinstance(prepared, Ambiguous):
             return self._ask_which(position, step, prepared)
         call = _Call(position, step, action, proposal.request, prepared, situation)
@@ -165,6 +164,15 @@ class Run:
             say("conditions.nothing_changed" if alone else "conditions.part_skipped"),
         )
         return Refused(" ".join(filter(None, sentences)), outcome=outcome)
+
+    def _refuse(self, position: int, step: Step, refused: Refused) -> Paused | Refused:
+        if refused.wants is None:
+            self.entry.call_refused(position)
+            return refused
+        pause = Pause(
+            kind=PauseKind.DETAIL, position=position, step=step, entity_ids=refused.options, detail=refused.wants
+        )
+        return self._pause(pause, refused.speech)
 
     def _ask_which(self, position: int, step: Step, ambiguous: Ambiguous) -> Paused:
         replies, options = self.situation.language.replies, ambiguous.options

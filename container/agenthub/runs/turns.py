@@ -6,7 +6,7 @@ import json
 import logging
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from agenthub.actions.definition import Registry
@@ -18,7 +18,7 @@ from agenthub.core.clock import Clock
 from agenthub.core.errors import ConflictError, HubError
 from agenthub.core.events import Said
 from agenthub.core.plan import Chooser, Pause, Plan, Recent, Step
-from agenthub.core.principal import Principal
+from agenthub.core.principal import Origin, Principal
 from agenthub.core.results import Outcome, Reply
 from agenthub.core.text import words
 from agenthub.core.traces import Path, Trace
@@ -153,7 +153,7 @@ class Turns:
         return reply
 
     async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
-        trace, situation, now = Trace(), await self._situation(turn, home.index), self.clock()
+        trace, situation, now = Trace(), await self.situation_of(_origin(turn, home.index), home.index), self.clock()
         lost = taken_over(conversation.learned, home.index)
         home.index.put_learned(without(conversation.learned, lost))
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
@@ -247,15 +247,15 @@ class Turns:
             offer=name_to_offer(pause, sense.step, self.registry, situation),
         )
 
-    async def _situation(self, turn: Turn, index: HomeIndex) -> Situation:
+    async def situation_of(self, origin: Origin, index: HomeIndex) -> Situation:
+        language = await self.languages.first_of(origin.language, self.config.language, index.locale.language)
         return Situation(
             index=index,
-            language=await self.languages.first_of(turn.language, self.config.language, index.locale.language),
+            language=language,
             config=self.config,
             clock=self.clock,
-            grant=grant_for(_with_device(turn.principal, index), self.config.grants, self.agents),
-            owner=turn.principal.owner,
-            area_id=_room_of(turn.principal, index),
+            grant=grant_for(origin, self.config.grants, self.agents),
+            origin=origin.model_copy(update={"language": language.code}),
         )
 
 
@@ -285,9 +285,16 @@ def _agents_of(plan: Sequence[Step], reply: Reply) -> list[str]:
     return list(dict.fromkeys(chose or (agent_for(one.entity_id.partition(".")[0]) for one in reply.targets)))
 
 
-def _with_device(principal: Principal, index: HomeIndex) -> Principal:
-    satellite = index.entity(principal.satellite_id or "")
-    return replace(principal, device_id=satellite.device_id) if satellite and not principal.device_id else principal
+def _origin(turn: Turn, index: HomeIndex) -> Origin:
+    who = turn.principal
+    satellite = index.entity(who.satellite_id or "")
+    return Origin(
+        user_id=who.user_id,
+        device_id=who.device_id or (satellite.device_id if satellite else None),
+        satellite_id=who.satellite_id,
+        area_id=_room_of(who, index),
+        language=turn.language or "",
+    )
 
 
 def _room_of(principal: Principal, index: HomeIndex) -> str | None:
@@ -311,7 +318,7 @@ def _heard(turn: Turn, safe_text: str, situation: Situation) -> Heard:
         text=safe_text,
         masked=safe_text != turn.text,
         language=situation.language.code,
-        device_id=_with_device(turn.principal, situation.index).device_id,
+        device_id=situation.origin.device_id,
         device_name=turn.device_name,
         area_id=situation.area_id,
     )

@@ -1,6 +1,7 @@
 """What actions do."""
 
 from agenthub.actions.definition import Registry
+from agenthub.schedule.book import Schedule
 from agenthub.skills import (
     calendars,
     climate,
@@ -26,7 +27,7 @@ from agenthub.skills import (
 )
 
 
-def builtin_actions(remembered: memories.Memories) -> Registry:
+def builtin_actions(remembered: memories.Memories, schedule: Schedule) -> Registry:
     devices = (power, lights, fans, covers, security, climate, modes, media, playing, robots, helpers, lists)
     questions = (reading, weather, calendars, people, history, web)
     fixed = (action for module in (*devices, *questions, names, undo) for action in module.ACTIONS)

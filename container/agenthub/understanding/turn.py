@@ -10,7 +10,7 @@ from agenthub.core.results import Outcome
 from agenthub.core.text import Token, tokens, words
 from agenthub.understanding.answers import chosen, is_only, spoken_code
 from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, fit_for_a_model, masked, split_code
-from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood, Parsed, parse
+from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood, parse
 from agenthub.understanding.parts import Sentence
 from agenthub.understanding.templates.answers import choice
 from agenthub.understanding.templates.recognition import (
@@ -20,6 +20,8 @@ from agenthub.understanding.templates.recognition import (
     last_resort,
     recognise,
 )
+from agenthub.understanding.times.reading import parse_with_times
+from agenthub.understanding.times.speech import Speech
 
 if TYPE_CHECKING:
     from agenthub.language.templates import Templates
@@ -98,7 +100,8 @@ def _understand(
         plan = parse(text[: found[start].start], found[:start], recent, registry, situation)
         if not isinstance(plan, NotUnderstood) and any(step.action in ACTIONS_WITH_CODES for step in plan):
             return Understanding(plan, masked(text, found, vocabulary), code)
-    parsed: Parsed = parse(text, found, recent, registry, situation)
+    speech = Speech(text, recent, registry, situation)
+    parsed = parse_with_times(speech) if 0 < len(said) <= LONGEST_SENTENCE_WORDS else speech.plainly
     if not isinstance(parsed, NotUnderstood):
         return Understanding(parsed, text)
     if fallback := _last_resort(text, found, parsed, registry, situation):

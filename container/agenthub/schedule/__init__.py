@@ -1,0 +1,1 @@
+"""What is to happen later, kept so that it outlives the process."""

@@ -1,0 +1,1 @@
+"""Sentences about timers, alarms, reminders, calendars and messages, and commands for later."""

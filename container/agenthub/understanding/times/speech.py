@@ -1,0 +1,154 @@
+"""A sentence, read for its times and for the tagged phrases of one family."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from agenthub.actions.definition import Prepared, Registry
+from agenthub.actions.situation import Situation
+from agenthub.core.plan import Recent, Step
+from agenthub.core.text import Token, Words, tokens
+from agenthub.language.cues import Cue, Meaning, meaning
+from agenthub.language.times import Tags
+from agenthub.language.vocabulary import SHORTEST_STEM, Vocabulary
+from agenthub.understanding.parser import Parsed, parse
+from agenthub.understanding.times.atoms import Atoms
+from agenthub.understanding.times.spans import Span, find_spans
+
+_IDLE = meaning("filler")
+_IDLE_AT_START = meaning("filler opener request")
+_DOUBTS = meaning("negation condition past")
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    """With no tags, it is one word that the table does not know."""
+
+    start: int
+    end: int
+    tags: Tags = frozenset()
+
+
+@dataclass(frozen=True)
+class Speech:
+    text: str
+    recent: Recent
+    registry: Registry
+    situation: Situation
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return [half for token in tokens(self.text) for half in self._halves(token)]
+
+    def _halves(self, token: Token) -> Iterator[Token]:
+        """Split "Nudeltimer" and "maandagochtend"."""
+        times, word = self.vocabulary.times, token.word
+        known = times.days[(word,)] or any(table[(word,)] for table in times.tables.values())
+        for ending, meant in () if known else times.endings.items():
+            stem, cut = word.removesuffix(ending), token.end - len(ending)
+            fits = times.weekdays[(stem,)] if times.parts[(meant,)] else len(stem) >= SHORTEST_STEM
+            if stem != word and fits:
+                yield from (Token(stem, token.start, cut), Token(meant, cut, token.end))
+                return
+        yield token
+
+    @cached_property
+    def plainly(self) -> Parsed:
+        """What the parser for commands and questions makes of it."""
+        return parse(self.text, tokens(self.text), self.recent, self.registry, self.situation)
+
+    @cached_property
+    def words(self) -> Words:
+        return tuple(token.word for token in self.tokens)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.situation.language.vocabulary
+
+    @cached_property
+    def atoms(self) -> Atoms:
+        zone = ZoneInfo(self.situation.index.locale.time_zone)
+        return Atoms(self.words, self.vocabulary, datetime.fromtimestamp(self.situation.clock(), zone).date())
+
+    def spans(self, *, by_clock: bool, loose: bool = False) -> list[Span]:
+        return find_spans(self.atoms, by_clock=by_clock, loose=loose)
+
+    def prepared(self, step: Step) -> Prepared:
+        return self.registry.propose(step, self.situation).prepared
+
+    def quote(self, start: int, end: int) -> str:
+        """Give words as they were written."""
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end] if start < end else ""
+
+    def without(self, positions: Collection[int]) -> "Speech":
+        """Give the sentence with those words cut out, and with the punctuation between them."""
+        pieces, kept_from = [], 0
+        for at in sorted(positions):
+            if at - 1 not in positions:
+                pieces.append(self.text[kept_from : self.tokens[at].start].rstrip(" ,"))
+            kept_from = self.tokens[at].end
+        pieces.append(self.text[kept_from:].lstrip(" ,.") if positions else self.text)
+        text = " ".join(filter(None, (piece.strip(" ,") for piece in pieces)))
+        return replace(self, text=text)
+
+    def only(self, start: int, end: int) -> "Speech":
+        until = self.tokens[end - 1].end if start < end < len(self.tokens) else len(self.text)
+        text = self.text[self.tokens[start].start : until] if start < end else ""
+        return replace(self, text=text)
+
+    def phrase_at(self, table: str, at: int, *wanted: str) -> Tagged | None:
+        """Give the longest phrase that starts here, with all the tags that it has. `wanted` asks for one of those."""
+        found = list(self.vocabulary.times.tables[table].at(self.words, at))
+        end = next((end for end, tags in found if not wanted or not tags.isdisjoint(wanted)), None)
+        return Tagged(at, end, frozenset().union(*(tags for last, tags in found if last == end))) if end else None
+
+    def find(self, table: str, *wanted: str) -> Tagged | None:
+        """Give the first phrase with one of those tags."""
+        return next(filter(None, (self.phrase_at(table, at, *wanted) for at in range(len(self.words)))), None)
+
+    def tagged(self, table: str, spans: Iterable[Span] = ()) -> list[Tagged]:
+        """Cover all the words outside the spans. Politeness is tagged "glue", and "can you" also "request"."""
+        taken = {at for span in spans for at in span.positions}
+        found: list[Tagged] = []
+        at = 0
+        while at < len(self.words):
+            if at in taken:
+                at += 1
+                continue
+            leading = all("glue" in one.tags for one in found)
+            limit = min((one for one in taken if one > at), default=len(self.words))
+            found.append(self._longest(table, at, limit, _IDLE_AT_START if leading else _IDLE))
+            at = found[-1].end
+        return found
+
+    def _longest(self, table: str, at: int, limit: int, idle: Meaning) -> Tagged:
+        said = self.words[:limit]
+        own = list(self.vocabulary.times.tables[table].at(said, at))
+        polite = [(end, cues) for end, cues in self.vocabulary.cues.at(said, at) if cues & idle]
+        end = max((end for end, _ in (*own, *polite)), default=at + 1)
+        tags = frozenset[str]().union(*(tags for last, tags in own if last == end))
+        if not tags and polite:
+            tags = frozenset({"glue"})
+        asks_for = any(Cue.REQUEST in cues for last, cues in polite if last == end)
+        return Tagged(at, end, tags | {"request"} if asks_for else tags)
+
+    def is_idle(self, start: int, end: int) -> bool:
+        """Tell whether the words are no more than "okay, can you please"."""
+        ends = (after for after, cues in self.vocabulary.cues.at(self.words[:end], start) if cues & _IDLE_AT_START)
+        return start >= end or any(self.is_idle(after, end) for after in ends if after > start)
+
+    def without_closing(self, start: int, end: int) -> int:
+        """Give the end of free text, before any "please" that closes it."""
+        cuts = (at for at in range(start + 1, end) if self.vocabulary.item_asides[self.words[at:end]])
+        return next(cuts, end)
+
+    def has_doubts(self, start: int, end: int) -> bool:
+        """Tell whether a "not", an "if" or a "yesterday" is among the words."""
+        cues = self.vocabulary.cues
+        return any(found & _DOUBTS for at in range(start, end) for _, found in cues.at(self.words[:end], at))
+
+    @property
+    def ends_in_a_question_mark(self) -> bool:
+        return self.text.rstrip().endswith("?")
