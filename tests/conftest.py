@@ -2,6 +2,7 @@ import pytest
 
 # Imported first, or the test plugin's own `custom_components` package would hide ours.
 import custom_components.ha_agenthub  # noqa: F401
+from tests.support.channels import channels_in
 from tests.support.home import house, serve_home
 from tests.support.hub import Hub
 from tests.support.world import World, add_integration
@@ -23,6 +24,12 @@ def components():
 async def home(hass, home_spec, components, socket_enabled, enable_custom_integrations):
     async with serve_home(hass, home_spec, components=components) as served:
         yield served
+
+
+@pytest.fixture
+async def channels(home):
+    async with channels_in(home) as added:
+        yield added
 
 
 @pytest.fixture

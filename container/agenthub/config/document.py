@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 
 from agenthub.config.agents import AgentId, AgentSettings
+from agenthub.config.delivery import DeliveryConfig
 from agenthub.config.limits import Limits
 from agenthub.config.models import (
     CacheConfig,
@@ -87,6 +88,7 @@ class Config(Model):
     personality: PersonalityConfig = PersonalityConfig()
     mcp_servers: dict[Slug, McpServerConfig] = Field(default_factory=dict)
     web: WebConfig = WebConfig()
+    delivery: DeliveryConfig = DeliveryConfig()
     memory: MemoryConfig = MemoryConfig()
     schedule: ScheduleConfig = ScheduleConfig()
 

@@ -1,11 +1,16 @@
 """Tells people something, where they asked for it."""
 
-from dataclasses import dataclass
+import asyncio
+from contextlib import suppress
 from enum import Enum, auto
 
 from agenthub.config.document import Config
+from agenthub.core.errors import HomeUnreachableError
 from agenthub.core.principal import Origin
-from agenthub.home.link import HomeLink
+from agenthub.delivery.aloud import Announcer, Spoken
+from agenthub.delivery.channels import Channels
+from agenthub.delivery.written import post, push
+from agenthub.home.link import Home, HomeLink, Speaker
 
 
 class Told(Enum):
@@ -13,11 +18,55 @@ class Told(Enum):
     IN_WRITING = auto()
 
 
-@dataclass(frozen=True)
 class Courier:
-    link: HomeLink
-    config: Config
+    """There is one for the hub, so that its announcements take turns."""
 
-    async def tell(self, text: str, origin: Origin, *, tag: str) -> Told | None:
-        """Give None if no channel took it. A notification replaces an earlier one with the same tag."""
-        raise NotImplementedError
+    def __init__(self, link: HomeLink, config: Config) -> None:
+        self.announcer = Announcer(config.delivery.profile)
+        self._link = link
+        self._config = config.delivery
+
+    async def tell(self, text: str, origin: Origin, *, tag: str, urgent: bool = False) -> Told | None:
+        """Give None if no channel took it. A notification replaces an earlier one with the same tag.
+
+        What is `urgent`, as a timer is, wakes a phone. Home Assistant hides the failure of such a push, so a copy is
+        posted even if it is one user's.
+        """
+        told = None
+        # Entering cuts the link's backoff short, which is for turns to do.
+        if self._link.index is None:
+            return None
+        with suppress(HomeUnreachableError):
+            home = await self._link.enter(Speaker(None, tag))
+            if await self._speak(home, text, origin):
+                told = Told.ALOUD
+            elif await _is_starting(home):
+                return None
+            if await self._write(home, text, origin, tag, urgent=urgent, heard=told is not None):
+                told = told or Told.IN_WRITING
+        return told
+
+    async def _speak(self, home: Home, text: str, origin: Origin) -> bool:
+        speakers = Channels(home.index, self._config).speakers_for(origin) if self._config.profile.tts_enabled else []
+        for speaker in speakers:
+            if await self.announcer.say(home, speaker, text, origin.language, self._config.busy_wait_s) is Spoken.SAID:
+                return True
+        return False
+
+    async def _write(self, home: Home, text: str, origin: Origin, tag: str, *, urgent: bool, heard: bool) -> bool:
+        channels, profile = Channels(home.index, self._config), self._config.profile
+        if origin.user_id:
+            targets = [] if heard else channels.phones_for(origin)
+        else:
+            targets = list(dict.fromkeys(profile.push_targets)) if profile.push_enabled else []
+        pushes = (push(home, target, text, urgent_tag=tag if urgent else None) for target in targets)
+        pushed = any(await asyncio.gather(*pushes))
+        wants_copy = profile.persistent_enabled and (urgent or not origin.user_id)
+        posted = (wants_copy or not (heard or pushed)) and await post(home, text, tag)
+        return pushed or posted
+
+
+async def _is_starting(home: Home) -> bool:
+    """Home Assistant answers long before its satellites and phones are back."""
+    config = await home.send("get_config")
+    return isinstance(config, dict) and config.get("state") != "RUNNING"
