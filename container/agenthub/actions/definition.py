@@ -123,6 +123,9 @@ class Registry:
     def get(self, name: str) -> Action[Any] | None:
         return self._actions.get(name)
 
+    def add(self, actions: Iterable[Action[Any]]) -> None:
+        self._actions |= {action.name: action for action in actions}
+
     def replace_all(self, prefix: str, actions: Iterable[Action[Any]]) -> None:
         """Exchange the actions whose names start with the prefix, as when a server's tools have changed."""
         kept = {name: action for name, action in self._actions.items() if not name.startswith(prefix)}

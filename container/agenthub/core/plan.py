@@ -5,6 +5,9 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
+DEFER = "device.defer"
+"""The action that holds another, to be taken later or for a while."""
+
 
 class Model(BaseModel):
     """The base of everything that is validated or stored: immutable, and strict about unknown fields."""

@@ -80,6 +80,10 @@ class Result(Model):
     learned: tuple[LearnedName, ...] = ()
     """Names to keep. They are stored in the same commit as the result, as is the loss of those `forgotten`."""
     forgotten: tuple[LearnedName, ...] = ()
+    scheduled: tuple[str, ...] = ()
+    """The ids of what it put on the schedule."""
+    unscheduled: tuple[dict[str, JsonValue], ...] = ()
+    """The items that it took off, or changed, as they were."""
 
 
 class Outcome(StrEnum):

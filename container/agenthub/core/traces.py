@@ -19,6 +19,8 @@ class Path(StrEnum):
     LOCAL = "local"
     CACHE = "cache"
     MODEL = "model"
+    SCHEDULE = "schedule"
+    """Nothing was said: its time had come."""
 
 
 class Usage(Model):

@@ -13,8 +13,7 @@ from pydantic import JsonValue
 from agenthub.core.errors import HomeUnreachableError, HubError
 from agenthub.home.connection import Connection, connect
 from agenthub.home.index import HomeIndex
-from agenthub.home.mirror import Mirror
-from agenthub.home.model import Entity
+from agenthub.home.mirror import Mirror, Observer
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -96,9 +95,9 @@ class HomeLink:
         self._current: tuple[Connection, Mirror] | None = None
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
-        self._observers: list[Callable[[Entity], None]] = []
+        self._observers: list[Observer] = []
 
-    def observe(self, changed: Callable[[Entity], None]) -> None:
+    def observe(self, changed: Observer) -> None:
         """Be told of every change to an entity, and of each entity after a reconnection. Observers must be quick."""
         self._observers.append(changed)
 

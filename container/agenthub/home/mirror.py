@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TypeAlias
 
 from agenthub.home.connection import Connection, Json
 from agenthub.home.exposure import Exposure
@@ -17,9 +18,12 @@ GATHER_EVENTS_S = 0.05
 _NO_ENTRY = Entry()
 _DEVICE_FIELDS = frozenset({"name", "name_by_user", "area_id", "labels", "parent_device_id"})
 
+Observer: TypeAlias = Callable[[Entity | None, Entity], None]
+"""Is given an entity as it was, if this connection has seen it before, and as it is."""
+
 
 class Mirror:
-    def __init__(self, connection: Connection, observers: Iterable[Callable[[Entity], None]]) -> None:
+    def __init__(self, connection: Connection, observers: Iterable[Observer]) -> None:
         self.index = HomeIndex()
         self.exposure = Exposure(connection, self._rebuild)
         self._connection = connection
@@ -153,8 +157,9 @@ class Mirror:
                 exposed = self.exposure.covers(entity_id, registered, attributes.get("device_class"))
                 devices = self.index.devices
                 entity = build_entity(entity_id, state, attributes, entry=entry, devices=devices, exposed=exposed)
+                before = self.index.entity(entity_id)
                 self.index.put(entity)
                 for observe in self._observers:
-                    observe(entity)
+                    observe(before, entity)
                 for changed in self._watchers[entity_id]:
                     changed()

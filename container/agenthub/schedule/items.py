@@ -1,7 +1,7 @@
 """One thing on the schedule."""
 
 import uuid
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum, auto
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -26,6 +26,11 @@ class Kind(StrEnum):
     """Something to tell, as soon as it can be told."""
 
 
+RINGERS = (Kind.TIMER, Kind.ALARM, Kind.REMINDER)
+SNOOZABLE_S = 600
+"""How long what has rung is kept."""
+
+
 class Phase(StrEnum):
     WAITING = auto()
     RINGING = auto()
@@ -48,6 +53,8 @@ class Item(Model):
     """What the home's clock is to show, if it was set by the clock. `due` then follows from this and the zone."""
     zone: str | None = None
     repeat: Repeat | None = None
+    skips: tuple[date, ...] = ()
+    """Days on which a repeat is left out."""
     said: When | None = None
     """The time as it was said, to be read again if the machine's clock turns out to have been wrong."""
 
@@ -87,6 +94,10 @@ class Item(Model):
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
+    def copied(self) -> Self:
+        """Give a single time of it, as an item of its own."""
+        return self.but(id=uuid.uuid4().hex, repeat=None, skips=())
+
     def at(self, moment: datetime) -> Self:
         """Set it by the home's clock. The moment is in the home's zone."""
         return self.but(due=moment.timestamp(), wall=moment.replace(tzinfo=None, fold=0), zone=str(moment.tzinfo))
@@ -103,4 +114,7 @@ class Item(Model):
         by_clock = self.wall and self.repeat.every != "minute"
         last = self.wall.replace(tzinfo=zone) if self.wall and by_clock else datetime.fromtimestamp(self.due, zone)
         moment = self.repeat.after(last, datetime.fromtimestamp(now, zone))
-        return self.at(moment) if by_clock else self.but(due=moment.timestamp(), wall=None, zone=None)
+        while moment.date() in self.skips:
+            moment = self.repeat.after(last, moment)
+        item = self.but(skips=tuple(day for day in self.skips if day > moment.date()))
+        return item.at(moment) if by_clock else item.but(due=moment.timestamp(), wall=None, zone=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from pydantic import Field
 
@@ -13,6 +14,10 @@ from agenthub.core.plan import Model
 from agenthub.core.results import Change, LearnedName, Outcome, Result, Status, TargetResult
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
+from agenthub.schedule.book import Schedule
+from agenthub.schedule.items import Item, Phase
+from agenthub.skills.going_back import WayBack
+from agenthub.skills.schedule.telling import labels
 from agenthub.skills.changes import differences, facets
 from agenthub.skills.devices import skipped
 from agenthub.skills.driving import drive
@@ -23,8 +28,6 @@ from agenthub.skills.restoring import restore
 from agenthub.skills.speech import report, todo
 
 UNDO = "turn.undo"
-_SELF_CHANGING = ("media_player", "vacuum", "lawn_mower")
-"""A track ends by itself, and that is no reason to leave the volume."""
 
 
 class Undo(Model):
@@ -34,35 +37,25 @@ class Undo(Model):
 
 
 @dataclass
-class _Work:
-    orders: list[tuple[Entity, list[Order]]] = field(default_factory=list)
+class _Work(WayBack):
     items: list[tuple[Entity, Change]] = field(default_factory=list)
     learned: list[LearnedName] = field(default_factory=list)
     forgotten: list[LearnedName] = field(default_factory=list)
-    untouched: list[tuple[Entity, TargetResult]] = field(default_factory=list)
-    left: dict[str, list[Entity]] = field(default_factory=dict)
-    """What stays as it is, by the key of the reply that says why."""
-
-    def leave(self, key: str, *entities: Entity) -> None:
-        known = self.left.setdefault(key, [])
-        known += [entity for entity in entities if entity not in known]
-
-    def excuses(self, situation: Situation) -> list[str]:
-        say = situation.language.replies.say
-        return [
-            say(key, many=are_many(some, situation), names=name_all(some, situation)) if some else say(key)
-            for key, some in self.left.items()
-        ]
+    added: list[Item] = field(default_factory=list)
+    """What the command put on the schedule, and what it took off."""
+    removed: list[Item] = field(default_factory=list)
 
 
+@dataclass
 class UndoAction(Action[Undo]):
+    schedule: Schedule
     name, request_type, looks_back = UNDO, Undo, True
 
     def prepare(self, request: Undo, situation: Situation) -> Prepared:
         if situation.past is None:
             return Ready()
-        work = _plan(situation.past, situation)
-        if not (work.orders or work.items or work.learned or work.forgotten):
+        work = _plan(situation.past, self.schedule, situation)
+        if not (work.orders or work.items or work.learned or work.forgotten or work.added or work.removed):
             speech = " ".join(filter(None, (report(work.untouched, situation).speech, *work.excuses(situation))))
             nothing = "" if request.if_any else situation.language.replies.say("undo.nothing")
             return Refused(speech or nothing, outcome=Outcome.FAILED)
@@ -77,7 +70,7 @@ class UndoAction(Action[Undo]):
         )
 
     def describe(self, request: Undo, ready: Ready, situation: Situation) -> str:
-        firsts = {entity.id: orders[0] for entity, orders in _plan(situation.past or Past(), situation).orders}
+        firsts = {entity.id: orders[0] for entity, orders in _plan(situation.past or Past(), self.schedule, situation).orders}
         groups: dict[tuple[str, str], list[Entity]] = {}
         for entity in ready.targets:
             order = firsts.get(entity.id)
@@ -86,8 +79,8 @@ class UndoAction(Action[Undo]):
         return situation.language.replies.join(deeds) if deeds else ""
 
     async def perform(self, request: Undo, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
-        work, say = _plan(situation.past or Past(), situation), situation.language.replies.say
-        results = await _send(work.orders, situation, home, code)
+        work, say = _plan(situation.past or Past(), self.schedule, situation), situation.language.replies.say
+        results = await work.send(situation, home, code)
         for entity, change in reversed(work.items):
             if result := await restore_items(entity, change, situation, home):
                 results.append((entity, result))
@@ -98,15 +91,27 @@ class UndoAction(Action[Undo]):
                 results.append((entity, skipped(entity, Skip(Status.DONE, "learn", name.name))))
         done = report([*results, *work.untouched], situation, gave_code=code is not None and ready.needs_code)
         forgotten = [say("learned.forgotten", value=name.name) for name in work.forgotten]
+        # A temporary change that could not be taken back now still has to end.
+        rescheduled = await self._reschedule(work, situation) if all(one.status.succeeded for one in done.targets) else ""
         return Result(
             targets=done.targets,
-            speech=" ".join(filter(None, (done.speech, *forgotten, *work.excuses(situation)))),
+            speech=" ".join(filter(None, (done.speech, rescheduled, *forgotten, *work.excuses(situation)))),
             learned=tuple(work.learned),
             forgotten=tuple(work.forgotten),
         )
 
+    async def _reschedule(self, work: _Work, situation: Situation) -> str:
+        say = situation.language.replies.say
+        if not (work.added or work.removed):
+            return ""
+        if not await self.schedule.replace(work.added, work.removed):
+            return say("schedule.changed_meanwhile")
+        if work.removed:
+            return say("schedule.restored", item=labels(work.removed, situation))
+        return "" if work.orders else say("schedule.cancelled", item=labels(work.added, situation))
 
-def _plan(past: Past, situation: Situation) -> _Work:
+
+def _plan(past: Past, schedule: Schedule, situation: Situation) -> _Work:
     """Work out what is left to undo. What an earlier undo failed to restore is tried again."""
     work = _Work()
     undos: list[Result] = []
@@ -128,10 +133,11 @@ def _plan(past: Past, situation: Situation) -> _Work:
         else:
             if not undos:
                 _add_names(call.result, work, situation)
+                _add_scheduled(call.result, work, schedule, situation)
             for change in (one for one in call.result.changes if one.entity_id not in restored):
                 _add_change(change, merged, work, situation)
     for entity in situation.index.entities(merged):
-        _add_orders(entity, merged[entity.id], work, situation)
+        work.add(entity, merged[entity.id], situation)
     if undos and not (work.orders or work.items or work.untouched):
         work.left = {"undo.already": []}
     return work
@@ -158,56 +164,10 @@ def _add_change(change: Change, merged: dict[str, Change], work: _Work, situatio
         merged[entity.id] = change.model_copy(update={"before": merged.get(entity.id, change).before})
 
 
-def _add_orders(entity: Entity, change: Change, work: _Work, situation: Situation) -> None:
-    if not entity.available:
-        work.untouched.append((entity, skipped(entity, None)))
-        return
-    now = facets(entity)
-    touched = differences(change.before, change.after if change.settled else now)
-    apart = differences(change.before, now)
-    if not (touched & apart if touched else apart) and entity.state not in ("opening", "closing"):
-        if touched or not change.settled:
-            work.untouched.append((entity, skipped(entity, Skip(Status.ALREADY, "restore"))))
-    elif change.settled and _changed_since(entity, change, touched):
-        work.leave("undo.changed_since", entity)
-    else:
-        orders = restore(entity, change.before, touched, situation)
-        if any(orders):
-            work.orders.append((entity, list(filter(None, orders))))
-        if not (orders and all(orders)):
-            work.leave("undo.cannot", entity)
-
-
-def _changed_since(entity: Entity, change: Change, touched: set[str]) -> bool:
-    now = facets(entity)
-    # An attribute that only one side has was reported late, or is hidden in this state.
-    moved = {name for name in differences(change.after, now) if name in now and name in change.after}
-    if entity.domain == "light" and any(name.endswith(("_color", "_kelvin")) for name in change.after.keys() - now):
-        return True
-    if entity.state in ("opening", "closing") and entity.domain != "lock":
-        start, end = change.before.get("current_position"), change.after.get("current_position")
-        if isinstance(start, int | float) and isinstance(end, int | float):
-            return (end > start) != (entity.state == "opening")
-    return not now or bool(moved & touched if touched and entity.domain in _SELF_CHANGING else moved)
-
-
-async def _send(
-    work: Sequence[tuple[Entity, list[Order]]], situation: Situation, home: Home, code: str | None
-) -> list[tuple[Entity, TargetResult]]:
-    """Drive the entities together, and each one's orders one after another, until one of them fails."""
-    results: dict[str, TargetResult] = {}
-    for turn in range(max((len(orders) for _, orders in work), default=0)):
-        batch = []
-        for entity, orders in work:
-            if turn < len(orders) and (turn == 0 or results[entity.id].status.succeeded):
-                now, order = home.index.entity(entity.id) or entity, orders[turn]
-                if turn == 0 or not (order.reached and order.reached(now)):
-                    batch.append((now, order))
-        for result in await drive(home, batch, situation.config.home.confirm_timeout_s, code):
-            earlier = results.get(result.entity_id)
-            if earlier is None or earlier.status is not Status.UNDERWAY or not result.status.succeeded:
-                results[result.entity_id] = result.model_copy(update={"deed": "restore"}) if earlier else result
-    return [(entity, results[entity.id]) for entity, _ in work]
-
-
-ACTIONS = (UndoAction(),)
+def _add_scheduled(result: Result, work: _Work, schedule: Schedule, situation: Situation) -> None:
+    """What has rung or run since stays as it is."""
+    added = [item for key in result.scheduled if (item := schedule.get(key)) and item.phase is Phase.WAITING]
+    if len(added) == len(result.scheduled):
+        removed = (Item.model_validate(one) for one in result.unscheduled)
+        work.added += added
+        work.removed += [one for one in removed if one.phase is Phase.WAITING and (one.due or inf) > situation.clock()]

@@ -20,6 +20,8 @@ from agenthub.understanding.templates.recognition import (
     last_resort,
     recognise,
 )
+from agenthub.understanding.times.details import completed
+from agenthub.understanding.times.household import takes_back
 from agenthub.understanding.times.reading import parse_with_times
 from agenthub.understanding.times.speech import Speech
 
@@ -90,7 +92,12 @@ def _understand(
         return _with_templates(text, pause, language.templates, registry, situation)
     vocabulary, found = language.vocabulary, tokens(text)
     said = tuple(token.word for token in found)
+    speech = Speech(text, recent, registry, situation)
     if len(said) <= LONGEST_SENTENCE_WORDS:
+        if not pause and (undo := takes_back(speech)):
+            return Understanding(undo, text)
+        if pause and pause.kind is PauseKind.DETAIL and not is_only(said, ("cancel", "no"), vocabulary) and (step := completed(speech, pause)):
+            return Understanding(Answered(step), masked(text, found, vocabulary))
         if is_only(said, ("cancel", "no"), vocabulary) and (pause or not is_only(said, ("no",), vocabulary)):
             return Understanding(Cancelled(), text)
         if pause and (answer := _answer(text, found, pause, registry, situation)):
@@ -100,7 +107,6 @@ def _understand(
         plan = parse(text[: found[start].start], found[:start], recent, registry, situation)
         if not isinstance(plan, NotUnderstood) and any(step.action in ACTIONS_WITH_CODES for step in plan):
             return Understanding(plan, masked(text, found, vocabulary), code)
-    speech = Speech(text, recent, registry, situation)
     parsed = parse_with_times(speech) if 0 < len(said) <= LONGEST_SENTENCE_WORDS else speech.plainly
     if not isinstance(parsed, NotUnderstood):
         return Understanding(parsed, text)

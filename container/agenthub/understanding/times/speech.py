@@ -13,7 +13,7 @@ from agenthub.core.text import Token, Words, tokens
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.language.times import Tags
 from agenthub.language.vocabulary import SHORTEST_STEM, Vocabulary
-from agenthub.understanding.parser import Parsed, parse
+from agenthub.understanding.parser import NotUnderstood, Parsed, parse
 from agenthub.understanding.times.atoms import Atoms
 from agenthub.understanding.times.spans import Span, find_spans
 
@@ -152,3 +152,8 @@ class Speech:
     @property
     def ends_in_a_question_mark(self) -> bool:
         return self.text.rstrip().endswith("?")
+
+    def is_puzzled(self, parsed: Parsed) -> bool:
+        """Tell whether the parser has nothing more to say than that it did not understand."""
+        say = self.situation.language.replies.say
+        return isinstance(parsed, NotUnderstood) and parsed.speech in (say("not_understood"), say("not_now"))

@@ -1,0 +1,99 @@
+"""Rings timers, alarms and reminders, and tells notices. Each is told at least once."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from agenthub.actions.situation import Situation
+from agenthub.core.plan import Step
+from agenthub.delivery.courier import Courier, Told
+from agenthub.delivery.native import NativeTimers
+from agenthub.home.link import Home, Speaker
+from agenthub.runs.errands import Errand, run_errand
+from agenthub.runs.turns import Turns
+from agenthub.schedule.book import Schedule
+from agenthub.schedule.items import SNOOZABLE_S, Item, Kind, Phase
+from agenthub.skills.days import now_at_home, say_time, zone_of
+from agenthub.skills.moments import say_length, say_moment
+
+LATE_S = 60
+BETWEEN_RINGS_S = 60
+_BRIEFING = Step(action="briefing.give")
+
+
+@dataclass(kw_only=True)
+class Ringer:
+    schedule: Schedule
+    turns: Turns
+    courier: Courier
+    native: NativeTimers
+    _telling: dict[asyncio.Task[Told | None], Item] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.schedule.listen(self._hush)
+
+    async def ring(self, item: Item) -> None:
+        if item.phase is Phase.RANG:
+            await self.schedule.replace([item])
+            return
+        home = await self.turns.link.enter(Speaker(item.origin.user_id, item.id))
+        situation = await self.turns.situation_of(item.origin, home.index)
+        if item.phase is Phase.WAITING:
+            # A repeat goes on at once, and this time of it rings as an item of its own.
+            following = item.next_after(situation.clock(), zone_of(situation))
+            ringing = (item.copied() if following else item).but(phase=Phase.RINGING, came_due=item.due)
+            await self.schedule.replace([item], [ringing, *filter(None, [following])])
+            return
+        is_late = situation.clock() - (item.due or 0) > LATE_S
+        if (item.rings and is_late) or (item.kind is Kind.TIMER and await self.native.ring(item)):
+            await self._rest(item, situation, again=False)
+        elif told := await self._tell(item, await self._words(item, situation, home, is_late=is_late)):
+            again = item.kind is Kind.ALARM and told is Told.ALOUD and not (is_late or item.briefing)
+            await self._rest(item, situation, again=again and item.rings + 1 < situation.config.schedule.alarm_rings)
+
+    async def notify(self, notice: Item) -> None:
+        text, index = notice.name, self.turns.link.index
+        if index and self.turns.clock() - (notice.due or 0) > LATE_S:
+            situation = await self.turns.situation_of(notice.origin, index)
+            text = f"{text} {_lateness(notice.created_at, situation)}"
+        if await self._tell(notice, text):
+            await self.schedule.replace([notice])
+
+    async def _rest(self, item: Item, situation: Situation, *, again: bool) -> None:
+        phase, wait_s = (Phase.RINGING, BETWEEN_RINGS_S) if again else (Phase.RANG, SNOOZABLE_S)
+        await self.schedule.replace([item], [item.but(phase=phase, due=situation.clock() + wait_s, rings=item.rings + 1)])
+
+    async def _words(self, item: Item, situation: Situation, home: Home, *, is_late: bool) -> str:
+        key = f"named_{item.kind}" if item.name and item.kind is not Kind.REMINDER else item.kind
+        text = situation.language.replies.say(
+            f"schedule.rings.{key}",
+            name=item.name,
+            length=say_length(item.total_s or 0, situation),
+            time=say_time(now_at_home(situation), situation),
+        )
+        if is_late:
+            return f"{text} {_lateness(item.came_due or 0, situation)}"
+        if item.briefing:
+            briefing = await run_errand(Errand(step=_BRIEFING, text=text, situation=situation, home=home), self.turns)
+            return text if briefing.failed else f"{text} {briefing.speech}"
+        return text
+
+    async def _tell(self, item: Item, text: str) -> Told | None:
+        task = asyncio.create_task(self.courier.tell(text, item.origin, tag=item.id))
+        self._telling[task] = item
+        try:
+            self._hush()
+            await asyncio.wait([task])
+        finally:
+            task.cancel()
+            del self._telling[task]
+        return None if task.cancelled() else task.result()
+
+    def _hush(self) -> None:
+        """What was stopped while it waited for a busy satellite is not told after all."""
+        for task, item in self._telling.items():
+            if self.schedule.get(item.id) is None:
+                task.cancel()
+
+
+def _lateness(due: float, situation: Situation) -> str:
+    return situation.language.replies.say("schedule.late", when=say_moment(due, situation))

@@ -1,0 +1,27 @@
+"""Joins the parts that see to the schedule."""
+
+from collections.abc import Coroutine, Iterator
+
+from agenthub.background.commands import Commander
+from agenthub.background.following import Follower
+from agenthub.background.ringing import Ringer
+from agenthub.background.scheduler import Duty, Scheduler
+from agenthub.background.timekeeping import Timekeeper
+from agenthub.core.clock import Clock
+from agenthub.delivery.courier import Courier
+from agenthub.delivery.native import NativeTimers
+from agenthub.runs.turns import Turns
+from agenthub.schedule.book import Schedule
+from agenthub.schedule.items import RINGERS, Kind
+
+
+def schedule_chores(
+    schedule: Schedule, turns: Turns, courier: Courier, native: NativeTimers, steady: Clock
+) -> Iterator[Coroutine[object, object, None]]:
+    ringer = Ringer(schedule=schedule, turns=turns, courier=courier, native=native)
+    commander = Commander(schedule=schedule, turns=turns)
+    duties: dict[Kind, Duty] = dict.fromkeys(RINGERS, ringer.ring)
+    duties |= {Kind.NOTICE: ringer.notify, Kind.COMMAND: commander.command, Kind.REVERT: commander.revert}
+    timekeeper = Timekeeper(schedule, turns.clock, steady)
+    yield Scheduler(schedule=schedule, link=turns.link, clock=turns.clock, timekeeper=timekeeper, duties=duties).keep_time()
+    yield Follower(schedule=schedule, turns=turns).keep_following()

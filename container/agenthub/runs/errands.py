@@ -1,0 +1,78 @@
+"""Takes a step through the door when its time has come, on behalf of whoever asked for it."""
+
+import uuid
+from dataclasses import dataclass, replace
+
+from agenthub.actions.definition import Hazard, Ready, Refused, Registry
+from agenthub.actions.situation import Situation
+from agenthub.core.plan import Chooser, Pause, PauseKind, Recent, Step
+from agenthub.core.results import Outcome, Result
+from agenthub.core.traces import Path, Trace
+from agenthub.home.link import Home
+from agenthub.runs.journal import Conversation, Heard
+from agenthub.runs.run import Performed, Run
+from agenthub.runs.transcript import Transcript
+from agenthub.runs.turns import Turns
+
+PRINCIPAL = "schedule"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Errand:
+    step: Step
+    text: str
+    """What the journal shows in place of a sentence."""
+    situation: Situation
+    home: Home
+    approved: bool = False
+    registry: Registry | None = None
+    """For an action that no speaker has."""
+
+
+async def run_errand(errand: Errand, turns: Turns) -> Result:
+    """Nobody is there to answer, so what would need a question is not done."""
+    situation, step, key = errand.situation, errand.step, uuid.uuid4().hex
+    heard = Heard(
+        principal=PRINCIPAL,
+        turn_id=key,
+        envelope="",
+        text=errand.text,
+        masked=False,
+        language=situation.language.code,
+        device_id=None,
+        device_name=None,
+        area_id=situation.area_id,
+    )
+    entry = turns.journal.begin(heard, Conversation(owner=situation.owner, id=key), None)
+    entry.start_run((step,), Chooser.PERSON)
+    registry, trace = errand.registry or turns.registry, Trace(path=Path.SCHEDULE)
+    run = Run(registry=registry, situation=situation, home=errand.home, entry=entry, agents=turns.agents, trace=trace)
+    leave = _leave(errand, run)
+    called = leave if isinstance(leave, Refused) else await run.call(0, step, leave)
+    if isinstance(called, Performed):
+        result, outcome = called.result, Outcome.DONE if called.succeeded else Outcome.FAILED
+    else:
+        speech = called.speech if isinstance(called, Refused) else situation.language.replies.say("schedule.unconfirmed")
+        result, outcome = Result(speech=speech, failed=True), Outcome.FAILED
+    transcript = Transcript(key, lambda _: None)
+    transcript.say(result.speech, outcome, result.targets)
+    await entry.end(transcript.reply(), Recent(), trace)
+    return result
+
+
+def _leave(errand: Errand, run: Run) -> Pause | Refused:
+    """What was approved when it was asked for is approved now. What has become risky since is not."""
+    proposal = run.registry.propose(errand.step, run.situation)
+    ready, say = proposal.prepared, run.situation.language.replies.say
+    if isinstance(ready, Refused):
+        return ready
+    unasked = isinstance(ready, Ready) and ready.hazard is Hazard.RISKY and not errand.approved
+    if not isinstance(ready, Ready) or ready.needs_code or (unasked and run.situation.config.risk.confirm != "never"):
+        return Refused(say("schedule.unconfirmed"), outcome=Outcome.FAILED)
+    return Pause(
+        kind=PauseKind.APPROVAL,
+        position=0,
+        step=errand.step,
+        entity_ids=tuple(entity.id for entity in ready.targets),
+        wording=proposal.action.describe(proposal.request, ready, run.situation),
+    )

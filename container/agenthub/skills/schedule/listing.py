@@ -1,0 +1,64 @@
+"""Tells what is on the schedule."""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+
+from agenthub.actions.definition import Action, Prepared, Ready
+from agenthub.actions.situation import Situation
+from agenthub.core.results import Result
+from agenthub.home.link import Home
+from agenthub.home.model import Entity
+from agenthub.schedule.book import Schedule
+from agenthub.schedule.items import Kind
+from agenthub.skills.days import at_home, now_at_home
+from agenthub.skills.moments import say_at, say_moment
+from agenthub.skills.reading import MOST_LISTED, limited
+from agenthub.skills.schedule.choosing import Which, fitting, none_fits
+from agenthub.skills.schedule.telling import labels, time_left
+
+
+
+class ListSchedule(Which):
+    """Tell the time left on timers, or which alarms, reminders, commands for later and watches there are."""
+
+
+@dataclass
+class ListAction(Action[ListSchedule]):
+    schedule: Schedule
+    name, request_type, has_effects = "schedule.list", ListSchedule, False
+
+    def prepare(self, request: ListSchedule, situation: Situation) -> Prepared:
+        """It costs something if nothing fits, so that a sentence with another meaning can have that."""
+        return Ready(cost=0 if fitting(request, self.schedule, situation) else 1)
+
+    async def perform(
+        self, request: ListSchedule, ready: Ready, situation: Situation, home: Home, code: str | None
+    ) -> Result:
+        say, items = situation.language.replies.say, fitting(request, self.schedule, situation)
+        items = items[:1] if request.pick else items
+        timers = [item for item in items if item.kind is Kind.TIMER]
+        others = [item for item in items if item.kind is not Kind.TIMER]
+        sentences = [time_left(timer, situation) for timer in timers[:MOST_LISTED]]
+        if len(timers) > MOST_LISTED:
+            sentences.append(say("readings.more", count=len(timers) - MOST_LISTED))
+        if others:
+            sentences.append(say("schedule.listed", item=labels(others, situation)))
+        if not items:
+            sentences.append(none_fits(request, situation).speech)
+        if request.kind == "alarm" and not (request.name or request.at or request.pick):
+            sentences.append(limited([_helper(one, situation) for one in helper_alarms(situation)], situation))
+        return Result(speech=" ".join(filter(None, sentences)))
+
+
+def helper_alarms(situation: Situation) -> list[Entity]:
+    """Give Home Assistant's own date-and-time helpers that hold a time. Automations ring those, and not the hub."""
+    helpers = situation.index.entities(sorted(situation.index.in_domain("input_datetime")))
+    return [one for one in helpers if ":" in one.state and situation.grant.allows(one)]
+
+
+def _helper(helper: Entity, situation: Situation) -> str:
+    if helper.attributes.get("has_date"):
+        when = say_moment(at_home(datetime.fromisoformat(helper.state), situation), situation)
+    else:
+        when = say_at(datetime.combine(now_at_home(situation), time.fromisoformat(helper.state)), situation)
+    return situation.language.replies.say("schedule.helper", name=helper.name, when=when)
