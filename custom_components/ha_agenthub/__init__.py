@@ -7,7 +7,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.typing import ConfigType
 
-from . import bridge
+from . import bridge, timers
 from .client import HubClient
 from .const import CONF_TIMEOUT, DEFAULT_TIMEOUT_S, DOMAIN
 
@@ -20,6 +20,7 @@ PLATFORMS = (Platform.CONVERSATION,)
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the commands that the hub calls."""
     await bridge.async_setup(hass)
+    timers.async_setup(hass)
     return True
 
 
