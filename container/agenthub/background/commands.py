@@ -78,7 +78,9 @@ class Commander:
             changes = tuple(one for one in item.changes if one.entity_id in failed)
             again = item.but(changes=changes, due=now + REVERT_AGAIN_S, wall=None, came_due=came_due, rings=1)
             news = _revert_news(result, item, situation, goes_on=bool(changes))
-            await self.schedule.replace([item], [*([again] if changes else []), *([_notice(news, asked)] if news else [])])
+            await self.schedule.replace(
+                [item], [*([again] if changes else []), *([_notice(news, asked)] if news else [])]
+            )
 
     @asynccontextmanager
     async def _at_home(self, item: Item) -> AsyncIterator[tuple[Home, Situation]]:

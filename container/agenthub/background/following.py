@@ -40,7 +40,11 @@ class Follower:
                 await asyncio.sleep(WAIT_S)
             for item in self.schedule.following(entity.id):
                 try:
-                    new = await self._watched(item, entity) if item.kind is Kind.WATCH else self._kept(item, before, entity)
+                    new = (
+                        await self._watched(item, entity)
+                        if item.kind is Kind.WATCH
+                        else self._kept(item, before, entity)
+                    )
                     if new != [item]:
                         await self.schedule.replace([item], new)
                 except HubError as error:

@@ -11,7 +11,7 @@ from agenthub.home.link import Home, Speaker
 from agenthub.runs.errands import Errand, run_errand
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
-from agenthub.schedule.items import SNOOZABLE_S, Item, Kind, Phase
+from agenthub.schedule.items import RINGERS, SNOOZABLE_S, Item, Kind, Phase
 from agenthub.skills.days import now_at_home, say_time, zone_of
 from agenthub.skills.moments import say_length, say_moment
 
@@ -60,7 +60,9 @@ class Ringer:
 
     async def _rest(self, item: Item, situation: Situation, *, again: bool) -> None:
         phase, wait_s = (Phase.RINGING, BETWEEN_RINGS_S) if again else (Phase.RANG, SNOOZABLE_S)
-        await self.schedule.replace([item], [item.but(phase=phase, due=situation.clock() + wait_s, rings=item.rings + 1)])
+        await self.schedule.replace(
+            [item], [item.but(phase=phase, due=situation.clock() + wait_s, rings=item.rings + 1)]
+        )
 
     async def _words(self, item: Item, situation: Situation, home: Home, *, is_late: bool) -> str:
         key = f"named_{item.kind}" if item.name and item.kind is not Kind.REMINDER else item.kind
@@ -78,7 +80,7 @@ class Ringer:
         return text
 
     async def _tell(self, item: Item, text: str) -> Told | None:
-        task = asyncio.create_task(self.courier.tell(text, item.origin, tag=item.id))
+        task = asyncio.create_task(self.courier.tell(text, item.origin, tag=item.id, urgent=item.kind in RINGERS))
         self._telling[task] = item
         try:
             self._hush()

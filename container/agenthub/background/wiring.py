@@ -23,5 +23,7 @@ def schedule_chores(
     duties: dict[Kind, Duty] = dict.fromkeys(RINGERS, ringer.ring)
     duties |= {Kind.NOTICE: ringer.notify, Kind.COMMAND: commander.command, Kind.REVERT: commander.revert}
     timekeeper = Timekeeper(schedule, turns.clock, steady)
-    yield Scheduler(schedule=schedule, link=turns.link, clock=turns.clock, timekeeper=timekeeper, duties=duties).keep_time()
+    yield Scheduler(
+        schedule=schedule, link=turns.link, clock=turns.clock, timekeeper=timekeeper, duties=duties
+    ).keep_time()
     yield Follower(schedule=schedule, turns=turns).keep_following()

@@ -1,7 +1,7 @@
 """Takes a step through the door when its time has come, on behalf of whoever asked for it."""
 
 import uuid
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from agenthub.actions.definition import Hazard, Ready, Refused, Registry
 from agenthub.actions.situation import Situation
@@ -52,7 +52,9 @@ async def run_errand(errand: Errand, turns: Turns) -> Result:
     if isinstance(called, Performed):
         result, outcome = called.result, Outcome.DONE if called.succeeded else Outcome.FAILED
     else:
-        speech = called.speech if isinstance(called, Refused) else situation.language.replies.say("schedule.unconfirmed")
+        speech = (
+            called.speech if isinstance(called, Refused) else situation.language.replies.say("schedule.unconfirmed")
+        )
         result, outcome = Result(speech=speech, failed=True), Outcome.FAILED
     transcript = Transcript(key, lambda _: None)
     transcript.say(result.speech, outcome, result.targets)

@@ -35,7 +35,6 @@ class WayBack:
             for key, some in self.left.items()
         ]
 
-
     def add(self, entity: Entity, change: Change, situation: Situation) -> None:
         if not entity.available:
             self.untouched.append((entity, skipped(entity, None)))
@@ -55,10 +54,7 @@ class WayBack:
             if not (orders and all(orders)):
                 self.leave("undo.cannot", entity)
 
-
-    async def send(
-        self, situation: Situation, home: Home, code: str | None
-    ) -> list[tuple[Entity, TargetResult]]:
+    async def send(self, situation: Situation, home: Home, code: str | None) -> list[tuple[Entity, TargetResult]]:
         """Drive the entities together, and each one's orders one after another, until one of them fails."""
         results: dict[str, TargetResult] = {}
         for turn in range(max((len(orders) for _, orders in self.orders), default=0)):
@@ -86,5 +82,3 @@ def _changed_since(entity: Entity, change: Change, touched: set[str]) -> bool:
         if isinstance(start, int | float) and isinstance(end, int | float):
             return (end > start) != (entity.state == "opening")
     return not now or bool(moved & touched if touched and entity.domain in _SELF_CHANGING else moved)
-
-

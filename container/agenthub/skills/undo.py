@@ -7,24 +7,21 @@ from math import inf
 from pydantic import Field
 
 from agenthub.actions.definition import Action, Certainty, Prepared, Ready, Refused
-from agenthub.actions.naming import are_many, name_all
+from agenthub.actions.naming import name_all
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Past, PastCall, Situation
 from agenthub.core.plan import Model
-from agenthub.core.results import Change, LearnedName, Outcome, Result, Status, TargetResult
+from agenthub.core.results import Change, LearnedName, Outcome, Result, Status
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Phase
-from agenthub.skills.going_back import WayBack
-from agenthub.skills.schedule.telling import labels
-from agenthub.skills.changes import differences, facets
 from agenthub.skills.devices import skipped
-from agenthub.skills.driving import drive
+from agenthub.skills.going_back import WayBack
 from agenthub.skills.lists import restore_items
 from agenthub.skills.names import objection
-from agenthub.skills.orders import Order, Skip
-from agenthub.skills.restoring import restore
+from agenthub.skills.orders import Skip
+from agenthub.skills.schedule.telling import labels
 from agenthub.skills.speech import report, todo
 
 UNDO = "turn.undo"
@@ -70,7 +67,9 @@ class UndoAction(Action[Undo]):
         )
 
     def describe(self, request: Undo, ready: Ready, situation: Situation) -> str:
-        firsts = {entity.id: orders[0] for entity, orders in _plan(situation.past or Past(), self.schedule, situation).orders}
+        firsts = {
+            entity.id: orders[0] for entity, orders in _plan(situation.past or Past(), self.schedule, situation).orders
+        }
         groups: dict[tuple[str, str], list[Entity]] = {}
         for entity in ready.targets:
             order = firsts.get(entity.id)
@@ -92,7 +91,9 @@ class UndoAction(Action[Undo]):
         done = report([*results, *work.untouched], situation, gave_code=code is not None and ready.needs_code)
         forgotten = [say("learned.forgotten", value=name.name) for name in work.forgotten]
         # A temporary change that could not be taken back now still has to end.
-        rescheduled = await self._reschedule(work, situation) if all(one.status.succeeded for one in done.targets) else ""
+        rescheduled = (
+            await self._reschedule(work, situation) if all(one.status.succeeded for one in done.targets) else ""
+        )
         return Result(
             targets=done.targets,
             speech=" ".join(filter(None, (done.speech, rescheduled, *forgotten, *work.excuses(situation)))),

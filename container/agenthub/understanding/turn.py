@@ -96,7 +96,12 @@ def _understand(
     if len(said) <= LONGEST_SENTENCE_WORDS:
         if not pause and (undo := takes_back(speech)):
             return Understanding(undo, text)
-        if pause and pause.kind is PauseKind.DETAIL and not is_only(said, ("cancel", "no"), vocabulary) and (step := completed(speech, pause)):
+        if (
+            pause
+            and pause.kind is PauseKind.DETAIL
+            and not is_only(said, ("cancel", "no"), vocabulary)
+            and (step := completed(speech, pause))
+        ):
             return Understanding(Answered(step), masked(text, found, vocabulary))
         if is_only(said, ("cancel", "no"), vocabulary) and (pause or not is_only(said, ("no",), vocabulary)):
             return Understanding(Cancelled(), text)

@@ -66,7 +66,9 @@ def _changed_timer(timer: Item, request: ChangeTimer, situation: Situation) -> E
         return refusal("bad_length", situation)
     paused = command == "pause" or (timer.due is None and command in ("add", "remove"))
     changed = timer.but(total_s=total, due=None if paused else now + left, left_s=left if paused else None)
-    return Edit(speech=sentence("left_paused" if paused else "now_left", changed, situation), old=[timer], new=[changed])
+    return Edit(
+        speech=sentence("left_paused" if paused else "now_left", changed, situation), old=[timer], new=[changed]
+    )
 
 
 def cancel(request: Cancel, schedule: Schedule, situation: Situation) -> Edit | Refused:

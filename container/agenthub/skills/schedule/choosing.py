@@ -59,7 +59,7 @@ def is_visible(item: Item, situation: Situation) -> bool:
     if item.origin.owner not in (HOUSEHOLD, situation.owner):
         return False
     grant = situation.grant
-    if item.step and not grant.allows_action(item.step.action):
+    if item.step and not all(limit.has(item.step.action) for limit in grant.limits):
         return False
     entities = situation.index.entities(item.entity_ids)
     return all(limit.sees(entity) for limit in grant.limits for entity in entities)

@@ -76,7 +76,9 @@ class DeferAction(Action[Defer]):
         command = self._command(request, ready, situation)
         if request.start is None:
             return command.name
-        return situation.language.replies.say("schedule.todo.later", name=command.name, when=say_due(command, situation))
+        return situation.language.replies.say(
+            "schedule.todo.later", name=command.name, when=say_due(command, situation)
+        )
 
     async def perform(self, request: Defer, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
         if isinstance(times := _times(request, situation), Refused):
@@ -84,7 +86,9 @@ class DeferAction(Action[Defer]):
         if request.start is None:
             return await self._for_a_while(request, ready, times[1], situation, home)
         command = self._command(request, ready, situation)
-        speech = situation.language.replies.say("schedule.set.command", name=command.name, when=say_due(command, situation))
+        speech = situation.language.replies.say(
+            "schedule.set.command", name=command.name, when=say_due(command, situation)
+        )
         return await apply(Edit(speech=speech, new=[command]), self.schedule, situation)
 
     def _inner(self, request: Defer, situation: Situation) -> Proposal:
@@ -123,7 +127,9 @@ class DeferAction(Action[Defer]):
         earlier = {item.id: item for key in changes for item in self.schedule.following(key)}
         others = [item for item in earlier.values() if item.kind is Kind.REVERT and item.id != revert.id]
         final = revert.but(changes=_merged(changes, others))
-        rests = [item.but(changes=tuple(one for one in item.changes if one.entity_id not in changes)) for item in others]
+        rests = [
+            item.but(changes=tuple(one for one in item.changes if one.entity_id not in changes)) for item in others
+        ]
         stored = filter(None, [self.schedule.get(revert.id)])
         edit = Edit(speech="", old=[*stored, *others], new=[item for item in (final, *rests) if item.changes])
         done = await apply(edit, self.schedule, situation)

@@ -17,7 +17,6 @@ from agenthub.skills.schedule.choosing import Which, fitting, none_fits
 from agenthub.skills.schedule.telling import labels, time_left
 
 
-
 class ListSchedule(Which):
     """Tell the time left on timers, or which alarms, reminders, commands for later and watches there are."""
 

@@ -23,7 +23,9 @@ class RevertAction(Action[Revert]):
     def prepare(self, request: Revert, situation: Situation) -> Prepared:
         return Ready(targets=tuple(entity for entity, _ in _way(request, situation).orders))
 
-    async def perform(self, request: Revert, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
+    async def perform(
+        self, request: Revert, ready: Ready, situation: Situation, home: Home, code: str | None
+    ) -> Result:
         way = _way(request, situation)
         done = report([*await way.send(situation, home, None), *way.untouched], situation)
         way.left.pop("undo.changed_since", None)

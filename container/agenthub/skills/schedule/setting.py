@@ -7,8 +7,8 @@ from agenthub.actions.secrecy import may_hold_code
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail, Model
 from agenthub.core.principal import Origin
-from agenthub.core.text import words
 from agenthub.core.results import Outcome
+from agenthub.core.text import words
 from agenthub.core.when import DAY_S, WEEK_DAYS, When
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind, Phase

@@ -23,8 +23,7 @@ from agenthub.skills.states import Aspect, conditions, describe, level, main_asp
 
 WATCH = "watch.start"
 _AT_REST = frozenset(
-    "off idle standby docked ready inactive stop stopped end ended finish finished done complete completed "
-    "program_ended power_off".split()
+    ["off", "idle", "standby", "docked", "ready", "inactive", "stop", "stopped", "end", "ended", "finish", "finished", "done", "complete", "completed", "program_ended", "power_off"]
 )
 """What appliances report when they are not at work."""
 _WORKERS = ("switch", "binary_sensor", "input_boolean", "script", "timer", "vacuum", "lawn_mower", "media_player")

@@ -38,7 +38,9 @@ def _length(speech: Speech, pause: Pause) -> dict[str, Any] | None:
 def _time(speech: Speech, pause: Pause) -> dict[str, Any] | None:
     spans = speech.spans(by_clock=True, loose=True)
     # Alone, "morning" and "pm" are answers too.
-    parts = [Span(at, end, Sort.PART, fields) for at in range(len(speech.words)) for end, fields in speech.atoms.parts(at)]
+    parts = [
+        Span(at, end, Sort.PART, fields) for at in range(len(speech.words)) for end, fields in speech.atoms.parts(at)
+    ]
     if not (spans := _only(speech, spans or parts[:1])) or (when := when_of(spans)) is None:
         return None
     args, action = dict(pause.step.args), speech.registry.get(pause.step.action)
@@ -73,7 +75,9 @@ def _which(speech: Speech, pause: Pause) -> dict[str, Any] | None:
     if picked or is_only(core, ("last",), vocabulary):
         return {**args, "ids": [options[picked[0] if picked else -1]]}
     for by_clock in (args.get("kind") != "timer", False):
-        spans = [one for one in speech.spans(by_clock=by_clock, loose=by_clock) if one.links or not one.bare or not one.start]
+        spans = [
+            one for one in speech.spans(by_clock=by_clock, loose=by_clock) if one.links or not one.bare or not one.start
+        ]
         request, when = Request(speech, spans, speech.tagged("schedule", spans)), when_of(spans)
         if when is None or not request.tags <= _IDLE_TAGS:
             continue

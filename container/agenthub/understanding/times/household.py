@@ -35,7 +35,9 @@ def takes_back(speech: Speech) -> Plan | None:
     if last_set(speech) is None:
         return None
     request = Request.of(speech)
-    is_bare = request.name == "" and not request.spans and request.tags <= {"cancel", "it", "glue", "instead", "request"}
+    is_bare = (
+        request.name == "" and not request.spans and request.tags <= {"cancel", "it", "glue", "instead", "request"}
+    )
     return (_UNDO,) if is_bare and "cancel" in request.tags else None
 
 
@@ -67,7 +69,9 @@ def _alarm_or_panel(own: Parsed, plain: Plan, request: Request, *, finds_somethi
         return own
     if not finds_something or request.verb == "ask":
         return plain
-    panels = [one for step in plain if isinstance(ready := request.speech.prepared(step), Ready) for one in ready.targets]
+    panels = [
+        one for step in plain if isinstance(ready := request.speech.prepared(step), Ready) for one in ready.targets
+    ]
     if all(panel.state == "disarmed" for panel in panels):
         return own
     return tuple(step.model_copy(update={"unsure": True}) for step in plain)

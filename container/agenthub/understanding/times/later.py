@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agenthub.core.plan import DEFER, Plan, Selector, Step
+from agenthub.core.plan import DEFER, Selector, Step
 from agenthub.core.text import words
 from agenthub.language.cues import meaning
 from agenthub.understanding.parser import NotUnderstood, Parsed
@@ -33,7 +33,11 @@ def timed_command(speech: Speech) -> Parsed | None:
         return None
     # In "turn on the lamp and turn off the fan in ten minutes", nobody can tell how far the time reaches.
     is_shared = speech.is_idle(0, spans[0].start) and _are_adjacent(spans)
-    if len(plan) > 1 and not is_shared and any((one.action, one.args) != (plan[0].action, plan[0].args) for one in plan):
+    if (
+        len(plan) > 1
+        and not is_shared
+        and any((one.action, one.args) != (plan[0].action, plan[0].args) for one in plan)
+    ):
         return None
     return tuple(deferred(step, times) for step in plan)
 
@@ -75,7 +79,9 @@ def _spans(speech: Speech) -> list[Span]:
 
 
 def _follows_a_day(span: Span, spans: Sequence[Span]) -> bool:
-    return any(one.sort is not Sort.DURATION and span.start in (one.end, one.start - len(span.positions)) for one in spans)
+    return any(
+        one.sort is not Sort.DURATION and span.start in (one.end, one.start - len(span.positions)) for one in spans
+    )
 
 
 def _are_adjacent(spans: Sequence[Span]) -> bool:
@@ -105,6 +111,5 @@ def _times(spans: Sequence[Span]) -> dict[str, Any] | None:
 
 
 def _can_wait(step: Step, speech: Speech) -> bool:
-    action = speech.registry.get(step.action)
     plain = step.target is not None and step.only_if is None and not step.action.startswith((*_TIMELESS, DEFER))
-    return plain and action is not None and action.has_effects
+    return plain and speech.has_effects(step)

@@ -71,7 +71,12 @@ class Request:
         tags, lengths = self.tags, self._lengths()
         if "left" in tags:
             return "ask"
-        if "less" in tags and "move" not in tags and "ask" not in tags and (len(lengths) > 1 or any(not self._names_a_timer(one) for one in lengths)):
+        if (
+            "less" in tags
+            and "move" not in tags
+            and "ask" not in tags
+            and (len(lengths) > 1 or any(not self._names_a_timer(one) for one in lengths))
+        ):
             return "less"
         verb = next((one for one in _VERBS if one in tags), None)
         # In "add an alarm for seven", nothing is made longer.
@@ -81,13 +86,25 @@ class Request:
     def noun_is_fresh(self) -> bool:
         """Tell "add a timer" and "another timer" from "add a minute to the timer"."""
         before = takewhile(lambda one: one.tags.isdisjoint(NOUNS), self.phrases)
-        return bool(self.tags & {*NOUNS}) and all(one.tags.isdisjoint({"the", "named"}) for one in before) and not self.phrases[0].tags & {*NOUNS}
+        return (
+            bool(self.tags & {*NOUNS})
+            and all(one.tags.isdisjoint({"the", "named"}) for one in before)
+            and not self.phrases[0].tags & {*NOUNS}
+        )
 
     def _names_a_timer(self, span: Span) -> bool:
         """Tell whether a length is part of "the ten minute timer"."""
         nouns = [one for one in self.phrases if "timer" in one.tags]
         article = any(one.end == span.start and "the" in one.tags for one in self.phrases)
-        return any((span.end == one.start and article) or (span.start == one.end and bool(span.links & {"of", "lasts"}) and "less" not in {tag for phrase in self.phrases if "cancel" not in phrase.tags for tag in phrase.tags}) for one in nouns)
+        return any(
+            (span.end == one.start and article)
+            or (
+                span.start == one.end
+                and bool(span.links & {"of", "lasts"})
+                and "less" not in {tag for phrase in self.phrases if "cancel" not in phrase.tags for tag in phrase.tags}
+            )
+            for one in nouns
+        )
 
     @cached_property
     def name(self) -> str | None:
@@ -123,9 +140,7 @@ class Request:
             return
         if verb == "ask":
             yield from self._list()
-        elif "subject" in tags or (self.speech.ends_in_a_question_mark and "request" not in tags):
-            return
-        elif len(tags & {"pause", "resume", "cancel", "snooze", "skip"}) > 1:
+        elif "subject" in tags or (self.speech.ends_in_a_question_mark and "request" not in tags) or len(tags & {"pause", "resume", "cancel", "snooze", "skip"}) > 1:
             return
         elif self.noun or verb == "wake":
             yield from self._about(self.noun or "alarm", {})
@@ -172,7 +187,9 @@ class Request:
         name = {"room" if is_a_room else "name": self.name} if self.name else {}
         # Without a verb, "the alarm rang at seven" must not pass for "alarm, work, at seven".
         described = self.phrases[0].tags & {"the"} or "instead" in self.tags
-        wanted = self.tags & {"make", "wake", "request", "more"} or ((self.spans or "fresh" in self.tags) and not described)
+        wanted = self.tags & {"make", "wake", "request", "more"} or (
+            (self.spans or "fresh" in self.tags) and not described
+        )
         if kind == "timer" and wanted and len(self._lengths()) == len(self.spans) <= 1:
             length = {"seconds": self.spans[0].seconds} if self.spans else {}
             yield Step(action="timer.start", args={**name, **length})

@@ -78,6 +78,10 @@ class Speech:
     def prepared(self, step: Step) -> Prepared:
         return self.registry.propose(step, self.situation).prepared
 
+    def has_effects(self, step: Step) -> bool:
+        action = self.registry.get(step.action)
+        return action is not None and action.has_effects
+
     def quote(self, start: int, end: int) -> str:
         """Give words as they were written."""
         return self.text[self.tokens[start].start : self.tokens[end - 1].end] if start < end else ""

@@ -24,7 +24,9 @@ def watch_steps(speech: Speech) -> Iterator[Step]:
     if not (state or compares) or ("if" in when.tags and "event" not in tags and state != "finished"):
         return
     dropped = {"glue", "event"} | (set() if compares else {*_STATES})
-    cut = [at for one in phrases if one.tags & dropped and "compares" not in one.tags for at in range(one.start, one.end)]
+    cut = [
+        at for one in phrases if one.tags & dropped and "compares" not in one.tags for at in range(one.start, one.end)
+    ]
     subject = body.without(cut)
     if not subject.words or subject.has_doubts(0, len(subject.words)) or subject.spans(by_clock=False):
         return
