@@ -23,12 +23,14 @@ from agenthub.api.errors import install_renderers
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.api.voice.socket import ConversationSockets
+from agenthub.background.wiring import schedule_chores
 from agenthub.config.agents import agents_of
 from agenthub.config.document import Config, origin_of
 from agenthub.config.environment import Environment
 from agenthub.config.versions import load_config
 from agenthub.core.clock import Clock
 from agenthub.core.errors import SetupError, StorageError
+from agenthub.delivery.courier import Courier
 from agenthub.home.link import HomeLink, Login
 from agenthub.language.catalogue import Languages
 from agenthub.llm.messages import ModelError
@@ -56,6 +58,7 @@ PING_TIMEOUT_S = 10
 STOP_TIMEOUT_S = 5
 
 Hide: TypeAlias = Callable[[Iterable[str]], None]
+Chore: TypeAlias = Coroutine[object, object, None]
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,12 @@ class Hub:
 
 @asynccontextmanager
 async def running(
-    environment: Environment, *, clock: Clock = time.time, hide: Hide = lambda _: None
+    environment: Environment, *, clock: Clock = time.time, steady: Clock = time.monotonic, hide: Hide = lambda _: None
 ) -> AsyncIterator[Hub]:
-    """Serve until the block is left. `hide` is told the secrets, to keep them out of the log."""
+    """Serve until the block is left.
+
+    `steady` is a clock that nobody sets. `hide` is told the secrets, to keep them out of the log.
+    """
     async with AsyncExitStack() as stack:
         stack.enter_context(claim(environment.data_dir))
         listener = stack.enter_context(_listen(environment))
@@ -89,6 +95,7 @@ async def running(
         memories = Memories(store.database, clock)
         await schedule.load()
         await memories.load()
+        courier = Courier(link, config)
         registry = builtin_actions(memories, schedule)
         orchestrator = await _orchestrator(stack, environment, config, store, registry, memories, hide)
         turns = Turns(
@@ -103,7 +110,8 @@ async def running(
         )
         await turns.journal.recover()
         await turns.languages.first_of(config.language)
-        await stack.enter_async_context(_serving(turns, store, Keyring(keys), url, listener))
+        chores = schedule_chores(schedule, turns, courier, steady)
+        await stack.enter_async_context(_serving(turns, store, Keyring(keys), url, listener, chores))
         host, port = listener.getsockname()[:2]
         yield Hub(f"http://{f'[{host}]' if ':' in host else host}:{port}")
 
@@ -162,7 +170,12 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def _serving(
-    turns: Turns, store: Store, keyring: Keyring, home_url: str | None, listener: socket.socket
+    turns: Turns,
+    store: Store,
+    keyring: Keyring,
+    home_url: str | None,
+    listener: socket.socket,
+    schedule: Iterable[Chore],
 ) -> AsyncIterator[None]:
     api, rate = turns.config.api, RateLimit(turns.config.api.turns_per_minute)
     origins = {*api.allowed_origins, *([origin_of(home_url)] if home_url else [])}
@@ -181,20 +194,29 @@ async def _serving(
     app.add_api_websocket_route("/ws/conversation", sockets.serve)
     server = _Server(_server_config(app))
     serving = asyncio.create_task(server.serve([listener]))
-    chores = list(map(asyncio.create_task, _chores(turns, validator)))
+    # The link outlasts the rest, which may still be using it.
+    async with _in_background(_chores(turns, validator)), _in_background(schedule):
+        try:
+            yield
+        finally:
+            await sockets.close_all(STOP_TIMEOUT_S)
+            server.should_exit = True
+            await serving
+            await turns.finish()
+
+
+@asynccontextmanager
+async def _in_background(chores: Iterable[Chore]) -> AsyncIterator[None]:
+    tasks = list(map(asyncio.create_task, chores))
     try:
         yield
     finally:
-        await sockets.close_all(STOP_TIMEOUT_S)
-        server.should_exit = True
-        await serving
-        await turns.finish()
-        for chore in chores:
-            chore.cancel()
-        await asyncio.wait(chores)
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
 
 
-def _chores(turns: Turns, validator: Validator) -> Iterator[Coroutine[object, object, None]]:
+def _chores(turns: Turns, validator: Validator) -> Iterator[Chore]:
     orchestrator = turns.orchestrator
     yield turns.link.keep_connected()
     yield _prune(turns.journal, turns.config, turns.clock)

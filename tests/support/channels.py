@@ -199,7 +199,7 @@ class Channels:
 
 
 @asynccontextmanager
-async def channels_in(home):
+async def channels_in(home, rooms=ROOMS):
     """A satellite on each of the house's satellite devices, and a voice for them."""
     hass = home.hass
     hass.config.internal_url = home.url
@@ -210,7 +210,7 @@ async def channels_in(home):
     await channels.add(Voice())
     pipeline = assist_pipeline.async_get_pipeline(hass)
     await assist_pipeline.async_update_pipeline(hass, pipeline, tts_engine="tts.voice", tts_language="en-GB")
-    for room in ROOMS:
+    for room in rooms:
         device_id = home.simulated.devices[room]
         channels.satellites[room] = await channels.add(Satellite(room, device_id), device_id=device_id)
     yield channels

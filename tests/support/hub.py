@@ -34,6 +34,9 @@ class Hub:
     port: int = 0
     """Kept once the hub has started, so that it comes back at the same address."""
     clock_offset_s: float = 0
+    """Time that has passed for the hub alone."""
+    clock_error_s: float = 0
+    """How wrong the hub's clock is."""
     _stack: AsyncExitStack = field(default_factory=AsyncExitStack)
 
     @property
@@ -41,7 +44,7 @@ class Hub:
         return f"http://127.0.0.1:{self.port}"
 
     def now(self):
-        return time.time() + self.clock_offset_s
+        return time.time() + self.clock_offset_s + self.clock_error_s
 
     def move_to(self, moment):
         """Let time pass, for the hub alone, until a datetime that has a zone."""
@@ -57,7 +60,7 @@ class Hub:
             admin_token=ADMIN_TOKEN,
         )
         hub = await self._stack.enter_async_context(
-            running(environment, clock=lambda: time.time() + self.clock_offset_s)
+            running(environment, clock=self.now, steady=lambda: time.monotonic() + self.clock_offset_s)
         )
         self.port = int(hub.url.rpartition(":")[2])
         if wait_until_ready:

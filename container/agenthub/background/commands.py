@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 from weakref import WeakValueDictionary
 
 from agenthub.actions.definition import Registry
@@ -42,7 +43,7 @@ class Commander:
         async with self._at_home(item) as (home, situation):
             say, now = situation.language.replies.say, situation.clock()
             following = list(filter(None, [item.next_after(now, zone_of(situation))]))
-            values = {"name": item.name, "when": say_moment(item.due or 0, situation)}
+            values: dict[str, Any] = {"name": item.name, "when": say_moment(item.due or 0, situation)}
             if now - (item.due or 0) > situation.config.schedule.stale_after_s:
                 await self.schedule.replace([item], [*following, _notice(say("schedule.stale", **values), situation)])
                 return

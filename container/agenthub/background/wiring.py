@@ -16,8 +16,9 @@ from agenthub.schedule.items import RINGERS, Kind
 
 
 def schedule_chores(
-    schedule: Schedule, turns: Turns, courier: Courier, native: NativeTimers, steady: Clock
+    schedule: Schedule, turns: Turns, courier: Courier, steady: Clock
 ) -> Iterator[Coroutine[object, object, None]]:
+    native = NativeTimers(turns.link, schedule, turns.clock)
     ringer = Ringer(schedule=schedule, turns=turns, courier=courier, native=native)
     commander = Commander(schedule=schedule, turns=turns)
     duties: dict[Kind, Duty] = dict.fromkeys(RINGERS, ringer.ring)
@@ -27,3 +28,4 @@ def schedule_chores(
         schedule=schedule, link=turns.link, clock=turns.clock, timekeeper=timekeeper, duties=duties
     ).keep_time()
     yield Follower(schedule=schedule, turns=turns).keep_following()
+    yield native.keep_in_step()

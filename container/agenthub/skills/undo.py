@@ -15,7 +15,7 @@ from agenthub.core.results import Change, LearnedName, Outcome, Result, Status
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
-from agenthub.schedule.items import Item, Phase
+from agenthub.schedule.items import Item, Kind, Phase
 from agenthub.skills.devices import skipped
 from agenthub.skills.going_back import WayBack
 from agenthub.skills.lists import restore_items
@@ -105,7 +105,9 @@ class UndoAction(Action[Undo]):
         say = situation.language.replies.say
         if not (work.added or work.removed):
             return ""
-        if not await self.schedule.replace(work.added, work.removed):
+        # The end of a temporary change goes by itself once its device is changed.
+        left = [item for item in work.added if item.kind is not Kind.REVERT or self.schedule.get(item.id) is item]
+        if not await self.schedule.replace(left, work.removed):
             return say("schedule.changed_meanwhile")
         if work.removed:
             return say("schedule.restored", item=labels(work.removed, situation))

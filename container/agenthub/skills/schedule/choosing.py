@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from math import inf
-from os.path import commonprefix
 from typing import Literal, TypeAlias
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
+from rapidfuzz.distance import Prefix
 
 from agenthub.actions.definition import Refused
 from agenthub.actions.places import find_place
@@ -140,7 +140,7 @@ def _is_at(item: Item, when: When, situation: Situation) -> bool:
 
 def _repeats_alike(item: Item, when: When) -> bool:
     own, said = item.repeat, when.repeat
-    return bool(own and said) and (own and own.every, own and own.weekdays) == (said and said.every, when.weekdays)
+    return own is not None and said is not None and (own.every, own.weekdays) == (said.every, said.weekdays)
 
 
 def _named(items: Sequence[Item], name: str, situation: Situation) -> list[Item]:
@@ -161,6 +161,6 @@ def _named(items: Sequence[Item], name: str, situation: Situation) -> list[Item]
 
 def _alike(said: str, own: str) -> bool:
     """Endings differ: "egg" and "eggs", "Nudel" and "Nudeln"."""
-    stem = len(commonprefix([said, own]))
+    stem = Prefix.similarity(said, own)
     shortest = min(_SHORTEST_STEM, max(len(said), len(own)) - 1)
     return said == own or (stem >= max(shortest, 3) and stem >= max(len(said), len(own)) - 2)

@@ -133,7 +133,8 @@ class DeferAction(Action[Defer]):
         stored = filter(None, [self.schedule.get(revert.id)])
         edit = Edit(speech="", old=[*stored, *others], new=[item for item in (final, *rests) if item.changes])
         done = await apply(edit, self.schedule, situation)
-        ending = situation.language.replies.say("schedule.set.revert", when=say_due(final, situation))
+        key = "revert" if result.changes else "ends"
+        ending = situation.language.replies.say(f"schedule.set.{key}", when=say_due(final, situation))
         return result.model_copy(
             update={
                 "speech": f"{result.speech} {ending}" if final.changes else result.speech,

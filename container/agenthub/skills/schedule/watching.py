@@ -11,6 +11,7 @@ from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit, Wanted, resolve
 from agenthub.core.plan import Selector, Step
 from agenthub.core.results import Result
+from agenthub.core.text import words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
@@ -22,8 +23,8 @@ from agenthub.skills.schedule.edits import Edit, apply, new_item, no_room
 from agenthub.skills.states import Aspect, conditions, describe, level, main_aspect, measures, quantity
 
 WATCH = "watch.start"
-_AT_REST = frozenset(
-    ["off", "idle", "standby", "docked", "ready", "inactive", "stop", "stopped", "end", "ended", "finish", "finished", "done", "complete", "completed", "program_ended", "power_off"]
+_AT_REST = words(
+    "off idle standby docked ready inactive stop stopped end ended finish finished done complete completed"
 )
 """What appliances report when they are not at work."""
 _WORKERS = ("switch", "binary_sensor", "input_boolean", "script", "timer", "vacuum", "lawn_mower", "media_player")
@@ -111,7 +112,7 @@ def _is_at_rest(entity: Entity) -> bool | None:
     if entity.domain == "sensor" and (number := as_number(entity.state)) is not None:
         return number == 0 if entity.device_class == "duration" else None
     tells = entity.domain in _WORKERS or (entity.domain == "sensor" and entity.device_class in (None, "enum"))
-    return entity.state.casefold() in _AT_REST if tells else None
+    return any(word in _AT_REST for word in words(entity.state.replace("_", " "))[-1:]) if tells else None
 
 
 def _wording(request: Watch, ready: Ready, situation: Situation) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from agenthub.actions.definition import Ready, Refused
-from agenthub.core.plan import Plan, Step
+from agenthub.core.plan import Detail, Plan, Step
 from agenthub.understanding.parser import NotUnderstood, Parsed
 from agenthub.understanding.times.later import sleep_timers, timed_command
 from agenthub.understanding.times.reminders import reminder_step
@@ -13,6 +13,7 @@ from agenthub.understanding.times.watches import watch_steps
 
 _TELLING = (*NOUNS, "wake", "left", "snooze", "stop", "cancel", "more", "less", "instead", "it", "halts")
 _FREE_TEXT = ("list.", "memory.", "name.", "media.play")
+_TAKING_BACK = frozenset({"cancel", "less", "it", "the", "glue", "instead", "request"})
 _UNDO = Step(action="turn.undo")
 
 
@@ -35,18 +36,23 @@ def takes_back(speech: Speech) -> Plan | None:
     if last_set(speech) is None:
         return None
     request = Request.of(speech)
-    is_bare = (
-        request.name == "" and not request.spans and request.tags <= {"cancel", "it", "glue", "instead", "request"}
-    )
+    is_bare = request.name == "" and not request.spans and request.tags <= _TAKING_BACK
     return (_UNDO,) if is_bare and "cancel" in request.tags else None
 
 
 def _request(speech: Speech) -> Parsed | None:
     request = Request.of(speech)
+    if (
+        {"arms", "panel"} <= request.tags
+        and "mine" not in request.tags
+        and isinstance(arming := timed_command(speech), tuple)
+    ):
+        return arming
     if (own := _first_that_works(request.steps(), speech)) is None:
         return None
     prepared = speech.prepared(own[0]) if isinstance(own, tuple) else None
-    finds_something = isinstance(prepared, Ready) and prepared.cost == 0
+    is_one_of_several = isinstance(prepared, Refused) and prepared.wants is Detail.WHICH
+    finds_something = is_one_of_several or (isinstance(prepared, Ready) and prepared.cost == 0)
     if isinstance(own, tuple) and own[0].action.startswith("ringing.") and finds_something:
         return own
     plain, tags = speech.plainly, request.tags

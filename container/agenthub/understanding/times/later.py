@@ -99,7 +99,7 @@ def _times(spans: Sequence[Span]) -> dict[str, Any] | None:
             if span.links and span.links.isdisjoint({"after", "lasts"}):
                 return None
             side = "start" if "after" in span.links else "end"
-        elif "until" in span.links or (touches and before and "from" in before.links and "onto" in span.links):
+        elif "until" in span.links or (touches and "from" in spans[0].links and "onto" in span.links):
             side = "end"
         elif not touches or span.sort is Sort.REPEAT or (before and before.sort is Sort.DURATION):
             side = "start"

@@ -54,9 +54,9 @@ def _joined(speech: Speech, parts: int) -> Iterator[Plan]:
         ready = speech.prepared(first[-1])
         focus = tuple(one.id for one in ready.targets) if isinstance(ready, Ready) else ()
         rest = replace(speech.only(end, len(said)), recent=Recent(focus=focus))
-        if rest.words and isinstance(second := parse_with_times(rest, parts - 1), tuple):
-            if _is_clear(first, second, speech, in_order=end > start + 1 or _starts_with_then(rest)):
-                yield (*first, *second)
+        second, in_order = parse_with_times(rest, parts - 1), end > start + 1 or _starts_with_then(rest)
+        if isinstance(second, tuple) and _is_clear(first, second, speech, in_order=in_order):
+            yield (*first, *second)
 
 
 def _starts_with_then(speech: Speech) -> bool:

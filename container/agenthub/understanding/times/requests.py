@@ -10,9 +10,9 @@ from itertools import takewhile
 from typing import Any
 
 from agenthub.core.plan import DEFER, Step
-from agenthub.core.text import words
+from agenthub.core.text import plain_apostrophes, words
 from agenthub.core.when import When
-from agenthub.language.cues import meaning
+from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.times.spans import Sort, Span, when_of
 from agenthub.understanding.times.speech import Speech, Tagged
 
@@ -22,7 +22,7 @@ NOUNS = ("timer", "alarm", "reminder", "command", "watch", "anything")
 SETTERS = {"timer.start": "timer", "alarm_clock.set": "alarm", "reminder.set": "reminder", "watch.start": "watch"}
 _VERBS = ("ask", "snooze", "skip", "move", "restart", "pause", "resume", "cancel", "stop", "more", "less", "wake")
 """By rank. "Set" is in none of them: in German and Dutch it is also half of "turn off" and "add"."""
-_NO_NAME = meaning("and set on off open close lock unlock")
+_NO_NAME = meaning("and set on off open close lock unlock toggle activate start stop mute")
 _BESIDE_A_NAME = frozenset({"glue", "named", "mine", "fresh", "many", "next", "the", "in", "it", "halts"})
 
 
@@ -40,12 +40,8 @@ class Request:
         spans = speech.spans(by_clock=by_clock, loose=by_clock)
         # In "set one alarm" and "cancel that one", the number is no hour.
         spans = [one for one in spans if not (one.bare and not one.links and speech.phrase_at(TABLE, one.start))]
-        phrases = speech.tagged(TABLE, spans)
-        # Spanish "para" is "stop" where it leads, and "for" anywhere else.
-        first = next((one for one in phrases if one.tags - {"glue", "request"} or not one.tags), None)
-        if first and "halts" in first.tags and not any(span.start < first.start for span in spans):
-            phrases[phrases.index(first)] = replace(first, tags=frozenset({"stop"}))
-        return cls(speech, spans, phrases)
+        spans = [_as_a_day(one, speech) for one in spans]
+        return cls(speech, spans, list(_by_position(speech.tagged(TABLE, spans), spans)))
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -67,7 +63,7 @@ class Request:
 
     @cached_property
     def verb(self) -> str | None:
-        """ "Take five minutes off" and "remove five minutes" shorten a timer, and do not end it."""
+        """Note that "take five minutes off" and "remove five minutes" shorten a timer, and do not end it."""
         tags, lengths = self.tags, self._lengths()
         if "left" in tags:
             return "ask"
@@ -93,18 +89,14 @@ class Request:
         )
 
     def _names_a_timer(self, span: Span) -> bool:
-        """Tell whether a length is part of "the ten minute timer"."""
+        """Tell whether a length is part of "the ten minute timer" or "le minuteur de dix minutes"."""
         nouns = [one for one in self.phrases if "timer" in one.tags]
-        article = any(one.end == span.start and "the" in one.tags for one in self.phrases)
-        return any(
-            (span.end == one.start and article)
-            or (
-                span.start == one.end
-                and bool(span.links & {"of", "lasts"})
-                and "less" not in {tag for phrase in self.phrases if "cancel" not in phrase.tags for tag in phrase.tags}
-            )
-            for one in nouns
-        )
+        if any(one.end == span.start and "the" in one.tags for one in self.phrases):
+            return any(span.end == one.start for one in nouns)
+        # In "réduis le minuteur de deux minutes", the same words say by how much.
+        shortens = any("less" in one.tags and one.tags.isdisjoint({"cancel", "stop"}) for one in self.phrases)
+        follows = any(span.start == one.end for one in nouns) and bool(span.links & {"of", "lasts"})
+        return follows and (len(self.spans) > 1 or not shortens)
 
     @cached_property
     def name(self) -> str | None:
@@ -118,8 +110,11 @@ class Request:
             return None
         if any(not one.tags <= _BESIDE_A_NAME for one in run) or any(start < one.start < end for one in self.spans):
             return None
-        leads = (cues for _, cues in self.speech.vocabulary.cues.at(self.speech.words, start))
-        if any(cues & _NO_NAME for cues in leads) and end - start > 1:
+        # It must not be a command of its own: "disarm the house alarm at seven".
+        cues, said = self.speech.vocabulary.cues, self.speech.words
+        leads = {cue for _, found in cues.at(said, start) for cue in found} if end - start > 1 or not at[0] else set()
+        inside = {cue for one in range(start, end) for _, found in cues.at(said, one) for cue in found}
+        if leads & _NO_NAME or inside & {Cue.ARM, Cue.DISARM}:
             return None
         return self.speech.quote(start, end) if self._stands_as_a_name(at[0], at[-1]) else None
 
@@ -140,7 +135,11 @@ class Request:
             return
         if verb == "ask":
             yield from self._list()
-        elif "subject" in tags or (self.speech.ends_in_a_question_mark and "request" not in tags) or len(tags & {"pause", "resume", "cancel", "snooze", "skip"}) > 1:
+        elif (
+            "subject" in tags
+            or (self.speech.ends_in_a_question_mark and "request" not in tags)
+            or len(tags & {"pause", "resume", "cancel", "snooze", "skip"}) > 1
+        ):
             return
         elif self.noun or verb == "wake":
             yield from self._about(self.noun or "alarm", {})
@@ -153,27 +152,32 @@ class Request:
             yield from self._snooze(kind)
         elif verb in ("cancel", "stop", "skip"):
             yield from self._cancel(kind, which)
-        elif kind == "timer" and (verb or "again" in self.tags or which) and verb != "wake":
+        elif kind == "timer" and (verb or "again" in self.tags or self.noun is None) and verb != "wake":
             yield from self._change_timer(which)
-        elif verb == "move" or (which and verb is None) or (verb in ("more", "less") and self._lengths()):
+        elif verb == "move" or (self.noun is None and verb is None) or (verb in ("more", "less") and self._lengths()):
             yield from self._move(kind, which)
         elif verb in (None, "wake") and "many" not in self.tags:
             yield from self._set(kind)
 
     def _without_a_noun(self) -> Iterator[Step]:
         """Only what is ringing, a timer by its name, or what was set just now can be meant."""
-        verb, lengths, last = self.verb, self._lengths(), last_set(self.speech)
+        verb, lengths, kind = self.verb, self._lengths(), last_set(self.speech)
+        last = (kind, {"pick": "newest"}) if kind else _last_listed(self.speech)
         if verb == "snooze" or (self._wants_more() and not self.name):
             yield from self._snooze(None)
         if verb == "stop" and not (self.name or self.spans or self.tags & {"many", "next"}):
             yield Step(action="ringing.stop")
         if self.name and (verb == "cancel" or (verb in ("more", "less") and lengths)):
             yield from self._about("timer", {})
-        elif not self.name and last and ("it" in self.tags or "instead" in self.tags or lengths) and verb != "snooze":
-            if verb or "instead" in self.tags:
-                yield from self._about(last, {"pick": "newest"})
+        elif not self.name and last and self._leans_on_the_last():
+            yield from self._about(*last)
         elif not self.name and lengths and (verb in ("more", "less") or self._wants_more()):
             yield from self._change_timer({})
+
+    def _leans_on_the_last(self) -> bool:
+        if self.verb is None:
+            return "instead" in self.tags and bool(self.spans)
+        return self.verb != "snooze" and ("it" in self.tags or "instead" in self.tags or bool(self.spans))
 
     def _wants_more(self) -> bool:
         inside = (self.speech.phrase_at(TABLE, at, "more") for span in self._lengths() for at in span.positions)
@@ -194,9 +198,9 @@ class Request:
             length = {"seconds": self.spans[0].seconds} if self.spans else {}
             yield Step(action="timer.start", args={**name, **length})
         elif kind == "alarm" and wanted and (when := when_of(self.spans)) and not self._has_link("until", "by"):
+            briefing = {"briefing": True} if "briefing" in self.tags else {}
             # "Wake Sam at seven" is not for the speaker's room.
             if self.noun or "name" not in name or "named" in self.tags:
-                briefing = {"briefing": True} if "briefing" in self.tags else {}
                 yield Step(action="alarm_clock.set", args={**_dump(when), **name, **briefing})
 
     def _has_link(self, *links: str) -> bool:
@@ -216,9 +220,9 @@ class Request:
         # "Stop the timer in five minutes" is not for now.
         if any("after" in span.links for span in self.spans) or (which := self._which(kind, self.spans)) is None:
             return
-        if self.verb != "skip" and kind in NOUNS[:3] and not self.spans and "next" not in self.tags:
-            if self.verb == "stop" or which == {"kind": kind}:
-                yield Step(action="ringing.stop", args={"kind": kind})
+        may_ring = self.verb != "skip" and kind in NOUNS[:3] and not self.spans and "next" not in self.tags
+        if may_ring and (self.verb == "stop" or which == {"kind": kind}):
+            yield Step(action="ringing.stop", args={"kind": kind})
         action = "schedule.skip" if self.verb == "skip" else "schedule.cancel"
         yield Step(action=action, args=which | known)
         # "The fan timer" and "the sleep timer" are commands for later.
@@ -262,6 +266,38 @@ class Request:
         if when.seconds is not None:
             return which | {"length_s": when.seconds} if kind == "timer" and len(spans) == 1 else None
         return which | ({"at": _dump(when)} if spans else {})
+
+
+def _as_a_day(span: Span, speech: Speech) -> Span:
+    """Only an apostrophe tells "Friday's alarm" from "Fridays"."""
+    weekdays = span.fields.get("weekdays", ())
+    if len(weekdays) == 1 and plain_apostrophes(speech.quote(span.start, span.end)).endswith("'s"):
+        return replace(span, sort=Sort.DAY, fields={"weekday": weekdays[0]})
+    return span
+
+
+def _by_position(phrases: Sequence[Tagged], spans: Sequence[Span]) -> Iterator[Tagged]:
+    """Settle the tags that depend on what came before."""
+    seen: set[str] = set()
+    for phrase in phrases:
+        tags = phrase.tags
+        # Spanish "para" is "stop" where it leads, and "for" anywhere else.
+        if "halts" in tags and seen <= {"glue", "request"} and not any(span.start < phrase.start for span in spans):
+            tags = frozenset({"stop"})
+        # "A timer to check the oven" asks nothing, and "the timer I set" has no subject.
+        if "ask" in tags and {"make", "named"} <= seen and "ask" not in seen:
+            tags = frozenset()
+        if "glue" in tags and not seen.isdisjoint(NOUNS):
+            tags -= {"subject"}
+        seen |= tags or {"name"}
+        yield replace(phrase, tags=tags)
+
+
+def _last_listed(speech: Speech) -> tuple[str, dict[str, Any]] | None:
+    step = speech.recent.step
+    if step is None or not step.action.startswith("schedule.") or "kind" not in step.args or "cancel" in step.action:
+        return None
+    return str(step.args["kind"]), {key: step.args[key] for key in ("name", "pick") if key in step.args}
 
 
 def last_set(speech: Speech) -> str | None:
