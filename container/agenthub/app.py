@@ -43,6 +43,7 @@ from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
 from agenthub.search.embeddings import open_embedder
 from agenthub.skills import builtin_actions
+from agenthub.skills.briefing.giving import BriefingAction
 from agenthub.skills.mcp_tools import mcp_tools
 from agenthub.skills.memories import Memories
 from agenthub.store.folder import Store, claim, open_store
@@ -131,6 +132,7 @@ async def _orchestrator(
             _LOGGER.warning("The agent %s names actions that do not exist: %s", agent.id, ", ".join(unknown))
     await stack.enter_async_context(mcp_tools(config.mcp_servers, store.secrets, registry, hide))
     models = await stack.enter_async_context(open_models(config.models, environment, store.secrets, hide))
+    registry.replace_all("briefing.", [BriefingAction(registry, agents, models)])
     embedder = await stack.enter_async_context(
         open_embedder(config.embeddings, models, environment.data_dir, local_only=config.models.local_only)
     )

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from agenthub.actions.owners import withheld_calendars
 from agenthub.config.agents import Agent, built_in
-from agenthub.config.document import GrantsConfig
+from agenthub.config.document import Config
 from agenthub.config.limits import Limits
 from agenthub.core.principal import Origin
+from agenthub.home.index import HomeIndex
 from agenthub.home.model import Entity
 
 _BOUND_BY_CLASS_INCLUDES = ("sensor", "binary_sensor", "cover", "number")
@@ -49,10 +51,12 @@ class Grant:
     """The principal's. All of them bind."""
     agents: tuple[Scope, ...] | None = None
     """One of these must allow a call. None while the agents, between them, allow everything."""
+    withheld: frozenset[str] = frozenset()
+    """Calendars that are somebody else's, or switched off."""
 
     @property
     def narrows(self) -> bool:
-        return bool(self.limits) or self.agents is not None
+        return bool(self.limits or self.withheld) or self.agents is not None
 
     def allows_action(self, action: str) -> bool:
         by_an_agent = self.agents is None or any(agent.has(action) for agent in self.agents)
@@ -61,6 +65,7 @@ class Grant:
     def allows(self, entity: Entity) -> bool:
         return (
             entity.exposed
+            and entity.id not in self.withheld
             and all(limit.sees(entity) for limit in self.limits)
             and (self.agents is None or any(agent.sees(entity) for agent in self.agents))
         )
@@ -85,6 +90,7 @@ class Agents:
         """What binds the local parser. A custom agent sees the whole home by default, so it adds nothing there."""
 
 
-def grant_for(origin: Origin, config: GrantsConfig, agents: Agents) -> Grant:
-    limits = config.users.get(origin.user_id or ""), config.devices.get(origin.device_id or "")
-    return Grant(tuple(Scope(one) for one in limits if one), agents.local)
+def grant_for(origin: Origin, config: Config, agents: Agents, index: HomeIndex) -> Grant:
+    limits = config.grants.users.get(origin.user_id or ""), config.grants.devices.get(origin.device_id or "")
+    withheld = withheld_calendars(origin, config.calendars, index)
+    return Grant(tuple(Scope(one) for one in limits if one), agents.local, withheld)

@@ -4,11 +4,13 @@ import re
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from agenthub.config.agents import AgentId, AgentSettings
+from agenthub.config.briefing import BriefingConfig
+from agenthub.config.calendars import CalendarsConfig
 from agenthub.config.delivery import DeliveryConfig
-from agenthub.config.limits import Limits
+from agenthub.config.limits import EntityId, Limits
 from agenthub.config.models import (
     CacheConfig,
     EmbeddingsConfig,
@@ -42,7 +44,6 @@ def home_address(address: str) -> str:
 
 
 HomeAddress = Annotated[str, AfterValidator(home_address)]
-EntityId = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^\s*\w+\.\w+\s*$")]
 
 
 class HomeConfig(Model):
@@ -89,6 +90,8 @@ class Config(Model):
     mcp_servers: dict[Slug, McpServerConfig] = Field(default_factory=dict)
     web: WebConfig = WebConfig()
     delivery: DeliveryConfig = DeliveryConfig()
+    calendars: CalendarsConfig = CalendarsConfig()
+    briefing: BriefingConfig = BriefingConfig()
     memory: MemoryConfig = MemoryConfig()
     schedule: ScheduleConfig = ScheduleConfig()
 

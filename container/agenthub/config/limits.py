@@ -6,6 +6,8 @@ from pydantic import Field, StringConstraints
 
 from agenthub.core.plan import Model
 
+EntityId = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^\s*\w+\.\w+\s*$")]
+
 
 class VisibilityRule(Model):
     rule_type: Literal[

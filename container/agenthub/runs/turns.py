@@ -254,7 +254,7 @@ class Turns:
             language=language,
             config=self.config,
             clock=self.clock,
-            grant=grant_for(origin, self.config.grants, self.agents),
+            grant=grant_for(origin, self.config, self.agents, index),
             origin=origin.model_copy(update={"language": language.code}),
         )
 

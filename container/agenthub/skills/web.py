@@ -29,6 +29,7 @@ LARGEST_RESPONSE_BYTES = 1024 * 1024
 LONGEST_DATA_CHARS = 3000
 MOST_RESULTS = 5
 MOST_ARTICLES = 3
+NOTHING_FOUND = "Nothing was found."
 _EDITIONS = {"nb": "no"}
 """Languages whose Wikipedia goes by another code."""
 
@@ -115,7 +116,7 @@ class _Lookup(Action[R]):
             return Result(speech=say("tools.unreachable" if lost else "tools.failed", name=source), failed=True)
         passages = [passage for one in found if (passage := " ".join(one.split()))][:MOST_RESULTS]
         data = "\n".join(passage[: LONGEST_DATA_CHARS // len(passages) - 1] for passage in passages)
-        return Result(speech=say("tools.done", name=source), data=data or "Nothing was found.")
+        return Result(speech=say("tools.done", name=source), data=data or NOTHING_FOUND)
 
 
 class SearchWebAction(_Lookup[SearchWeb]):

@@ -1,0 +1,29 @@
+"""Tells which calendar user is speaking, and which calendars are not theirs to know."""
+
+from agenthub.config.calendars import CalendarsConfig, CalendarUser
+from agenthub.core.principal import Origin
+from agenthub.home.index import HomeIndex
+
+
+def calendar_user(origin: Origin, config: CalendarsConfig, index: HomeIndex) -> str | None:
+    """Give the user's name. Somebody who is logged in is never taken for a satellite's owner or the default user."""
+    users = config.users.items()
+    if origin.user_id:
+        return next((name for name, user in users if origin.user_id in (user.user_id, _login(user, index))), None)
+    at_their_own = (name for name, user in users if origin.device_id in user.device_ids)
+    return next(at_their_own, None) or next((name for name, user in users if user.is_default_user), None)
+
+
+def own_calendars(origin: Origin, config: CalendarsConfig, index: HomeIndex) -> tuple[str, ...]:
+    name = calendar_user(origin, config, index)
+    return () if name is None else config.users[name].calendar_entity_ids
+
+
+def withheld_calendars(origin: Origin, config: CalendarsConfig, index: HomeIndex) -> frozenset[str]:
+    private = config.owned - config.universal
+    return frozenset(config.disabled | private.difference(own_calendars(origin, config, index)))
+
+
+def _login(user: CalendarUser, index: HomeIndex) -> str | None:
+    person = index.entity(user.person_entity_id or "")
+    return person.text("user_id") if person else None
