@@ -1,36 +1,18 @@
 """Home Assistant, the hub or the link between them goes away."""
 
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
-from homeassistant import auth, loader
 from homeassistant.core import callback
-from homeassistant.helpers import frame
-from pytest_homeassistant_custom_component.common import async_test_home_assistant
 
 from tests.support.command import agenthub, serving
-from tests.support.home import house, serve_home
+from tests.support.home import booted, house
 from tests.support.hub import API_KEY, Hub, eventually
 from tests.support.proxy import proxy_to
 from tests.support.voice import PATIENT, sql, voice_of
 from tests.support.world import World, add_integration
 
 TOGGLE = "toggle the desk lamp"
-
-
-@asynccontextmanager
-async def booted(home, port=0):
-    """Users and tokens are read from storage, as after a restart."""
-    async with async_test_home_assistant() as hass:
-        frame.async_setup(hass)
-        del hass.data[loader.DATA_CUSTOM_COMPONENTS]
-        hass.auth = await auth.auth_manager_from_config(hass, [], [])
-        async with serve_home(hass, home, port=port) as served:
-            try:
-                yield served
-            finally:
-                await hass.async_stop(force=True)
 
 
 # When Home Assistant closes a socket first, its server leaves the heartbeat's timer behind.

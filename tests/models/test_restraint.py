@@ -7,7 +7,7 @@ import pytest
 from tests.support.model import call, calls, says
 
 LAMP_ON = call("device_turn", devices=["light.desk"], state="on")
-NOT_NOW = "Sorry, I can only do things right away, so I changed nothing."
+NOT_NOW = "Sorry, I couldn't tell when to do that, so I changed nothing."
 NOT_ASKED = "That didn't sound like a request, so I changed nothing."
 ONLY_ASKED = "That sounded like a question, so I changed nothing."
 NOT_DONE = "Sorry, I couldn't do that, so nothing has changed."

@@ -8,16 +8,19 @@ from pathlib import Path
 
 import yaml
 from aiohttp.test_utils import TestServer
+from homeassistant import auth, loader
 from homeassistant.auth.const import GROUP_ID_ADMIN
 from homeassistant.auth.models import TOKEN_TYPE_LONG_LIVED_ACCESS_TOKEN
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.config_entries import ConfigFlow
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import frame
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import (
     MockConfigEntry,
     MockModule,
     MockPlatform,
+    async_test_home_assistant,
     mock_config_flow,
     mock_integration,
     mock_platform,
@@ -54,6 +57,20 @@ async def serve_home(hass, home, *, port=0, components=()):
     hub_user = await hass.auth.async_create_user("Hub", group_ids=[GROUP_ID_ADMIN])
     async with TestServer(hass.http.app, host="127.0.0.1", port=port or None) as server:
         yield ServedHome(hass, f"http://127.0.0.1:{server.port}", await token_for(hass, hub_user), simulated)
+
+
+@asynccontextmanager
+async def booted(home, port=0, components=()):
+    """Users and tokens are read from storage, as after a restart."""
+    async with async_test_home_assistant() as hass:
+        frame.async_setup(hass)
+        del hass.data[loader.DATA_CUSTOM_COMPONENTS]
+        hass.auth = await auth.auth_manager_from_config(hass, [], [])
+        async with serve_home(hass, home, port=port, components=components) as served:
+            try:
+                yield served
+            finally:
+                await hass.async_stop(force=True)
 
 
 async def token_for(hass, user):

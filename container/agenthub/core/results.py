@@ -74,6 +74,8 @@ class Result(Model):
     """What that answer rests on, without the yes or no."""
     data: str = Field(default="", exclude=True)
     """Material for a model to answer from, such as a tool's output. It is not trusted, spoken or stored."""
+    facts: dict[str, JsonValue] = Field(default_factory=dict, exclude=True)
+    """What Home Assistant's own response templates need to tell of it, under their names for it."""
     failed: bool = False
     """For a call that has no targets to tell it by."""
     changes: tuple[Change, ...] = ()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
 from agenthub.core.plan import Model
@@ -91,6 +91,21 @@ class When(Model):
             return (total % _HALF_DAY, total % _HALF_DAY + _HALF_DAY) if self.either_half else (total,)
         placed = _in_part(total % _HALF_DAY, self.part)
         return (placed,) if self.either_half or placed % _DAY == total % _DAY else ()
+
+
+Mention: TypeAlias = Annotated[
+    When,
+    WithJsonSchema(
+        {
+            "type": "object",
+            "properties": {
+                "time": {"type": "string", "description": "HH:MM, 24 hours"},
+                "day": {"type": "integer", "description": "Days from today"},
+            },
+        }
+    ),
+]
+"""A time inside a request. A model is shown only the fields that it needs there."""
 
 
 class Habit(Enum):

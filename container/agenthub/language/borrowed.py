@@ -17,11 +17,20 @@ _ERRORS: Mapping[str, tuple[str, Mapping[str, str]]] = {
     "refusals.unknown_name": ("no_entity", {"entity": "name"}),
     "refusals.unknown_place": ("no_area", {"area": "place"}),
     "refusals.unsupported": ("feature_not_supported", {}),
+    "schedule.none.timer": ("timer_not_found", {}),
+    "schedule.no_such.timer": ("timer_not_found", {}),
+    "schedule.which": ("multiple_timers_matched", {}),
     "questions.which": ("duplicate_targets", {}),
     "questions.which_of_many": ("duplicate_targets", {}),
 }
 # Replies that can do without English.
-_NEUTRAL = {"cancelled": "OK.", "join.or": "{head}, {last}", "names.in_area": "{name} ({area})"}
+_NEUTRAL = {
+    "cancelled": "OK.",
+    "join.or": "{head}, {last}",
+    "names.in_area": "{name} ({area})",
+    "schedule.rings.timer": "Timer.",
+    "schedule.rings.named_timer": "Timer: {name}.",
+}
 
 
 class BorrowedReplies(Replies):

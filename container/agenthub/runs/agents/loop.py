@@ -23,6 +23,7 @@ from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.moods import VERBS, Mood
 from agenthub.understanding.routing.routes import Hints, Route, Router
+from agenthub.understanding.routing.timing import is_for_later
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -112,14 +113,17 @@ class Loop:
 
     async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
         route, lead, trace = self.route, self.route.agents[0], self.run.trace
-        others = [one for one in self.router.agents.by_id.values() if one not in route.agents]
+        others = [
+            one for one in self.router.agents.by_id.values() if one not in route.agents and self.models.has(one.model)
+        ]
         # Of many devices only some are listed, so "all" of them has to be said another way.
         means_many = self.clues.cues & _MANY or any(word.many for said in self.clues.kinds.values() for word in said)
         by_place = bool(means_many) or not self.clues.situation.language.has_grammar
+        timed = is_for_later(self.clues) or not self.clues.situation.language.has_grammar
         notes = [*self.notes, *([BY_PLACE] if by_place else [])]
         prompt = Prompt(
             messages=(*self.briefing.messages(route.agents, route.candidates, notes), *self._exchange),
-            tools=tools_for(route.actions, [one for one in others if self.models.has(one.model)], by_place=by_place),
+            tools=tools_for(route.actions, others, by_place=by_place, timed=timed),
             model=lead.model,
             temperature=lead.temperature,
             max_tokens=max(agent.max_tokens for agent in route.agents),

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from agenthub.actions.definition import Action, Ambiguous, Ready, Refused
 from agenthub.config.agents import Agent
-from agenthub.core.plan import Step
+from agenthub.core.plan import DEFER, Step
 from agenthub.home.model import Entity
 from agenthub.llm.messages import ToolCall
 from agenthub.runs.agents.tools import BadCallError, arguments_of, step_of, takes_a_target, tool_name
@@ -17,6 +17,7 @@ from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.routes import Router
 from agenthub.understanding.routing.rulings import Mistake, Verdict, Veto
+from agenthub.understanding.routing.timing import ON_THE_SCHEDULE, without_times
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,16 +72,20 @@ class CallReader:
         return planned
 
     def _mended(self, action: Action[Any], call: ToolCall) -> dict[str, JsonValue]:
-        arguments, clues = arguments_of(call), self.checker.clues
-        if not (action.has_effects and takes_a_target(action) and clues.situation.language.has_grammar):
+        arguments, clues = arguments_of(call), without_times(self.checker.clues)
+        if action.name in ON_THE_SCHEDULE or not (
+            action.has_effects and takes_a_target(action) and clues.situation.language.has_grammar
+        ):
             return arguments
         named = [one.entity for key, one in clues.named.items() if f'"{key}"' in call.arguments]
         return Deed(clues, clues.stretches_about(named)).mended(arguments)
 
     def _action(self, name: str) -> Action[Any]:
         for action in self.run.registry:
-            if tool_name(action.name) == tool_name(name) and any(
-                self.router.has(one, action.name) for one in self.team
+            if (
+                action.name != DEFER
+                and tool_name(action.name) == tool_name(name)
+                and any(self.router.has(one, action.name) for one in self.team)
             ):
                 return action
         raise BadCallError("There is no such tool. Use one of those that you were given.")

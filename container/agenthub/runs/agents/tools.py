@@ -16,13 +16,24 @@ from agenthub.config.agents import Agent
 from agenthub.config.document import explain
 from agenthub.core.plan import Model, Selector, Step
 from agenthub.core.text import words
+from agenthub.core.when import When
 from agenthub.llm.messages import Tool, ToolCall
+from agenthub.skills.schedule.deferring import can_wait
+from agenthub.understanding.routing.timing import ON_THE_SCHEDULE
+from agenthub.understanding.times.later import deferred
 
 FIND, HAND_OVER = "find_devices", "hand_over"
 LONGEST_TOOL_NAME = 64
 _TEXT: JsonValue = {"type": "string"}
 _DEVICES: dict[str, JsonValue] = {"devices": {"type": "array", "items": _TEXT}}
 _TARGET = _DEVICES | {"place": _TEXT, "kind": _TEXT}
+_TIMING: dict[str, JsonValue] = {
+    "start_in_seconds": {"type": "integer"},
+    "start_time": {"type": "string", "description": "HH:MM, 24 hours"},
+    "start_day": {"type": "integer", "description": "Days from today"},
+    "for_seconds": {"type": "integer", "description": "It is changed back after this long"},
+}
+_START = {"start_in_seconds": "seconds", "start_time": "time", "start_day": "day"}
 _KEPT = ("type", "enum", "description", "items", "properties", "required")
 _FIND_TOOL = Tool(
     FIND,
@@ -49,10 +60,14 @@ def takes_a_target(action: Action[Any]) -> bool:
     return "target" in action.request_type.model_fields
 
 
-def tools_for(actions: Iterable[Action[Any]], others: Sequence[Agent], *, by_place: bool) -> tuple[Tool, ...]:
+def tools_for(
+    actions: Iterable[Action[Any]], others: Sequence[Agent], *, by_place: bool, timed: bool
+) -> tuple[Tool, ...]:
     """`others` are the agents that the model may hand over to. Small models fill in every field, so few are shown."""
     tools = {
-        tool_name(one.name): Tool(tool_name(one.name), one.description, _parameters(one, by_place=by_place))
+        tool_name(one.name): Tool(
+            tool_name(one.name), one.description, _parameters(one, by_place=by_place, timed=timed)
+        )
         for one in actions
     }
     choices = "; ".join(f"{one.id}: {one.description}" for one in others if one.is_custom and one.description)
@@ -68,11 +83,14 @@ def tools_for(actions: Iterable[Action[Any]], others: Sequence[Agent], *, by_pla
     return (*tools.values(), _FIND_TOOL, *([hand_over] if others else []))
 
 
-def _parameters(action: Action[Any], *, by_place: bool) -> dict[str, JsonValue]:
-    if not takes_a_target(action):
+def _parameters(action: Action[Any], *, by_place: bool, timed: bool) -> dict[str, JsonValue]:
+    if not (takes_a_target(action) or action.name in ON_THE_SCHEDULE):
         return {key: value for key, value in action.schema().items() if key not in ("title", "description")}
     request_type: type[Model] = action.request_type
     own, required = _fields(request_type)
+    own = own | _TIMING if timed and can_wait(action) else own
+    if not takes_a_target(action):
+        return {"type": "object", "properties": own, "required": [*required]}
     if by_place:
         return {"type": "object", "properties": _TARGET | own, "required": [*required]}
     return {"type": "object", "properties": _DEVICES | own, "required": ["devices", *required]}
@@ -103,10 +121,13 @@ def arguments_of(call: ToolCall) -> dict[str, JsonValue]:
 
 def step_of(action: Action[Any], arguments: dict[str, JsonValue], situation: Situation) -> Step:
     """Raise BadCallError for an invented entity, or for arguments that do not fit."""
-    target = None
+    # Models fill the fields that they do not need with null or nothing.
+    given: dict[str, JsonValue] = {key: value for key, value in arguments.items() if value not in (None, "", [], {})}
+    if can_wait(action) and (times := _times(given)):
+        return deferred(step_of(action, {key: given[key] for key in given if key not in _TIMING}, situation), times)
+    given = {key: value for key, value in given.items() if key not in _TIMING}
+    target, arguments = None, given if action.name in ON_THE_SCHEDULE else arguments
     if takes_a_target(action):
-        # Models fill the fields that they do not need with null or nothing.
-        given = {key: value for key, value in arguments.items() if value not in (None, "", [])}
         target = _selector(given, action, situation)
         arguments = {key: value for key, value in given.items() if key not in _TARGET}
     try:
@@ -116,6 +137,15 @@ def step_of(action: Action[Any], arguments: dict[str, JsonValue], situation: Sit
     return Step(
         action=action.name, target=target, args=request.model_dump(mode="json", include=set(arguments) - {"target"})
     )
+
+
+def _times(given: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
+    start = {field: given[key] for key, field in _START.items() if given.get(key)}
+    times = {"start": start, "end": {"seconds": given["for_seconds"]} if given.get("for_seconds") else {}}
+    try:
+        return {side: When.model_validate(one).model_dump(exclude_defaults=True) for side, one in times.items() if one}
+    except ValidationError as error:
+        raise BadCallError(explain(error)) from error
 
 
 def _selector(given: Mapping[str, JsonValue], action: Action[Any], situation: Situation) -> Selector:

@@ -9,7 +9,7 @@ from pydantic import Field
 from agenthub.actions.definition import Refused
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail
-from agenthub.core.when import When, later
+from agenthub.core.when import Mention, When, later
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
 from agenthub.skills.days import zone_of
@@ -40,7 +40,7 @@ class Skip(Which):
 class Move(Which):
     """Give an alarm, a reminder or a command for later another time."""
 
-    to: When | None = None
+    to: Mention | None = None
     by_s: int | None = Field(default=None, ge=-LONGEST_TIMER_S, le=LONGEST_TIMER_S, description="Negative is earlier")
 
 

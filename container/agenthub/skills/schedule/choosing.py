@@ -17,7 +17,7 @@ from agenthub.core.plan import Detail, Model
 from agenthub.core.principal import HOUSEHOLD
 from agenthub.core.results import Outcome
 from agenthub.core.text import words
-from agenthub.core.when import DAY_S, MINUTE_S, WEEK_DAYS, When
+from agenthub.core.when import DAY_S, MINUTE_S, WEEK_DAYS, Mention, When
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind, Phase
 from agenthub.skills.days import midnight, now_at_home, zone_of
@@ -46,7 +46,7 @@ _SHORTEST_STEM = 4
 class Which(Model):
     kind: Sort | None = None
     name: str | None = Field(default=None, max_length=200, description="Words of its name, text, device or room")
-    at: When | None = Field(default=None, description="Only if the user says which by its time or day")
+    at: Mention | None = Field(default=None, description="Only if the user says which by its time or day")
     many: bool = Field(default=False, description="All that fit")
     length_s: SkipJsonSchema[int | None] = None
     """What a timer was started with."""

@@ -51,6 +51,7 @@ async def apply(edit: Edit, schedule: Schedule, situation: Situation) -> Result:
         return Result(speech=situation.language.replies.say("schedule.changed_meanwhile"), failed=True)
     return Result(
         speech=edit.speech,
+        facts={"canceled": len(edit.old)},
         scheduled=tuple(item.id for item in edit.new),
         unscheduled=tuple(item.model_dump(mode="json", exclude_defaults=True) for item in edit.old),
     )

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime, time
 
+from pydantic import JsonValue
+
 from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.situation import Situation
 from agenthub.core.results import Result
+from agenthub.core.when import HOUR_S, MINUTE_S
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
-from agenthub.schedule.items import Kind
+from agenthub.schedule.items import Item, Kind
 from agenthub.skills.days import at_home, now_at_home
 from agenthub.skills.moments import say_at, say_moment
 from agenthub.skills.reading import MOST_LISTED, limited
@@ -46,7 +49,9 @@ class ListAction(Action[ListSchedule]):
             sentences.append(none_fits(request, situation).speech)
         if request.kind == "alarm" and not (request.name or request.at or request.pick):
             sentences.append(limited([_helper(one, situation) for one in helper_alarms(situation)], situation))
-        return Result(speech=" ".join(filter(None, sentences)))
+        return Result(
+            speech=" ".join(filter(None, sentences)), facts={"timers": [_status(one, situation) for one in timers]}
+        )
 
 
 def helper_alarms(situation: Situation) -> list[Entity]:
@@ -61,3 +66,12 @@ def _helper(helper: Entity, situation: Situation) -> str:
     else:
         when = say_at(datetime.combine(now_at_home(situation), time.fromisoformat(helper.state)), situation)
     return situation.language.replies.say("schedule.helper", name=helper.name, when=when)
+
+
+def _status(timer: Item, situation: Situation) -> JsonValue:
+    left = round(timer.left(situation.clock()))
+    status: dict[str, JsonValue] = {"name": timer.name, "is_active": timer.due is not None, "total_seconds_left": left}
+    for key, seconds in (("start_{}", round(timer.total_s or 0)), ("{}_left", left), ("rounded_{}_left", left)):
+        parts = {"hours": seconds // HOUR_S, "minutes": seconds % HOUR_S // MINUTE_S, "seconds": seconds % MINUTE_S}
+        status |= {key.format(unit): count for unit, count in parts.items()}
+    return status

@@ -1,9 +1,9 @@
 """Holds what a model wants to do against what the speaker said. Only the speaker's own words can permit it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from agenthub.core.plan import Step
+from agenthub.core.plan import DEFER, Step
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.routing.candidates import COMFORTS
@@ -11,6 +11,15 @@ from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 from agenthub.understanding.routing.rulings import Mistake, Ruling, Verdict, Veto
+from agenthub.understanding.routing.timing import (
+    GIVE_THE_TIME,
+    ON_THE_SCHEDULE,
+    check_deferral,
+    check_schedule,
+    speech_of,
+    without_times,
+)
+from agenthub.understanding.times.later import command_spans
 
 _QUALIFIERS = meaning("except correction other")
 _MANY = meaning("all everywhere everything them")
@@ -36,7 +45,15 @@ class Checker:
         if not situation.language.has_grammar:
             trusted = situation.config.models.trust_other_languages and "?" not in self.clues.sentence.text
             return Verdict.GO if trusted and not self.tainted and not self.clues.hidden else Verdict.ASK
-        rulings = list(self._of_the_home(step, targets) if step.target else self._of_the_rest(step))
+        if step.action == DEFER:
+            now = step.model_copy(update={"action": step.args["action"], "args": step.args["args"]})
+            timeless = replace(self, clues=without_times(self.clues))
+            rulings = [*check_deferral(step, self.clues), *timeless._of_the_home(now, targets)]
+        elif step.action in ON_THE_SCHEDULE:
+            rulings = [QUESTION] if self.clues.only_asks else list(check_schedule(step, targets, self.clues))
+            rulings += [Verdict.ASK] if self.tainted else []
+        else:
+            rulings = list(self._of_the_home(step, targets) if step.target else self._of_the_rest(step))
         rulings += [] if self.clues.complete and self.clues.stretches else [Verdict.ASK]
         return next((one for kind in (Veto, Mistake, Verdict) for one in rulings if isinstance(one, kind)), Verdict.GO)
 
@@ -88,7 +105,8 @@ class Checker:
         others = [stretch for stretch in self.clues.stretches if stretch not in own]
         # "At seven, turn on the lamp": a time with no deed of its own belongs to the rest.
         if Mood.LATER in moods or any(one.mood is Mood.LATER and one.cues.isdisjoint(VERBS) for one in others):
-            yield Verdict.ASK if has_text else Veto(say("not_now"))
+            has_a_time = bool(command_spans(speech_of(self.clues)))
+            yield Verdict.ASK if has_text else GIVE_THE_TIME if has_a_time else Veto(say("not_now"))
         elif moods == {Mood.ASKS}:
             yield QUESTION
         elif moods and moods <= {Mood.ASKS, Mood.DENIES}:

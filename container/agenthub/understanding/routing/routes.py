@@ -9,9 +9,11 @@ from agenthub.actions.definition import Action, Registry
 from agenthub.actions.grants import Agents
 from agenthub.actions.places import here
 from agenthub.config.agents import GENERAL_AGENT, Agent
+from agenthub.core.plan import DEFER
 from agenthub.core.text import words
 from agenthub.home.model import Entity
 from agenthub.language.cues import meaning
+from agenthub.understanding.routing import timing
 from agenthub.understanding.routing.candidates import BYSTANDER, KIND, Candidate, candidates
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.moods import Mood
@@ -23,6 +25,7 @@ MOST_TOOLS = 12
 """Of MCP servers. After a hand-over, three times as many are offered."""
 MOST_PER_AGENT = 8
 PATTERN_SCORE, REMEMBERED_SCORE, MEANT_SCORE, GENERAL_SCORE = 20, 30, 5.8, 2.8
+TIMER_SCORE = 12
 OPTION_LISTS = ("options", "hvac_modes", "preset_modes", "source_list", "operation_list", "effect_list", "fan_modes")
 # These are offered only with one of the cues, for one of the domains, to their own wording, or after a hand-over.
 _SELDOM = {
@@ -141,6 +144,10 @@ class Router:
                     yield agent.id, PATTERN_SCORE + len(pattern)
         for one in found:
             yield from ((agent.id, one.score) for agent in self.owners(one.entity))
+        if timing.names_the_schedule(clues):
+            yield timing.TIMER_AGENT, TIMER_SCORE
+        elif timing.is_for_later(clues) and not any(one.score >= KIND for one in found):
+            yield timing.TIMER_AGENT, GENERAL_SCORE
         if not found or any(one.is_talk or any(name.startswith(_FOR_TALK) for name in one.worded) for one in about):
             yield GENERAL_AGENT, GENERAL_SCORE
 
@@ -164,7 +171,8 @@ class Router:
         own = [one for one in found if self.sees(agent, one.entity)]
         situation = clues.situation
         for action in self.registry:
-            if not (self.has(agent, action.name) and action.is_offered(situation)):
+            # A device's own tool takes the time, so no model is shown the action that wraps it.
+            if action.name == DEFER or not (self.has(agent, action.name) and action.is_offered(situation)):
                 continue
             changes_the_home = action.has_effects and "target" in action.request_type.model_fields
             if (changes_the_home and clues.only_asks) or not all(
@@ -188,6 +196,8 @@ def _likeliest(tools: Sequence[Action[Any]], clues: Clues, most: int) -> list[Ac
 
 
 def _suits(action: Action[Any], found: Sequence[Candidate], clues: Clues, about: Sequence[Topic]) -> bool:
+    if action.name in timing.ON_THE_SCHEDULE:
+        return timing.suits(action.name, clues)
     domains = {one.entity.domain for one in found}
     worded = any(action.name in one.worded for one in about)
     if action.name.startswith(_FOR_TALK):

@@ -14,6 +14,8 @@ from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.templates.names import Mentioned, mentioned
 from agenthub.understanding.templates.selectors import Slots
 from agenthub.understanding.templates.steps import meaning_of
+from agenthub.understanding.templates.timers import COMMAND_SLOT, seconds_of, timer_step
+from agenthub.understanding.times.later import deferred
 
 if TYPE_CHECKING:
     from agenthub.language.templates import Templates
@@ -87,7 +89,7 @@ class _Reader:
         if is_question(self.text, self.templates):
             matches = [match for match in matches if "Get" in match.intent and not match.free_text] or matches
         # "Play jazz in ten minutes" is not a search for those four words.
-        if later := [match for match in matches if "conversation_command" in match.values]:
+        if later := [match for match in matches if COMMAND_SLOT in match.values]:
             matches = [match for match in matches if not match.free_text] or later
         refused: _Candidate | None = None
         for _, equals in groupby(matches, key=lambda match: match.rank):
@@ -110,6 +112,9 @@ class _Reader:
         for at, (match, meaning) in enumerate(zip(equals, meanings, strict=True)):
             if keys.index(keys[at]) < at:
                 continue
+            if timed := self._timed(match):
+                yield timed
+                continue
             if meaning is None or all(action.name != meaning.action for action in self.registry):
                 yield _Candidate(match, None, self._without_action(match))
                 continue
@@ -128,6 +133,23 @@ class _Reader:
             if target and target.kind == "list" and target.tentative and isinstance(prepared, Ready):
                 step = step.model_copy(update={"unsure": True})
             yield _Candidate(match, step, prepared, proposal.action.has_effects)
+
+    def _timed(self, match: Match) -> _Candidate | None:
+        """Read a timer intent. One kind holds a whole command, which is read in its turn."""
+        step = timer_step(match)
+        if match.intent == "HassStartTimer" and COMMAND_SLOT in match.values:
+            command = str(match.values[COMMAND_SLOT])
+            inner = _Reader(command, self.templates, self.registry, self.situation).best()
+            if inner is None or inner.step is None or isinstance(inner.prepared, Refused) or not inner.step.target:
+                refusal = inner.prepared if inner and isinstance(inner.prepared, Refused) else None
+                return _Candidate(
+                    match, None, refusal or Refused(self._say("not_understood"), outcome=Outcome.NOT_UNDERSTOOD)
+                )
+            step = deferred(inner.step, {"start": {"seconds": seconds_of(match)}})
+        if step is None:
+            return None
+        proposal = self.registry.propose(step, self.situation)
+        return _Candidate(match, step, proposal.prepared, proposal.action.has_effects)
 
     def _best_of_equals(self, candidates: Sequence[_Candidate]) -> _Candidate:
         """Keep Home Assistant's order, unless one name stands for different things, such as a lock and a door."""
@@ -151,8 +173,6 @@ class _Reader:
         responses = self.templates.responses
         if match.intent == "HassRespond" and match.response not in _UNANSWERED:
             speech, outcome = responses.answer(match.intent, match.response, slots={}), Outcome.ANSWERED
-        elif "Timer" in match.intent:
-            speech, outcome = responses.error("no_timer_support"), Outcome.FAILED
         elif match.intent == "HassBroadcast":
             speech, outcome = responses.error("feature_not_supported"), Outcome.FAILED
         else:

@@ -49,7 +49,9 @@ def spoken(step: Step, result: Result, situation: Situation) -> str:
     language = situation.language
     if step.phrasing is None or language.templates is None or language.has_grammar:
         return result.speech
-    return _Speaker(step.phrasing, language.templates.responses, situation).tell(result.targets) or result.speech
+    phrasing = step.phrasing.model_copy(update={"slots": step.phrasing.slots | result.facts})
+    own = None if result.failed else _Speaker(phrasing, language.templates.responses, situation).tell(result.targets)
+    return own or result.speech
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ _TIMELESS = ("list.", "name.", "memory.", "turn.")
 
 
 def timed_command(speech: Speech) -> Parsed | None:
-    spans = _spans(speech)
-    if not spans or (times := _times(spans)) is None:
+    spans = command_spans(speech)
+    if not spans or (times := times_of(spans)) is None:
         return None
     cut = {at for span in spans for at in span.positions}
     for tag in ("pretext", *(["keep"] if "end" in times else [])):
@@ -62,7 +62,7 @@ def sleep_timers(speech: Speech) -> Iterator[Step]:
         yield deferred(Step(action="device.turn", target=target, args={"state": "off"}), times)
 
 
-def _spans(speech: Speech) -> list[Span]:
+def command_spans(speech: Speech) -> list[Span]:
     spans = speech.spans(by_clock=False)
     if any(one.sort in (Sort.DAY, Sort.REPEAT) for one in spans):
         spans = speech.spans(by_clock=True)
@@ -88,7 +88,7 @@ def _are_adjacent(spans: Sequence[Span]) -> bool:
     return spans[-1].end - spans[0].start == sum(len(one.positions) for one in spans)
 
 
-def _times(spans: Sequence[Span]) -> dict[str, Any] | None:
+def times_of(spans: Sequence[Span]) -> dict[str, Any] | None:
     """Sort the spans into those for the start and those for the end. A day after "until" is the end's."""
     sorted_spans: dict[str, list[Span]] = {}
     before: Span | None = None
