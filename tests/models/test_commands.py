@@ -94,6 +94,15 @@ async def test_a_risky_call_asks_even_after_a_restart_and_the_code_never_reaches
     assert "73914" not in f"{model.requests}{traces}"
 
 
+async def test_a_number_beside_a_locks_name_or_after_its_turn_is_masked(thinking, model, admin):
+    model.default = says("I cannot.")
+    for text in ("cellar hatch 73914 pronto", "the combination for the safe is 73914"):
+        await thinking.say(text)
+    await thinking.say("my neighbour swears by 73914", after=await thinking.say("is the cellar hatch locked"))
+    assert len(model.requests) >= 3
+    assert "73914" not in f"{model.requests}{await admin('traces')}"
+
+
 async def test_numbers_that_are_no_code_reach_the_model(thinking, model):
     model.script(says("It is 500."), says("It was in France."))
     await thinking.say("what is 125 times 4")

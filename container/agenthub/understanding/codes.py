@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from agenthub.actions.secrecy import may_hold_code
+from agenthub.actions.situation import Situation
 from agenthub.core.text import Token
 from agenthub.core.text import tokens as tokens_of
 from agenthub.language.cues import Cue, meaning
@@ -10,10 +12,13 @@ from agenthub.language.vocabulary import Vocabulary
 
 MASK = "****"
 SHORTEST_CODE = 3
+USUAL_CODE = 4
+"""Fewer digits beside such a word as "safe" are more likely an oven's temperature."""
 LONGEST_CODE_WORDS = 16
 ACTIONS_WITH_CODES = ("lock.set", "alarm.set")
 _SECURING = meaning("lock unlock unlatch arm disarm")
 _SECURED = ("lock", "alarm", "door", "gate", "garage")
+_SECURED_IDS = ("lock.", "alarm_control_panel.")
 
 
 def split_code(tokens: Sequence[Token], vocabulary: Vocabulary) -> tuple[int, str] | None:
@@ -42,9 +47,9 @@ def masked(text: str, tokens: Sequence[Token], vocabulary: Vocabulary) -> str:
     return text[: min(cuts)] + MASK if cuts else text
 
 
-def fit_for_a_model(text: str, vocabulary: Vocabulary) -> str:
+def fit_for_a_model(text: str, situation: Situation, focus: Sequence[str]) -> str:
     """A model needs its numbers, so they are masked only where something else suggests a code."""
-    found = tokens_of(text)
+    found, vocabulary = tokens_of(text), situation.language.vocabulary
     said = tuple(token.word for token in found)
     starts = range(len(said))
     secures = any(cues & _SECURING for at in starts for _, cues in vocabulary.cues.at(said, at))
@@ -53,6 +58,8 @@ def fit_for_a_model(text: str, vocabulary: Vocabulary) -> str:
     others = [word for word in said if not (vocabulary.numbers.is_number(word) or vocabulary.cues[(word,)])]
     has_number = any(map(vocabulary.numbers.is_number, said))
     asks = any(Cue.ASK in cues for _, cues in vocabulary.cues.at(said, 0)) or re.search(r"\d\s*[+*/x×]", text)
+    if sum(sum(map(str.isdigit, word)) or vocabulary.numbers.is_number(word) for word in said) >= USUAL_CODE:
+        secures |= may_hold_code(text, situation) or any(key.startswith(_SECURED_IDS) for key in focus)
     if secures or (has_number and (introduced or not (others or asks))):
         return masked(text, found, vocabulary)
     return text

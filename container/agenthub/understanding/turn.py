@@ -76,7 +76,7 @@ def understand(
     may_be_code = (pause and pause.kind is PauseKind.CODE) or not situation.language.has_grammar
     if settled or (understood.safe_text == MASK and may_be_code):
         return understood
-    shown = fit_for_a_model(text, situation.language.vocabulary)
+    shown = fit_for_a_model(text, situation, recent.focus)
     return Understanding(HandedOver(refusal), shown) if shown != MASK else understood
 
 
