@@ -81,6 +81,17 @@ async def test_what_is_never_cached(thinking, model, subtests):
         assert [(await cost(thinking, model, "tell me a joke"))[0] for _ in range(2)] == [1, 1]
 
 
+@pytest.mark.parametrize("settings", [{}, {"models.history_turns": 0}])
+async def test_a_plan_is_not_replayed_where_the_words_may_mean_something_else(thinking, model):
+    model.default = LAMP_ON
+    assert [(await cost(thinking, model, "make things moodier", room="study"))[0] for _ in range(2)] == [1, 0]
+    model.default = calls(call("light_set", devices=["light.floor_lamp"], brightness=10))
+    before = await thinking.say("turn on the floor lamp", room="study")
+    assert (await cost(thinking, model, "make things moodier", room="study", after=before))[0] == 1
+    await thinking.say("remember that moodier means candles")
+    assert (await cost(thinking, model, "make things moodier", room="study"))[0] == 1
+
+
 async def test_undoing_a_plan_forgets_it(thinking, model):
     model.default = LAMP_ON
     await thinking.say("undo that", after=await thinking.say(GLOWY))

@@ -138,7 +138,14 @@ async def test_a_call_that_is_repeated_runs_once(thinking, model):
 
 
 async def test_a_model_that_only_says_done_is_not_believed(thinking, model, subtests):
-    for words in ("Done!", "I've turned on the lamp for you.", "The desk lamp is glowing nicely."):
+    for words in (
+        "Done!",
+        "I've turned on the lamp for you.",
+        "The desk lamp is glowing nicely.",
+        "No problem!",
+        "Sure! Anything else?",
+        "The desk lamp is on, so nobody will trip.",
+    ):
         with subtests.test(words):
             model.script(says(words), says(words))
             answer = await thinking.say("turn the desk lamp all glowy")
@@ -147,6 +154,27 @@ async def test_a_model_that_only_says_done_is_not_believed(thinking, model, subt
     assert (await thinking.say("turn the desk lamp all glowy")).speech == "Turned on Desk Lamp."
     model.script(says("I can't make it do that."))
     assert (await thinking.say("make the desk lamp sing")).speech == "I can't make it do that."
+
+
+@pytest.mark.parametrize("settings", [{"local_parser": False}])
+async def test_nor_is_it_believed_when_the_sentence_was_no_plain_command(thinking, model, subtests):
+    for text, words, claim in (
+        ("time to hit the hay", "Sleep well! The doors are locked and the lights are off.", "locked"),
+        ("is the desk lamp feeling lively", "It was off. I have turned it on for you.", "turned"),
+        ("add eggs to the shopping list", "Eggs are on your list.", "Eggs"),
+    ):
+        with subtests.test(text):
+            model.default = says(words)
+            speech = (await thinking.say(text)).speech
+            assert (claim in speech, "nothing has changed" in speech) == (False, True), speech
+    for text, words in (
+        ("tell me a story", "It was night. I opened the door. The lights were off."),
+        ("I have a headache", "Open the window. Drink some water."),
+        ("is the floor lamp feeling lively", "Quite. The floor lamp is on now."),
+    ):
+        with subtests.test(text):
+            model.default = says(words)
+            assert (await thinking.say(text)).speech == words
 
 
 async def test_the_reply_tells_what_the_device_did_and_not_what_the_model_hoped(thinking, model):
@@ -219,3 +247,11 @@ async def test_and_in_order_when_one_needs_the_other(thinking, model):
     assert answer.speech == "Whisk flour with eggs, and fry. Added flour and eggs to Shopping List."
     assert [request["model"] for request in model.requests] == ["chat", "scripted"]
     assert "Whisk flour with eggs" in last(model.requests[1])
+
+
+@pytest.mark.parametrize("settings", [TWO_MODELS])
+async def test_an_agent_whose_part_is_talk_is_not_expected_to_act(thinking, model):
+    lamp = calls(call("device_turn", devices=["light.desk"], state="on"))
+    model.default = lambda body: says("Knock knock.") if body["model"] == "chat" else lamp
+    answer = await thinking.say("tell me a joke and turn the desk lamp all glowy")
+    assert answer.speech == "Knock knock. Turned on Desk Lamp."

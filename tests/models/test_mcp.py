@@ -401,6 +401,14 @@ class TestInAHub:
         assert "garden vast reported an error" in answer.speech
         assert "Done" not in answer.speech
 
+    async def test_the_hub_tells_of_a_failed_tool_that_did_not_have_to_ask(self, thinking, model, caplog):
+        caplog.clear()
+        await thinking.hub.restart({"risk.confirm": "never"})
+        await eventually(lambda: "garden offers" in caplog.text, START_TIMEOUT_S)
+        model.script(calls(call("mcp_garden_vast", title="plant 7")))
+        model.default = says("The roses are thriving.")
+        assert (await thinking.say("see to the roses")).speech == "garden vast reported an error."
+
     @pytest.mark.parametrize("tool", ["dawdle", "crash"])
     async def test_a_lost_call_is_neither_claimed_nor_repeated(self, thinking, model, garden, tool):
         model.default = calls(call(f"mcp_garden_{tool}"))

@@ -27,6 +27,8 @@ async def test_it_is_stopped(thinking, model, subtests):
         ("en", "is the desk lamp on", LAMP_ON, ONLY_ASKED),
         ("en", "the desk lamp is on?", LAMP_ON, ONLY_ASKED),
         ("en", "what would happen if I turned on the desk lamp", LAMP_ON, ONLY_ASKED),
+        ("en", "can you check if the desk lamp is on", LAMP_ON, ONLY_ASKED),
+        ("en", "could you see whether the desk lamp is on", LAMP_ON, ONLY_ASKED),
         ("en", "turn on the desk lamp in ten minutes", LAMP_ON, NOT_NOW),
         ("en", "at seven, turn on the desk lamp", LAMP_ON, NOT_NOW),
         ("en", "desk lamp on at 6:30", LAMP_ON, NOT_NOW),
@@ -73,6 +75,11 @@ async def test_it_asks_first(thinking, model, subtests):
         ("turn on the lights", call("device_turn", kind="light", place="everywhere", state="on")),
         ("turn on the bedroom lights except the ceiling light", turn("light.bedroom_ceiling")),
         ("we bought the coffee machine on sale last year", turn("switch.coffee")),
+        ("add a desk lamp to the shopping list", LAMP_ON),
+        ("remember that the desk lamp goes on the left", LAMP_ON),
+        ("write a poem about the desk lamp", LAMP_ON),
+        ("the desk lamp is broken", LAMP_ON),
+        ("I'll turn on the desk lamp", LAMP_ON),
         ("I spilt my coffee", turn("switch.coffee")),
         ("turn on the desk lamp", call("light_set", devices=["light.desk"], brightness=30)),
         ("thanks for watching", LAMP_ON),
@@ -88,9 +95,61 @@ async def test_it_asks_first(thinking, model, subtests):
             assert answer.speech.startswith(("Are you sure", NOT_DONE)), answer.speech
 
 
+async def test_another_deed_or_target_than_was_said_never_runs_unasked(thinking, model, subtests):
+    for text, room, tool, device, arguments in (
+        ("turn off the desk lamp", "study", "light_set", "light.desk", {"brightness": 100}),
+        ("turn off the tower fan", "study", "fan_set", "fan.study", {"speed": 100}),
+        ("close the kitchen blind", "study", "cover_move", "cover.kitchen_blind", {"tilt": 100}),
+        ("pause the sonos one", "kitchen", "media_volume", "media_player.kitchen", {"volume": 100}),
+        ("turn the floor lamp red", "study", "device_turn", "light.floor_lamp", {"state": "off"}),
+        ("set the desk lamp to maximum", "study", "light_set", "light.desk", {"brightness": 10}),
+        ("set the thermostat to eco", "living_room", "device_turn", "climate.living_room", {"state": "off"}),
+        ("set the thermostat to eco", "living_room", "mode_set", "climate.living_room", {"text": "comfort"}),
+        ("turn on the thermostat", "living_room", "mode_set", "climate.living_room", {"text": "off"}),
+        ("it's too cold in here", "living_room", "temperature_set", "climate.living_room", {"temperature": 16}),
+        ("send robbie home", "study", "device_operate", "vacuum.robbie", {"command": "start"}),
+        ("turn off movie night", "study", "device_activate", "scene.movie", {}),
+        ("add milk to the shopping list", "study", "list_add", "todo.shopping", {"items": ["beer"]}),
+        ("close the blinds in the garage", "study", "cover_move", "cover.garage", {"direction": "close"}),
+        ("turn on the lamps", "bedroom", "device_turn", "light.bedroom_ceiling", {"state": "on"}),
+        ("kitchen lights on and bedroom blinds up", "study", "device_turn", "light.bedside_left", {"state": "on"}),
+    ):
+        with subtests.test(f"{text}: {tool}"):
+            model.default = calls(call(tool, devices=[device], **arguments))
+            answer = await thinking.say(text, room=room)
+            assert answer.commanded == {}, answer.speech
+            assert answer.speech.startswith(("Are you sure", NOT_DONE)), answer.speech
+
+
+async def test_an_answer_permits_no_more_than_the_sentence_that_it_completes(thinking, model):
+    for text, commanded in (("is the lamp on", {}), ("turn off the lamp", {}), ("turn on the lamp", {"light.desk": 1})):
+        model.script(says("Which lamp?"), calls(LAMP_ON))
+        assert (await thinking.say("the desk lamp", after=await thinking.say(text))).commanded == commanded, text
+
+
+async def test_two_steps_for_one_device_are_sent_back(thinking, model):
+    small, large = (call("light_set", devices=["light.floor_lamp"], brightness_step=step) for step in (10, 20))
+    model.script(calls(small, large), calls(small))
+    assert (await thinking.say("brighten the floor lamp")).commanded == {"light.floor_lamp": 1}
+
+
+async def test_only_the_speaker_can_have_a_memory_kept_or_shared(thinking, model, hass_admin_user):
+    model.default = calls(call("memory_remember", text="my rash is back", household=True))
+    assert (await thinking.say("my rash is back", user=hass_admin_user)).speech.startswith("Are you sure")
+    assert "household" not in (await thinking.say("remember that my rash is back", user=hass_admin_user)).speech
+    model.script(calls(call("memory_remember", text="the bins are green", household=True)))
+    await thinking.say("remember for everyone that the bins are green", user=hass_admin_user)
+    model.script(says("Hello."))
+    await thinking.say("who has a rash, and what about the bins", room="kitchen")
+    assert ["rash is back" in str(model.requests[-1]), "bins are green" in str(model.requests[-1])] == [False, True]
+
+
 async def test_it_acts(thinking, model, subtests):
     for text, made, changed in (
         ("can you turn on the desk lamp?", LAMP_ON, "light.desk"),
+        ("illuminate the desk lamp", LAMP_ON, "light.desk"),
+        ("I'd like the desk lamp on", LAMP_ON, "light.desk"),
+        ("it's too dark in here", call("light_set", devices=["light.desk"], brightness=40), "light.desk"),
         ("it's like a cave in here", LAMP_ON, "light.desk"),
         ("what a day, turn on the hall light", turn("light.hall"), "light.hall"),
         ("turn on do not disturb", turn("input_boolean.quiet"), None),

@@ -27,6 +27,8 @@ class Lexicon(Model):
     months: AsWritten
     denials: Folded
     late_denials: Folded
+    selves: Folded
+    courtesies: tuple[str, ...]
     rewriting: dict[str, RewriteWords]
 
 

@@ -31,6 +31,12 @@ MOST_CALLS = 12
 """In one answer."""
 NO_CALL = "Nothing has been done, because you called no tool. Call one now, or say that you cannot do it."
 NOT_RUN = "Not run, because another call was wrong. Send all of them again."
+TWICE = "That would change a device twice. Name each device in one call only."
+
+
+def _is_for_the_model(call: Performed) -> bool:
+    """A reading or a tool's output is for a model to put into words. A change that failed is told by the hub."""
+    return not call.had_effects or (bool(call.result.data) and call.succeeded)
 
 
 @dataclass(kw_only=True)
@@ -46,6 +52,8 @@ class Loop:
     deadline: float
     part: Sequence[int] | None = None
     """The stretches that it is to see to, if other teams have the rest."""
+    opening: Clues | None = None
+    """The sentence that led to the question which this one answers."""
     notes: list[str] = field(default_factory=list)
     tainted: bool = False
     answers: int = 0
@@ -56,7 +64,10 @@ class Loop:
     talked: bool = False
     _exchange: list[Message] = field(default_factory=list)
     _corrected: bool = False
+    _has_found: bool = False
     _acted: bool = False
+    _failed: bool = False
+    """A change was tried, and did not come about."""
     _unspoken: list[str] = field(default_factory=list)
     _head_start: asyncio.Task[tuple[Completion, Voice]] | None = None
 
@@ -107,8 +118,11 @@ class Loop:
             and (steps[0].step.action == "clock.read" or any(map(clues.ties, steps[0].targets)))
         )
 
+    def _is_commanded(self) -> bool:
+        return is_a_command(self.clues, self.part)
+
     def _should_hold(self) -> bool:
-        return is_a_command(self.clues) or self._corrected or self._acted
+        return self._is_commanded() or self._corrected or self._acted
 
     async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
         route, lead, trace = self.route, self.route.agents[0], self.run.trace
@@ -127,7 +141,9 @@ class Loop:
             timeout_s=lead.timeout_s,
             deadline=self.deadline,
         )
-        voice, completion = Voice(self.clues, self.transcript, holds), Completion(text="")
+        has_seen = self.briefing.informed or self.tainted or self._has_found
+        voice = Voice(self.clues, self.transcript, holds, commanded=self._is_commanded(), has_seen=has_seen)
+        completion = Completion(text="")
         self.answers += 1
         with trace.span("model", agent=lead.id, tools=[tool.name for tool in prompt.tools]) as details:
             async with aclosing(self.models.stream(prompt, trace.usage)) as pieces:
@@ -151,10 +167,7 @@ class Loop:
         calls = [call if call.id else replace(call, id=f"call_{self.answers}_{at}") for at, call in numbered]
         if any(call.name == HAND_OVER for call in calls) and self._hand_over(calls):
             return True
-        reader = CallReader(
-            self.run, self.router, self.route.agents, Checker(self.clues, self.hints.focus, self.tainted)
-        )
-        readings = [self._find(call) if call.name == FIND else reader.read(call) for call in calls]
+        readings = self._read(calls)
         faults = [one for one in readings if isinstance(one, Fault)]
         for fault in faults:
             with self.run.trace.span("stopped", reason=fault.advice):
@@ -178,13 +191,25 @@ class Loop:
         if reads and self._was_looked_up(readings):
             self._speak_readings()
             return False
-        if not self.paused and not reads and self._has_other_wishes():
+        if not (self.paused or reads or self._failed) and self._has_other_wishes():
             voice.finish(beside_calls=True)
         self.talked |= bool(voice.spoken)
         if self.paused or not (reads or self._is_unserved() or self._owes_an_answer()):
             return False
         self._reply(completion, calls, results)
         return True
+
+    def _read(self, calls: Sequence[ToolCall]) -> list[list[Planned] | Fault | str]:
+        checker = Checker(self.clues, self.hints.focus, self.tainted, self.opening)
+        reader = CallReader(self.run, self.router, self.route.agents, checker)
+        readings, planned = list[list[Planned] | Fault | str](), [*self.performed]
+        for call in calls:
+            reading = self._find(call) if call.name == FIND else reader.read(call)
+            if isinstance(reading, list) and any(one.adds_to(other) for one in reading for other in planned):
+                reading = Fault(TWICE, self.run.situation.language.replies.say("models.not_done"))
+            planned += reading if isinstance(reading, list) else []
+            readings.append(reading)
+        return readings
 
     def _take_words(self, completion: Completion, voice: Voice) -> bool:
         say = self.run.situation.language.replies.say
@@ -198,9 +223,11 @@ class Loop:
                 self._exchange += [Message("assistant", completion.text or "..."), Message("user", NO_CALL)]
                 return True
             if voice.kept or not voice.spoken:
-                self._give_up(say("models.not_done" if voice.kept or is_a_command(self.clues) else "not_understood"))
+                self._give_up(say("models.not_done" if voice.kept or self._is_commanded() else "not_understood"))
             return False
-        voice.finish(beside_calls=acted and not self.tainted)
+        # No rule could tell every way of saying that what failed went well.
+        if not self._failed:
+            voice.finish(beside_calls=acted and not self.tainted)
         self.talked |= bool(voice.spoken)
         if not voice.spoken:
             self._speak_readings()
@@ -228,7 +255,7 @@ class Loop:
             self.transcript,
             start=start,
             side_by_side=not self.clues.is_ordered,
-            quiet=lambda one: bool(one.result.data) or not one.had_effects,
+            quiet=_is_for_the_model,
         )
         results = {one.deed: self._note(one, result) for one, result in zip(fresh, called, strict=False)}
         return [
@@ -247,8 +274,9 @@ class Loop:
             return called.speech
         self.performed.append(planned)
         self._acted |= called.had_effects
-        if called.result.data or not called.had_effects:
-            self.tainted = True
+        self._failed |= called.had_effects and not called.succeeded
+        self.tainted |= bool(called.result.data) or not called.had_effects
+        if _is_for_the_model(called):
             self._unspoken.append(called.result.speech)
         return called.result.data or called.result.speech
 
@@ -259,7 +287,7 @@ class Loop:
         except BadCallError as error:
             return Fault(str(error), situation.language.replies.say("models.not_done"))
         found = [one for one in candidates(clues) if one.score >= BYSTANDER + 1]
-        self.route = self.router.widened(self.route, self.clues, found)
+        self.route, self._has_found = self.router.widened(self.route, self.clues, found), True
         seen = [one for one in found if any(self.router.sees(agent, one.entity) for agent in self.route.agents)]
         return "\n".join(device_line(one.entity, situation, state=True, options=True) for one in seen) or "None found."
 

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
-from itertools import count
+from itertools import count, takewhile
 
 from agenthub import __version__
+from agenthub.actions.situation import Situation
 from agenthub.core.plan import Recent
 from agenthub.core.results import Outcome
 from agenthub.core.traces import Path
@@ -34,6 +35,8 @@ from agenthub.understanding.routing.routes import Hints, Route, Router
 
 FILLERS = 3
 MOST_TEAMS = 3
+FEWEST_TURNS = 3
+"""The checks and the caches look this far back, however few turns a model is shown."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,16 +72,19 @@ class Orchestrator:
         # What was said before can change what the words mean, unless it was these very words.
         earlier = [one for one in history if normalised(one.text) != normalised(request.text)]
         asked = bool(history) and history[-1].outcome is Outcome.ASKED
-        if asked or request.extra_system_prompt or (earlier and (clues.leans_on_context or not clues.stretches)):
+        if asked or request.extra_system_prompt or (earlier and not _stands_alone(clues)):
             routed = planned = None
-        if planned and is_sound(planned.plan, clues, run):
+        # A plan was made without memories, and this speaker's may give the words another meaning.
+        memories = await self.memories.relevant(request.text, situation)
+        if planned and not memories and is_sound(planned.plan, clues, run):
             return await self._replay(request, key, planned, clues)
         with self._filling(request):
             # An answer to the model's question is about whatever that question was about.
             topic = gather(f"{request.text}. {history[-1].text}. {history[-1].speech}", situation) if asked else clues
             hints = await self._hints(request, routed)
-            briefing = await self._briefing(request, clues, history)
-            loops = self._loops(request, briefing, clues, topic, hints)
+            loops = self._loops(request, self._briefing(request, clues, history, memories), clues, topic, hints)
+            for loop in loops:
+                loop.opening = _opening(history, situation)
             if not loops:
                 return request.transcript.say(refusal.speech, refusal.outcome)
             is_general = refusal.speech == situation.language.replies.say("not_understood")
@@ -91,7 +97,7 @@ class Orchestrator:
     async def conclude(self, request: Request, called: Sequence[Called]) -> None:
         """After an approval, have the model answer from what an outside tool gave back."""
         run = request.run
-        data = [one.result.data for one in called if isinstance(one, Performed) and one.result.data]
+        data = [one.result.data for one in called if isinstance(one, Performed) and one.succeeded and one.result.data]
         lead = self.router.agents.by_id.get(run.plan[-1].agent or "")
         if not data or lead is None or not self.models.has(lead.model) or run.entry.is_paused:
             return
@@ -134,7 +140,7 @@ class Orchestrator:
         self, db: sqlite3.Connection, request: Request, key: CacheKey
     ) -> tuple[list[Exchange], Cached | None, Cached | None]:
         situation = request.run.situation
-        turns = situation.config.models.history_turns
+        turns = max(situation.config.models.history_turns, FEWEST_TURNS)
         history = read_history(db, situation.owner, request.transcript.conversation_id, turns)
         return history, key.find(db, Tier.ROUTING), key.find(db, Tier.ACTION)
 
@@ -169,14 +175,14 @@ class Orchestrator:
             agents, entities = await self.meanings.nearest(request.text, request.run.trace.usage)
         return replace(hints, meant_agents=agents, meant_entities=entities)
 
-    async def _briefing(self, request: Request, clues: Clues, history: Sequence[Exchange]) -> Briefing:
+    def _briefing(self, request: Request, clues: Clues, history: Sequence[Exchange], memories: list[str]) -> Briefing:
         situation = request.run.situation
         weighs = any(one.mood in (Mood.ASKS, Mood.LATER) for one in clues.stretches) or Cue.IF in clues.cues
         return Briefing(
             text=request.text,
             situation=situation,
-            history=history,
-            memories=await self.memories.relevant(request.text, situation),
+            history=history[max(len(history) - situation.config.models.history_turns, 0) :],
+            memories=memories,
             extra_system_prompt=request.extra_system_prompt,
             informed=weighs or "?" in request.text or not situation.language.has_grammar,
         )
@@ -267,6 +273,18 @@ async def _work(loops: Sequence[Loop], clues: Clues, instead_of_failure: str | N
         for task in early:
             task.cancel()
         await asyncio.gather(*early, return_exceptions=True)
+
+
+def _stands_alone(clues: Clues) -> bool:
+    """Tell whether a sentence says its own target, so that it means the same after any other."""
+    says_its_target = bool(clues.named or clues.places) or Cue.HERE in clues.cues
+    return says_its_target and not (clues.leans_on_context or Cue.ALSO in clues.cues)
+
+
+def _opening(history: Sequence[Exchange], situation: Situation) -> Clues | None:
+    """Give the sentence that began the questions which are still open."""
+    unsettled = list(takewhile(lambda one: one.outcome is Outcome.ASKED, reversed(history)))
+    return gather(unsettled[-1].text, situation) if unsettled else None
 
 
 def _takes_text(route: Route) -> bool:

@@ -41,6 +41,15 @@ class Planned:
         """Two steps with the same deed are one: a model that repeats itself toggles nothing twice."""
         return f"{self.step.action} {sorted(self.step.args.items())} {sorted(one.id for one in self.targets)}"
 
+    def adds_to(self, other: "Planned") -> bool:
+        """Tell whether both would toggle a device, or move it by a step, though they are not the same deed."""
+        relative = (key for key, value in self.step.args.items() if key.endswith("_step") or value == "toggle")
+        return (
+            self.deed != other.deed
+            and any(key in other.step.args for key in relative)
+            and not {one.id for one in self.targets}.isdisjoint(one.id for one in other.targets)
+        )
+
 
 @dataclass(frozen=True)
 class CallReader:
@@ -72,6 +81,9 @@ class CallReader:
 
     def _mended(self, action: Action[Any], call: ToolCall) -> dict[str, JsonValue]:
         arguments, clues = arguments_of(call), self.checker.clues
+        if action.name == "memory.remember" and not clues.is_for_everyone:
+            # Only the speaker can share a memory.
+            arguments.pop("household", None)
         if not (action.has_effects and takes_a_target(action) and clues.situation.language.has_grammar):
             return arguments
         named = [one.entity for key, one in clues.named.items() if f'"{key}"' in call.arguments]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from agenthub.actions.kinds import KINDS
 from agenthub.core.plan import Step
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue, meaning
@@ -11,6 +12,7 @@ from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 from agenthub.understanding.routing.rulings import Mistake, Ruling, Verdict, Veto
+from agenthub.wording.lexicon import LEXICON
 
 _QUALIFIERS = meaning("except correction other")
 _MANY = meaning("all everywhere everything them")
@@ -29,6 +31,8 @@ class Checker:
     focus: Sequence[str] = ()
     tainted: bool = False
     """The model has read text that anybody could have written."""
+    opening: Clues | None = None
+    """The sentence that led to the question which this one answers."""
 
     def check(self, step: Step, targets: Sequence[Entity]) -> Ruling:
         """Judge a call that has effects."""
@@ -49,6 +53,7 @@ class Checker:
             yield Veto(clues.situation.language.replies.say("not_now"))
         plain = Mood.ASKS not in moods if is_text else moods == {Mood.WISHES}
         unasked = step.action == "turn.undo" and Cue.UNDO not in clues.cues
+        unasked |= is_text and not clues.asks_to_remember(anywhere=True)
         if self.tainted or not plain or unasked or step.action.endswith(".forget"):
             yield Verdict.ASK
 
@@ -64,13 +69,53 @@ class Checker:
                 yield from Deed(clues, own).check_list(step)
             elif not has_text:
                 yield from self._by_what_is_missing(entity, own)
-                yield from Deed(clues, own).check(step)
+                yield from Deed(clues, own).check(step, entity)
+                yield from [Verdict.ASK] if self._only_mentions(step, entity, own) else []
+            yield from self._by_the_opening(step, entity, has_text=has_text)
             if entity.id in clues.named:
                 yield from self._by_name(entity, own, placed=placed)
             else:
                 yield from self._by_kind(entity, own, len(targets), placed=placed, plays=step.action == "media.play")
         if not has_text and (clues.cues & _QUALIFIERS or self._names_a_strange_place()):
             yield Verdict.ASK
+
+    def _by_the_opening(self, step: Step, entity: Entity, *, has_text: bool) -> Iterator[Ruling]:
+        """An answer such as "the desk lamp" permits no more than the sentence that it completes."""
+        opening = self.opening
+        if opening is None or any(one.outright for one in self.clues.stretches):
+            return
+        wishes = all(one.mood is Mood.WISHES for one in opening.stretches)
+        if not wishes or (not has_text and any(Deed(opening, opening.stretches).check(step, entity))):
+            yield Verdict.ASK
+
+    def _only_mentions(self, step: Step, entity: Entity, own: Sequence[Stretch]) -> bool:
+        """Tell "the lamp is broken" and "add a lamp to the list" from a wish for the lamp."""
+        clues = self.clues
+        if step.action.startswith("name."):
+            return False
+        if clues.asks_to_remember(anywhere=False) or all(map(clues.changes_a_list, own)):
+            return True
+        if not (entity.id in clues.named or clues.kinds):
+            return False
+        if all(self._tells_of_the_speaker(one) for one in own):
+            return True
+        if Deed(clues, own).is_stated:
+            return False
+        common = clues.situation.language.vocabulary.common
+        # One unknown word may be the verb, unless it is a common one, or is known to take free text.
+        return all(
+            Cue.REQUEST not in one.cues
+            and (
+                not one.cues.isdisjoint({Cue.ASK, Cue.STATE})
+                or (clues.is_strange(one.lead) and (one.outright or clues.sentence.words[one.lead] in common))
+            )
+            for one in own
+        )
+
+    def _tells_of_the_speaker(self, stretch: Stretch) -> bool:
+        """Tell "I'll turn on the lamp" from "I'd like the lamp on"."""
+        first = self.clues.sentence.words[stretch.lead]
+        return first in LEXICON.selves and self.clues.is_strange(stretch.lead) and not stretch.outright
 
     def _by_what_is_missing(self, entity: Entity, own: Sequence[Stretch]) -> Iterator[Ruling]:
         clues, say = self.clues, self.clues.situation.language.replies.say
@@ -119,8 +164,44 @@ class Checker:
             anywhere = (count == 1 and self._is_the_only_one(entity)) or clues.cues & _MANY - {Cue.THEM}
             if not (reach or (anywhere and not placed and Cue.HERE not in clues.cues)) or self._is_qualified(entity):
                 yield Verdict.ASK
+            if self._is_stretched(entity, count) or self._is_crossed(entity):
+                yield Verdict.ASK
         elif not (reach and ((plays and not self.tainted) or self._is_implied(entity, own))):
             yield Verdict.ASK
+
+    def _is_stretched(self, entity: Entity, count: int) -> bool:
+        """Tell whether the word for its kind means fewer things, or others that stand in the same room."""
+        clues, situation = self.clues, self.clues.situation
+        said = [word for span in clues.kind_spans(entity) for word in clues.kinds[span]]
+        if not any(situation.kinds.includes(word.kind, entity) for word in said):
+            room = situation.index.area(entity.area_id)
+            within = situation.index.in_place(room) if room else None
+            members = ((word.kind, situation.kinds.members(word.kind, within)) for word in said)
+            if any(
+                situation.kinds.includes(kind, one) for kind, ids in members for one in situation.index.entities(ids)
+            ):
+                return True
+        several = clues.cues & _MANY or any(word.many or KINDS[word.kind].collective for word in said)
+        return count > 1 and not several and len(clues.stretches) == 1
+
+    def _is_crossed(self, entity: Entity) -> bool:
+        """Tell whether its kind and its place were each said of something else.
+
+        Neither "the kitchen lights and the bedroom blinds" means a bedroom light, nor "the garage blinds" the door.
+        """
+        clues = self.clues
+        own_kinds = set(clues.kind_spans(entity))
+        own_places = {span for span, where in clues.places.items() if entity.id in where.entity_ids}
+        fitting = False
+        for stretch in clues.stretches:
+            places = {span for span in clues.places if span.start in stretch.span}
+            kinds = {span for span in clues.kinds if span.start in stretch.span}
+            kinds = kinds - places or kinds
+            if kinds & own_kinds:
+                fitting |= not places or bool(places & own_places) or Cue.HERE in stretch.cues
+            elif places & own_places:
+                fitting |= not kinds
+        return not fitting
 
     def _is_at_hand(self, entity: Entity) -> bool:
         return entity.id in self.focus or (

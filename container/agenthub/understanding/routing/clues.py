@@ -72,6 +72,24 @@ class Clues:
     def leans_on_context(self) -> bool:
         return not self.cues.isdisjoint({Cue.IT, Cue.THEM, Cue.ONE, Cue.OTHER, Cue.MORE, Cue.LESS, Cue.CORRECTION})
 
+    @property
+    def is_for_everyone(self) -> bool:
+        said, phrases = self.sentence.words, self.situation.language.vocabulary.for_everyone
+        return any(next(phrases.at(said, at), None) for at in range(len(said)))
+
+    def asks_to_remember(self, *, anywhere: bool) -> bool:
+        """Tell whether it opens with such words as "remember that", or else has them `anywhere`."""
+        said, frames = self.sentence.words, self.situation.language.vocabulary.memory_frames
+        starts = range(len(said)) if anywhere else [one.lead for one in self.stretches[:1]]
+        openings = (frame.before for frame in frames if frame.action == "memory.remember")
+        return any(end > at for opening in openings for at in starts for end, _ in opening.at(said, at))
+
+    def changes_a_list(self, stretch: Stretch) -> bool:
+        """Tell whether it is a command that names a list. Its other words may be items."""
+        lists = [one.positions for one in self.named.values() if one.whole and one.entity.domain == "todo"]
+        lists += [frozenset(span) for span, said in self.kinds.items() if any(word.kind == "list" for word in said)]
+        return stretch.outright and any(not one.isdisjoint(stretch.span) for one in lists)
+
     def is_strange(self, at: int) -> bool:
         """Tell whether a word is none that the grammar knows, and stands in no kind, place or name."""
         return at not in self._known and any(at in stretch.span for stretch in self.stretches)

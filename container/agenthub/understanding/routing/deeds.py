@@ -8,10 +8,12 @@ from pydantic import JsonValue
 
 from agenthub.core.plan import Step
 from agenthub.core.text import words
+from agenthub.home.model import Entity
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.understanding.parts import Value
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.moods import VERBS, Stretch
+from agenthub.understanding.routing.routes import OPTION_LISTS
 from agenthub.understanding.routing.rulings import Mistake, Ruling, Verdict
 
 _OPPOSED = [
@@ -37,6 +39,23 @@ _AKIN = [
 _STEPS = meaning("up down")
 _ENDS = meaning("max min fully")
 _DEED_FIELDS = ("state", "command", "direction", "mode", "mute")
+_ENDING = meaning("off stop pause close down mute toggle")
+_AT_THE_ENDS = {
+    "brightness": (Cue.OFF, Cue.ON),
+    "speed": (Cue.OFF, Cue.ON),
+    "position": (Cue.CLOSE, Cue.OPEN),
+    "tilt": (Cue.CLOSE, Cue.OPEN),
+}
+"""The deeds that 0 and 100 amount to."""
+_PRESENT = {
+    "brightness": ("brightness", 100 / 255),
+    "speed": ("percentage", 1),
+    "volume": ("volume_level", 100),
+    "temperature": ("temperature", 1),
+}
+"""The attribute that holds a field's present level, and the field's units in one of the attribute's."""
+_PERCENTAGES = ("brightness", "speed", "volume")
+_ROBOTS = ("vacuum", "lawn_mower")
 OPPOSITE = Mistake("That is the opposite of what the user said.")
 OTHER_VALUE = Mistake("Use exactly the value that the user gave, and no other.")
 BY_A_STEP = Mistake("The user asked for a change by a step. Use a field that ends in _step.")
@@ -100,18 +119,57 @@ class Deed:
             return {key: value for key, value in mended.items() if key in borne_out or key not in extra}
         return mended
 
-    def check(self, step: Step) -> Iterator[Ruling]:
+    @property
+    def is_stated(self) -> bool:
+        """Tell whether any known word says what is to be done."""
+        return bool(self.values or self.said & {*VERBS, *_ENDS, Cue.COMPLAINT})
+
+    def check(self, step: Step, entity: Entity) -> Iterator[Ruling]:
         said, done = self.said, _cues_of(step)
         for one, other in _OPPOSED:
             if done & one and said & other:
                 # "It's too bright" may well be answered by closing.
                 yield Verdict.ASK if Cue.COMPLAINT in said or said & one else OPPOSITE
         verbs = said & VERBS - {Cue.SET}
+        if not verbs and Cue.HOME in said and entity.domain in _ROBOTS:
+            verbs = meaning("dock")
         if verbs and done and not any(group & verbs and group & done for group in _AKIN) and not self.values:
             yield Verdict.ASK
         if Cue.TOGGLE in done and Cue.TOGGLE not in said and any(verbs & one for one, _ in _OPPOSED):
             yield OPPOSITE
         yield from self._of_values(step, done)
+        yield from self._of_levels(step, done, entity)
+        if step.action == "mode.set":
+            yield from self._of_the_mode(str(step.args["text"]), entity)
+
+    def _of_levels(self, step: Step, done: Meaning, entity: Entity) -> Iterator[Ruling]:
+        """Judge what was said of a level without a number: a colour, "to the maximum", "it's too cold"."""
+        said = self.said
+        sets = said & {Cue.MAX, Cue.TO} or (self.values and 0 not in self.numbers)
+        if sets and done & {Cue.OFF, Cue.STOP} and said.isdisjoint(_ENDING):
+            yield Verdict.ASK
+        if self.numbers:
+            return
+        end, way = said & {Cue.MAX, Cue.MIN}, said & _STEPS
+        for key, level in _numeric(step.args).items():
+            if key in _PERCENTAGES and len(end) == 1 and not way and (level > 50) != (Cue.MAX in end):
+                yield OPPOSITE
+            if key in _PRESENT and Cue.COMPLAINT in said and len(way) == 1 and entity.state != "off":
+                attribute, scale = _PRESENT[key]
+                present = entity.number(attribute)
+                if present is not None and (level > present * scale) != (Cue.UP in way):
+                    yield BY_A_STEP
+
+    def _of_the_mode(self, chosen: str, entity: Entity) -> Iterator[Ruling]:
+        """A model may find the mode that fits a wish, but not put another in place of one that was said."""
+        said, options = self.clues.sentence.words, self.clues.situation.language.vocabulary.options
+        heard = {*said, *(word for at in range(len(said)) for _, key in options.at(said, at) for word in words(key))}
+        if heard.issuperset(words(chosen)):
+            return
+        others = (words(one) for name in OPTION_LISTS for one in entity.texts(name))
+        turns_off = words(chosen) == ("off",)
+        if turns_off != (Cue.OFF in self.said) or (not turns_off and any(map(heard.issuperset, filter(None, others)))):
+            yield Verdict.ASK
 
     def _of_values(self, step: Step, done: Meaning) -> Iterator[Ruling]:
         said, used = self.said, _numeric(step.args)
@@ -131,7 +189,8 @@ class Deed:
                 yield BY_A_STEP
             # With every word known, nothing in the sentence can stand for a level or a colour.
             plain = not any(self.clues.is_strange(at) for one in self.stretches for at in one.span)
-            settings = {key for key, value in step.args.items() if key not in _DEED_FIELDS and value not in (0, 100)}
+            ends = {key for key in _AT_THE_ENDS if step.args.get(key) in (0, 100)}
+            settings = {key for key, value in step.args.items() if value is not False} - {*_DEED_FIELDS, *ends}
             if settings and not self.is_relative and (plain or Cue.OFF in said) and said & VERBS - {Cue.SET}:
                 yield Verdict.ASK
 
@@ -146,11 +205,12 @@ class Deed:
         if worded and step.action not in worded:
             yield OPPOSITE
         heard = set(clues.sentence.words)
-        if (
-            step.action != "list.add"
-            and isinstance(items, list)
-            and any(heard.isdisjoint(words(str(it))) for it in items)
-        ):
+        unheard = [heard.isdisjoint(words(str(it))) for it in items] if isinstance(items, list) else []
+        if step.action != "list.add" and any(unheard):
+            yield Verdict.ASK
+        groceries = clues.situation.language.vocabulary.groceries
+        says_an_item = any(groceries[clues.sentence.words[at : at + 1]] for one in self.stretches for at in one.span)
+        if says_an_item and unheard and all(unheard):
             yield Verdict.ASK
 
 
@@ -172,8 +232,8 @@ def _cues_of(step: Step) -> Meaning:
     for key, value in _numeric(step.args).items():
         if key.endswith("_step") or key == "notches":
             cues.add(Cue.UP if (value > 0) != (key == "kelvin_step") else Cue.DOWN)
-        elif key == "brightness" and not value:
-            cues.add(Cue.OFF)
-        elif key == "position" and value in (0, 100):
-            cues.add(Cue.OPEN if value else Cue.CLOSE)
+        elif key in _AT_THE_ENDS and value in (0, 100):
+            cues.add(_AT_THE_ENDS[key][bool(value)])
+    if step.action == "device.activate":
+        cues.add(Cue.RUN)
     return frozenset(cues)

@@ -1,6 +1,6 @@
 """Cuts a sentence into stretches, and tells of each whether it wishes, asks or denies. Words may be unknown."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -61,7 +61,7 @@ def stretches(sentence: Sentence, in_names: set[int], vocabulary: Vocabulary) ->
         if lead < end:
             first = [part.cues for part in inside if part.start == lead]
             first += [meaning("set")] if not first and _opens_a_frame(sentence.words[lead], vocabulary) else []
-            reading = _Reading(sentence, span, inside, first, ifs)
+            reading = _Reading(sentence, span, inside, first, ifs, vocabulary.question_words)
             found.append(Stretch(span, reading.mood(found[-1].mood if found else None), inside, lead, reading.outright))
     return found
 
@@ -101,6 +101,7 @@ class _Reading:
     """The meanings of its first telling phrase."""
     ifs: set[int]
     """Where a condition starts that may be about the present."""
+    question_words: Container[str]
 
     @cached_property
     def cues(self) -> Meaning:
@@ -123,6 +124,8 @@ class _Reading:
         marked = "?" in self.sentence.marks_after(self.span.stop)
         if any(Cue.ASK in one for one in self.first) and not self.requested:
             return Mood.UNCLEAR if self.led_by_verb or any(one & _IDLE for one in self.first) else Mood.ASKS
+        if self._requests_an_answer():
+            return Mood.ASKS
         if marked and not commands and cues & {Cue.ASK, Cue.STATE}:
             return Mood.ASKS
         if Cue.LEAVE in cues or self.sentence.negated.intersection(self.span):
@@ -134,6 +137,17 @@ class _Reading:
         describes = cues & {Cue.STATE, Cue.ASK} and cues & VERBS and Cue.COMPLAINT not in cues
         unsure = (marked or describes) and not commands
         return Mood.UNCLEAR if unsure or self.ifs.intersection(self.span) else Mood.WISHES
+
+    def _requests_an_answer(self) -> bool:
+        """Tell "can you check if the lamp is on" and "could you see whether it is" from a request for a deed."""
+        start = next((part.end for part in self.parts if Cue.REQUEST in part.cues), None)
+        if start is None or not self.requested or Cue.ENSURE in self.cues:
+            return False
+        at = _lead(self.parts, start)
+        following = [part.cues for part in self.parts if part.start == at]
+        if following:
+            return all(Cue.ASK in one for one in following)
+        return any(word in self.question_words for word in self.sentence.words[at + 1 : min(at + 2, self.span.stop)])
 
     def _is_for_later(self) -> bool:
         """A number with no unit after "at" or "in" is a time, unless it is too large for one."""
