@@ -64,6 +64,9 @@ class ReadStateAction(Action[ReadState]):
         aspect = request.measured
 
         def fit(entity: Entity) -> Fit:
+            # A password would end up in the reply, the journal and a model's prompt.
+            if entity.text("mode") == "password":
+                return Fit.UNABLE
             if aspect is None and request.compares:
                 return Fit.APT if level(entity, main_aspect(entity)) is not None or _is_silent(entity) else Fit.IDLE
             if aspect is None:
