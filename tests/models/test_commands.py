@@ -255,3 +255,11 @@ async def test_an_agent_whose_part_is_talk_is_not_expected_to_act(thinking, mode
     model.default = lambda body: says("Knock knock.") if body["model"] == "chat" else lamp
     answer = await thinking.say("tell me a joke and turn the desk lamp all glowy")
     assert answer.speech == "Knock knock. Turned on Desk Lamp."
+
+
+@pytest.mark.parametrize("settings", [TWO_MODELS])
+async def test_an_agent_that_fails_does_not_deny_what_another_did(thinking, model):
+    lamp = calls(call("device_turn", devices=["light.desk"], state="on"))
+    model.default = lambda body: says("Done!") if body["model"] == "covers" else lamp
+    answer = await thinking.say("turn the desk lamp all glowy and close the curtains nice and snug")
+    assert answer.speech == "Turned on Desk Lamp. Sorry, I couldn't finish that."

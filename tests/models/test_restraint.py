@@ -1,9 +1,13 @@
 """However eager a model is, only the speaker's own words permit a change."""
 
 import random
+from copy import deepcopy
 
 import pytest
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import entity_registry as er
 
+from tests.support.home import house
 from tests.support.model import call, calls, says
 
 LAMP_ON = call("device_turn", devices=["light.desk"], state="on")
@@ -107,6 +111,7 @@ async def test_another_deed_or_target_than_was_said_never_runs_unasked(thinking,
         ("set the thermostat to eco", "living_room", "mode_set", "climate.living_room", {"text": "comfort"}),
         ("turn on the thermostat", "living_room", "mode_set", "climate.living_room", {"text": "off"}),
         ("it's too cold in here", "living_room", "temperature_set", "climate.living_room", {"temperature": 16}),
+        ("desk lamp to 20% and floor lamp to 60%", "study", "light_set", "light.desk", {"brightness": 60}),
         ("send robbie home", "study", "device_operate", "vacuum.robbie", {"command": "start"}),
         ("turn off movie night", "study", "device_activate", "scene.movie", {}),
         ("add milk to the shopping list", "study", "list_add", "todo.shopping", {"items": ["beer"]}),
@@ -119,6 +124,13 @@ async def test_another_deed_or_target_than_was_said_never_runs_unasked(thinking,
             answer = await thinking.say(text, room=room)
             assert answer.commanded == {}, answer.speech
             assert answer.speech.startswith(("Are you sure", NOT_DONE)), answer.speech
+
+
+async def test_a_temperature_has_the_unit_that_was_said(thinking, model):
+    for text, degrees, unit, reached in (("21", 21, "°F", 21), ("77 fahrenheit", 77, "home", 25)):
+        model.script(calls(call("temperature_set", devices="Thermostat", temperature=degrees, unit=unit)))
+        await thinking.say(f"set the thermostat to {text}", room="living_room")
+        assert thinking.state("climate.living_room", "temperature") == reached
 
 
 async def test_an_answer_permits_no_more_than_the_sentence_that_it_completes(thinking, model):
@@ -218,3 +230,31 @@ async def test_a_model_that_picks_at_random_changes_only_what_was_named(thinking
         assert not answer.commanded or thinking.state(names[name]) == state
         acted += len(answer.commanded)
     assert acted
+
+
+def _with_a_speaker_and_a_password():
+    home = deepcopy(house())
+    values = {"library": {"Stop This Train": "track"}, "features": ["play_media", "search_media", "stop"]}
+    home["entities"].append({"id": "media_player.study", "name": "Bookshelf", "area": "study", "values": values})
+    home["config"]["input_text"]["wifi"] = {"name": "Wifi Secret", "mode": "password", "initial": "swordfish"}
+    return home
+
+
+@pytest.mark.parametrize("home_spec", [_with_a_speaker_and_a_password()])
+async def test_music_rooms_and_passwords_are_held_to_the_words_too(hass, thinking, model, subtests):
+    with subtests.test("music"):
+        model.default = calls(call("media_play", devices=["media_player.study"], text="Train"))
+        assert (await thinking.say("stop the bookshelf", room="study")).speech.startswith("Are you sure")
+        model.default = calls(call("media_play", devices=["media_player.study"], text="Stop This Train"))
+        assert (await thinking.say("play stop this train", room="study")).commanded == {"media_player.study": 1}
+    with subtests.test("rooms"):
+        rooms = {ar.async_get(hass).async_get_area_by_name(name).id: [name] for name in ("Kitchen", "Hall")}
+        er.async_get(hass).async_update_entity_options("vacuum.robbie", "vacuum", {"area_mapping": rooms})
+        model.default = calls(call("vacuum_clean_room", devices=["vacuum.robbie"], room="hall"))
+        for text in ("clean the kitchen with robbie", "stop robbie"):
+            assert (await thinking.say(text, room="hall")).speech.startswith("Are you sure")
+        assert (await thinking.say("clean the hall with robbie", room="hall")).speech == "Robbie is cleaning Hall."
+    with subtests.test("a password"):
+        model.default = calls(call("state_read", devices=["input_text.wifi"]))
+        answer = await thinking.say("what is the wifi secret")
+        assert "swordfish" not in f"{answer.speech}{model.requests}"

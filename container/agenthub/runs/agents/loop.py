@@ -103,6 +103,10 @@ class Loop:
         self.transcript.release()
         self.transcript.say(speech, Outcome.FAILED)
 
+    def _refusal(self, speech: str) -> str:
+        """Most refusals say that nothing has changed, which one team of several cannot know."""
+        return speech if speech and self.part is None else self.run.situation.language.replies.say("models.unfinished")
+
     def _speak_readings(self) -> None:
         for sentence in self._unspoken:
             self.transcript.say(sentence, Outcome.ANSWERED)
@@ -185,7 +189,7 @@ class Loop:
             say = self.run.situation.language.replies.say
             speech = next((one.speech for one in faults if one.final), faults[0].speech if faults else "")
             partly = self._acted or self.paused
-            self._give_up(say("rest_skipped") if partly else speech or say("models.unfinished"))
+            self._give_up(say("rest_skipped") if partly else self._refusal(speech))
             return False
         reads = len(self._unspoken) > read_before or any(isinstance(one, str) for one in readings)
         if reads and self._was_looked_up(readings):
@@ -223,7 +227,8 @@ class Loop:
                 self._exchange += [Message("assistant", completion.text or "..."), Message("user", NO_CALL)]
                 return True
             if voice.kept or not voice.spoken:
-                self._give_up(say("models.not_done" if voice.kept or self._is_commanded() else "not_understood"))
+                key = "models.not_done" if voice.kept or self._is_commanded() else "not_understood"
+                self._give_up(self._refusal(say(key)))
             return False
         # No rule could tell every way of saying that what failed went well.
         if not self._failed:

@@ -67,7 +67,9 @@ class Checker:
             yield from self._by_mood(own, has_text=has_text)
             if step.action.startswith("list."):
                 yield from Deed(clues, own).check_list(step)
-            elif not has_text:
+            elif has_text:
+                yield from Deed(clues, own).check_playing(step)
+            else:
                 yield from self._by_what_is_missing(entity, own)
                 yield from Deed(clues, own).check(step, entity)
                 yield from [Verdict.ASK] if self._only_mentions(step, entity, own) else []

@@ -31,8 +31,12 @@ MOST_COMBINED = 8
 class Naming:
     entity: Entity
     positions: frozenset[int]
-    whole: bool
-    """A whole name or alias was said."""
+    whole_at: frozenset[int]
+    """Where a whole name or alias was said."""
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.whole_at)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +133,8 @@ class Clues:
     def ties(self, entity: Entity) -> set[int]:
         """Give the positions of the words that point at an entity: its name, or else its kind and its place."""
         if entity.id in self.named:
-            return set(self.named[entity.id].positions)
+            # In "the desk lamp and the floor lamp", each name holds both words for a lamp, and is meant by one.
+            return set(self.named[entity.id].whole_at or self.named[entity.id].positions)
         places = [span for span, where in self.places.items() if entity.id in where.entity_ids]
         return {at for span in (*self.kind_spans(entity), *places) for at in span} - self.spent
 
@@ -240,7 +245,7 @@ class _Names:
                 entity,
                 frozenset(at for at, pool in bearers.items() if entity.id in pool and self._counts(at))
                 | {at for span, pool in wholes.items() if entity.id in pool for at in span},
-                any(entity.id in pool for pool in wholes.values()),
+                frozenset(at for span, pool in wholes.items() if entity.id in pool for at in span),
             )
             for entity in index.entities(sorted(ids))
             if self.situation.grant.allows(entity)

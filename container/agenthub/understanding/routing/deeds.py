@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pydantic import JsonValue
 
+from agenthub.actions.places import find_place, here
 from agenthub.core.plan import Step
 from agenthub.core.text import words
 from agenthub.home.model import Entity
@@ -40,6 +41,7 @@ _STEPS = meaning("up down")
 _ENDS = meaning("max min fully")
 _DEED_FIELDS = ("state", "command", "direction", "mode", "mute")
 _ENDING = meaning("off stop pause close down mute toggle")
+_SILENCING = meaning("off stop pause mute")
 _AT_THE_ENDS = {
     "brightness": (Cue.OFF, Cue.ON),
     "speed": (Cue.OFF, Cue.ON),
@@ -55,6 +57,9 @@ _PRESENT = {
 }
 """The attribute that holds a field's present level, and the field's units in one of the attribute's."""
 _PERCENTAGES = ("brightness", "speed", "volume")
+_SCALES = {Cue.CELSIUS: "°C", Cue.FAHRENHEIT: "°F"}
+_IMPLIED = {"device.activate": Cue.RUN, "vacuum.clean_room": Cue.CLEAN}
+"""Actions that are a deed whatever their arguments."""
 _ROBOTS = ("vacuum", "lawn_mower")
 OPPOSITE = Mistake("That is the opposite of what the user said.")
 OTHER_VALUE = Mistake("Use exactly the value that the user gave, and no other.")
@@ -104,6 +109,10 @@ class Deed:
         mended, numeric = dict(arguments), _numeric(arguments)
         if mended.get("state") == "toggle" and Cue.TOGGLE not in self.said and len(self.said & {Cue.ON, Cue.OFF}) == 1:
             mended["state"] = "on" if Cue.ON in self.said else "off"
+        if any(key.startswith("temperature") for key in numeric):
+            mended.pop("unit", None)
+            if scale := next((_SCALES[one.unit] for one in self.values if one.unit in _SCALES), None):
+                mended["unit"] = scale
         borne_out = [
             key
             for key, number in numeric.items()
@@ -141,6 +150,27 @@ class Deed:
         yield from self._of_levels(step, done, entity)
         if step.action == "mode.set":
             yield from self._of_the_mode(str(step.args["text"]), entity)
+        if step.action == "vacuum.clean_room":
+            yield from self._of_the_room(step.args.get("room"))
+
+    def _of_the_room(self, room: JsonValue) -> Iterator[Ruling]:
+        clues = self.clues
+        chosen = find_place(str(room), clues.situation) if room else here(clues.situation)
+        meant = [
+            *clues.places.values(),
+            *([here(clues.situation)] if Cue.HERE in clues.cues or not clues.places else []),
+        ]
+        if chosen and not any(where and set(chosen.places) <= set(where.places) for where in meant):
+            yield Verdict.ASK
+
+    def check_playing(self, step: Step) -> Iterator[Ruling]:
+        """A word such as "stop" asks for no music, unless it is part of the title."""
+        said, title = self.clues.sentence.words, set(words(str(step.args.get("text", ""))))
+        if all(
+            any(part.cues & _SILENCING and not title.issuperset(said[part.start : part.end]) for part in one.parts)
+            for one in self.stretches
+        ):
+            yield Verdict.ASK
 
     def _of_levels(self, step: Step, done: Meaning, entity: Entity) -> Iterator[Ruling]:
         """Judge what was said of a level without a number: a colour, "to the maximum", "it's too cold"."""
@@ -234,6 +264,6 @@ def _cues_of(step: Step) -> Meaning:
             cues.add(Cue.UP if (value > 0) != (key == "kelvin_step") else Cue.DOWN)
         elif key in _AT_THE_ENDS and value in (0, 100):
             cues.add(_AT_THE_ENDS[key][bool(value)])
-    if step.action == "device.activate":
-        cues.add(Cue.RUN)
+    if step.action in _IMPLIED:
+        cues.add(_IMPLIED[step.action])
     return frozenset(cues)
