@@ -65,7 +65,7 @@ async def test_a_time_that_was_not_said_is_asked_about(thinking, model, subtests
             assert answer.speech.startswith("Are you sure")
             assert (answer.commanded, len(pending(thinking.hub))) == ({}, 1)
     model.default = calls(call("schedule_cancel", kind="timer"))
-    assert (await thinking.say("I no longer need the timer", room="study")).speech.startswith("Cancelled")
+    assert (await thinking.say("get rid of the timer", room="study")).speech.startswith("Cancelled")
 
 
 async def test_a_model_that_forgets_the_time_is_told_and_may_try_again(thinking, model):

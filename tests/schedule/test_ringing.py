@@ -138,7 +138,7 @@ async def test_conversations(house, subtests):
         ("timer 10 minutes", "timer 20 minutes", "cancel the timer", "the 20 minute one", ["2027-03-10 14:10"]),
         ("timer 10 minutes", "timer 20 minutes", "cancel the timer", "both", []),
         ("timer 10 minutes", "how long is left", "pause it", []),
-        ("timer 10 minutes", "stop the timer in five minutes", ["2027-03-10 14:10"]),
+        ("set a tea timer for 10 minutes", "cancel the tea timer in five minutes", ["2027-03-10 14:10"]),
         ("a pasta timer for 10 minutes and a sauce timer for 20 minutes", ["2027-03-10 14:10", "2027-03-10 14:20"]),
         ("wake me at seven", "wake me at seven", ["2027-03-11 07:00"]),
         ("wake me at seven", "make it 7:30", "move my alarm ten minutes earlier", ["2027-03-11 07:20"]),

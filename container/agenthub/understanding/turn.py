@@ -80,7 +80,7 @@ def understand(
     may_be_code = (pause and pause.kind is PauseKind.CODE) or not situation.language.has_grammar
     if settled or (understood.safe_text == MASK and may_be_code):
         return understood
-    shown = fit_for_a_model(text, situation.language.vocabulary)
+    shown = fit_for_a_model(text, situation, recent.focus)
     return Understanding(HandedOver(refusal), shown) if shown != MASK else understood
 
 
@@ -119,8 +119,12 @@ def _understand(
         return Understanding(fallback, text)
     safe_text = MASK if pause and pause.kind is PauseKind.CODE else masked(text, found, vocabulary)
     # A refusal can quote the words that it could not place, and replies are stored too.
-    if safe_text != text and any(
-        word in parsed.speech.lower() for word in said[len(tokens(safe_text)) :] if _may_be_code(word, situation)
+    if (
+        safe_text != text
+        and parsed.speech != language.replies.say("memory.code")
+        and any(
+            word in parsed.speech.lower() for word in said[len(tokens(safe_text)) :] if _may_be_code(word, situation)
+        )
     ):
         parsed = NotUnderstood(situation.language.replies.say("not_understood"))
     return Understanding(parsed, safe_text)

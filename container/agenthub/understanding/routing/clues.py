@@ -31,8 +31,12 @@ MOST_COMBINED = 8
 class Naming:
     entity: Entity
     positions: frozenset[int]
-    whole: bool
-    """A whole name or alias was said."""
+    whole_at: frozenset[int]
+    """Where a whole name or alias was said."""
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.whole_at)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +75,24 @@ class Clues:
     @property
     def leans_on_context(self) -> bool:
         return not self.cues.isdisjoint({Cue.IT, Cue.THEM, Cue.ONE, Cue.OTHER, Cue.MORE, Cue.LESS, Cue.CORRECTION})
+
+    @property
+    def is_for_everyone(self) -> bool:
+        said, phrases = self.sentence.words, self.situation.language.vocabulary.for_everyone
+        return any(next(phrases.at(said, at), None) for at in range(len(said)))
+
+    def asks_to_remember(self, *, anywhere: bool) -> bool:
+        """Tell whether it opens with such words as "remember that", or else has them `anywhere`."""
+        said, frames = self.sentence.words, self.situation.language.vocabulary.memory_frames
+        starts = range(len(said)) if anywhere else [one.lead for one in self.stretches[:1]]
+        openings = (frame.before for frame in frames if frame.action == "memory.remember")
+        return any(end > at for opening in openings for at in starts for end, _ in opening.at(said, at))
+
+    def changes_a_list(self, stretch: Stretch) -> bool:
+        """Tell whether it is a command that names a list. Its other words may be items."""
+        lists = [one.positions for one in self.named.values() if one.whole and one.entity.domain == "todo"]
+        lists += [frozenset(span) for span, said in self.kinds.items() if any(word.kind == "list" for word in said)]
+        return stretch.outright and any(not one.isdisjoint(stretch.span) for one in lists)
 
     def is_strange(self, at: int) -> bool:
         """Tell whether a word is none that the grammar knows, and stands in no kind, place or name."""
@@ -111,7 +133,8 @@ class Clues:
     def ties(self, entity: Entity) -> set[int]:
         """Give the positions of the words that point at an entity: its name, or else its kind and its place."""
         if entity.id in self.named:
-            return set(self.named[entity.id].positions)
+            # In "the desk lamp and the floor lamp", each name holds both words for a lamp, and is meant by one.
+            return set(self.named[entity.id].whole_at or self.named[entity.id].positions)
         places = [span for span, where in self.places.items() if entity.id in where.entity_ids]
         return {at for span in (*self.kind_spans(entity), *places) for at in span} - self.spent
 
@@ -222,7 +245,7 @@ class _Names:
                 entity,
                 frozenset(at for at, pool in bearers.items() if entity.id in pool and self._counts(at))
                 | {at for span, pool in wholes.items() if entity.id in pool for at in span},
-                any(entity.id in pool for pool in wholes.values()),
+                frozenset(at for span, pool in wholes.items() if entity.id in pool for at in span),
             )
             for entity in index.entities(sorted(ids))
             if self.situation.grant.allows(entity)

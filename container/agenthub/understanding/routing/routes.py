@@ -175,6 +175,7 @@ class Router:
             if action.name == DEFER or not (self.has(agent, action.name) and action.is_offered(situation)):
                 continue
             changes_the_home = action.has_effects and "target" in action.request_type.model_fields
+            changes_the_home &= action.name != timing.WATCH
             if (changes_the_home and clues.only_asks) or not all(
                 one.has(action.name) for one in situation.grant.limits
             ):

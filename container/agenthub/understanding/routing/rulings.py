@@ -27,3 +27,4 @@ class Veto:
 
 
 Ruling: TypeAlias = Verdict | Mistake | Veto
+QUESTION = Mistake("The user only asked. Change nothing, and answer the question.", "models.only_asked")

@@ -11,7 +11,7 @@ from agenthub.core.when import Habit, Trouble, When, moment_of
 from agenthub.home.model import Entity
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.moods import Mood
-from agenthub.understanding.routing.rulings import Mistake, Ruling, Verdict
+from agenthub.understanding.routing.rulings import QUESTION, Mistake, Ruling, Verdict
 from agenthub.understanding.times.later import command_spans, times_of
 from agenthub.understanding.times.requests import NOUNS, TABLE
 from agenthub.understanding.times.spans import when_of
@@ -82,10 +82,13 @@ def check_deferral(step: Step, clues: Clues) -> Iterator[Ruling]:
 
 def check_schedule(step: Step, targets: Sequence[Entity], clues: Clues) -> Iterator[Ruling]:
     speech = speech_of(clues)
-    if any(stretch.mood in (Mood.DENIES, Mood.ASKS) for stretch in clues.stretches):
+    is_a_watch = step.action == WATCH and suits(WATCH, clues)
+    if not is_a_watch and any(stretch.mood is Mood.ASKS for stretch in clues.stretches):
+        yield QUESTION if clues.only_asks else Verdict.ASK
+    if clues.sentence.negated or any(stretch.mood is Mood.DENIES for stretch in clues.stretches):
         yield Verdict.ASK
     if step.action == WATCH:
-        is_sure = suits(WATCH, clues) and all(map(clues.ties, targets))
+        is_sure = is_a_watch and all(map(clues.ties, targets))
     elif step.action in _HABITS:
         said = when_of(speech.spans(by_clock=step.action != "timer.start"))
         is_sure = said is not None and _agree(said.model_dump(), step.args, _HABITS[step.action], clues)

@@ -11,7 +11,9 @@ from agenthub.understanding.times.requests import NOUNS, Request
 from agenthub.understanding.times.spans import Sort, Span, when_of
 from agenthub.understanding.times.speech import Speech
 
-_IDLE_TAGS = frozenset({"glue", "request", "instead", "make", "fresh", "mine", "it", "named", *NOUNS})
+_IDLE_TAGS = frozenset(
+    {"glue", "request", "instead", "make", "fresh", "mine", "it", "named", "the", "in", "halts", *NOUNS}
+)
 
 
 def completed(speech: Speech, pause: Pause) -> Step | None:

@@ -112,9 +112,10 @@ class Request:
             return None
         # It must not be a command of its own: "disarm the house alarm at seven".
         cues, said = self.speech.vocabulary.cues, self.speech.words
-        leads = {cue for _, found in cues.at(said, start) for cue in found} if end - start > 1 or not at[0] else set()
+        leads = {cue for _, found in cues.at(said, start) for cue in found}
+        leads &= _NO_NAME if end - start > 1 or not at[0] else {Cue.AND}
         inside = {cue for one in range(start, end) for _, found in cues.at(said, one) for cue in found}
-        if leads & _NO_NAME or inside & {Cue.ARM, Cue.DISARM}:
+        if leads or inside & {Cue.ARM, Cue.DISARM}:
             return None
         return self.speech.quote(start, end) if self._stands_as_a_name(at[0], at[-1]) else None
 
