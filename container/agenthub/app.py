@@ -44,6 +44,7 @@ from agenthub.schedule.book import Schedule
 from agenthub.search.embeddings import open_embedder
 from agenthub.skills import builtin_actions
 from agenthub.skills.briefing.giving import BriefingAction
+from agenthub.skills.calendars.reminders import CalendarReminders
 from agenthub.skills.mcp_tools import mcp_tools
 from agenthub.skills.memories import Memories
 from agenthub.store.folder import Store, claim, open_store
@@ -107,9 +108,11 @@ async def running(
             config=config,
             agents=orchestrator.router.agents,
             orchestrator=orchestrator,
+            reminders=CalendarReminders(config.calendars, clock),
             clock=clock,
         )
         await turns.journal.recover()
+        await turns.reminders.load(store.database)
         await turns.languages.first_of(config.language)
         chores = schedule_chores(schedule, turns, courier, steady)
         await stack.enter_async_context(_serving(turns, store, Keyring(keys), url, listener, chores))
@@ -222,6 +225,7 @@ def _chores(turns: Turns, validator: Validator) -> Iterator[Chore]:
     orchestrator = turns.orchestrator
     yield turns.link.keep_connected()
     yield _prune(turns.journal, turns.config, turns.clock)
+    yield turns.reminders.keep_current(turns.link)
     yield validator.keep_validating()
     if orchestrator.is_available:
         yield _warm_up(orchestrator.models)

@@ -77,6 +77,8 @@ class Action(ABC, Generic[R]):
     """The only ones that it can act on, where that is known."""
     looks_back: bool = False
     """It is prepared once more before it is performed, with the situation's `past` read from the journal."""
+    looks_up: bool = False
+    """What it acts on is not in the mirror, so the door awaits `look_up` before it asks or performs."""
 
     @property
     def description(self) -> str:
@@ -93,6 +95,10 @@ class Action(ABC, Generic[R]):
     @abstractmethod
     def prepare(self, request: R, situation: Situation) -> Prepared:
         """Resolve the targets and judge the risk, with no effects."""
+
+    async def look_up(self, request: R, ready: Ready, situation: Situation, home: Home) -> Prepared:
+        """Finish preparing with what only Home Assistant can tell, such as which event is meant. No effects."""
+        return ready
 
     @abstractmethod
     async def perform(self, request: R, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import json
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, TypeAlias
 
 import aiohttp
@@ -55,6 +55,20 @@ class Connection:
             self._listeners.pop(number, None)
             raise CommandError(answer["error"]["code"])
         return answer.get("result")
+
+    async def first_event(self, command: str, /, **fields: object) -> Json:
+        """Subscribe only until the first event. The caller sets the timeout."""
+        events: asyncio.Queue[Json] = asyncio.Queue()
+        listener = events.put_nowait
+        try:
+            await self.send(command, listener, **fields)
+            return await events.get()
+        finally:
+            for number in [number for number, one in self._listeners.items() if one is listener]:
+                del self._listeners[number]
+                ending = {"id": next(self._ids), "type": "unsubscribe_events", "subscription": number}
+                with suppress(aiohttp.ClientError, OSError):
+                    await self._socket.send_json(ending)
 
     async def listen(self) -> None:
         """Deliver messages until the socket ends. Listeners must be quick: Home Assistant drops a slow reader."""

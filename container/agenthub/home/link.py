@@ -72,6 +72,10 @@ class Home:
         answer: JsonValue = await self._connection.send(command, **fields)
         return answer
 
+    async def first_event(self, command: str, /, **fields: JsonValue) -> JsonValue:
+        """As `send`, for what Home Assistant gives only to a subscriber."""
+        return await self._connection.first_event(command, **fields)
+
     async def call_service(
         self, service: str, entity_ids: Sequence[str], data: Mapping[str, JsonValue], *, respond: bool = False
     ) -> JsonValue:

@@ -105,6 +105,8 @@ class Run:
             situation = replace(situation, past=past)
             proposal = self.registry.propose(step, situation)
         action, prepared = proposal.action, proposal.prepared
+        if action.looks_up and isinstance(prepared, Ready):
+            prepared = await action.look_up(proposal.request, prepared, situation, self.home)
         if isinstance(prepared, Refused):
             return self._refuse(position, step, prepared)
         if isinstance(prepared, Ambiguous):

@@ -27,12 +27,14 @@ from agenthub.home.link import Home, HomeLink, Speaker
 from agenthub.home.registry import area_of_device
 from agenthub.language.catalogue import Languages
 from agenthub.runs.agents.orchestrator import Orchestrator, Request
+from agenthub.runs.calendars import remind, unless_unfounded
 from agenthub.runs.driver import drive_plan
 from agenthub.runs.journal import Conversation, Heard, Journal, PastTurn, PausedRun
 from agenthub.runs.names import name_to_offer, taken_over, without
 from agenthub.runs.run import Called, Run
 from agenthub.runs.stream import TurnStream
 from agenthub.runs.transcript import Transcript
+from agenthub.skills.calendars.reminders import CalendarReminders
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.turn import Cancelled, HandedOver, Sense, Understanding, understand
 from agenthub.wording.rewriting import rewritten
@@ -93,6 +95,7 @@ class Turns:
     config: Config
     agents: Agents
     orchestrator: Orchestrator
+    reminders: CalendarReminders
     clock: Clock
     _live: dict[tuple[str, str], _Live] = field(default_factory=dict)
     _floors: WeakValueDictionary[tuple[str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
@@ -164,6 +167,8 @@ class Turns:
                 self.orchestrator.is_available and not turn.local_only,
             )
             understood = understand(turn.text, pause, recent, self.registry, situation, has_model=has_model)
+            if has_model:
+                understood = await unless_unfounded(understood, self.registry, situation, home)
             course = self._course(understood.sense, waiting, situation)
             details["plan"] = [step.model_dump(mode="json", exclude_defaults=True) for step in course.plan]
         entry = self.journal.begin(
@@ -195,6 +200,7 @@ class Turns:
         rewrite = self.config.personality.rewrite
         transcript.holds = rewrite.enabled and self.orchestrator.models.has(rewrite.model) and not turn.local_only
         await self._answer(request, understood, course, waiting)
+        await remind(self.reminders, run, transcript)
         reply = transcript.reply()
         trace.agents = trace.agents or _agents_of(run.plan, reply)
         reply = reply.model_copy(update={"agent": next(iter(trace.agents), None)})

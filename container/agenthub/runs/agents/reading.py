@@ -15,6 +15,7 @@ from agenthub.runs.agents.tools import BadCallError, arguments_of, step_of, take
 from agenthub.runs.run import Run
 from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.deeds import Deed
+from agenthub.understanding.routing.events import without_a_guessed_calendar
 from agenthub.understanding.routing.routes import Router
 from agenthub.understanding.routing.rulings import Mistake, Verdict, Veto
 from agenthub.understanding.routing.timing import ON_THE_SCHEDULE, without_times
@@ -88,6 +89,8 @@ class CallReader:
         is_for_a_device = action.has_effects and takes_a_target(action) and action.name not in ON_THE_SCHEDULE
         if not (is_for_a_device and clues.situation.language.has_grammar):
             return arguments
+        if action.name.startswith("calendar."):
+            return without_a_guessed_calendar(arguments, clues)
         named = [one.entity for key, one in clues.named.items() if f'"{key}"' in call.arguments]
         return Deed(clues, clues.stretches_about(named)).mended(arguments)
 

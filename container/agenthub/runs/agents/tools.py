@@ -99,14 +99,18 @@ def _parameters(action: Action[Any], *, by_place: bool, timed: bool) -> dict[str
 @cache
 def _fields(request_type: type[Model]) -> tuple[dict[str, JsonValue], list[str]]:
     schema = request_type.model_json_schema()
-    own = {name: _brief(field) for name, field in schema["properties"].items() if name != "target"}
+    shared = schema.get("$defs", {})
+    own = {name: _brief(field, shared) for name, field in schema["properties"].items() if name != "target"}
     return own, [name for name in schema.get("required", ()) if name != "target"]
 
 
-def _brief(field: Mapping[str, Any]) -> JsonValue:
+def _brief(field: Mapping[str, Any], shared: Mapping[str, Any]) -> JsonValue:
     """Leave out titles, bounds, defaults and "or null". They cost tokens, and validation sees to them."""
     merged = {**field, **field.get("anyOf", [{}])[0]}
-    return {key: _brief(value) if key == "items" else value for key, value in merged.items() if key in _KEPT}
+    merged = shared.get(merged.get("$ref", "").rpartition("/")[2], {}) | merged
+    if "properties" in merged:
+        merged["properties"] = {name: _brief(one, shared) for name, one in merged["properties"].items()}
+    return {key: _brief(value, shared) if key == "items" else value for key, value in merged.items() if key in _KEPT}
 
 
 def arguments_of(call: ToolCall) -> dict[str, JsonValue]:

@@ -10,6 +10,7 @@ from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.routing.candidates import COMFORTS
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.deeds import Deed
+from agenthub.understanding.routing.events import check_event
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 from agenthub.understanding.routing.rulings import QUESTION, Mistake, Ruling, Verdict, Veto
 from agenthub.understanding.routing.timing import (
@@ -75,6 +76,9 @@ class Checker:
 
     def _of_the_home(self, step: Step, targets: Sequence[Entity]) -> Iterator[Ruling]:
         clues = self.clues
+        if step.action.startswith("calendar."):
+            yield from check_event(step, targets, clues, tainted=self.tainted)
+            return
         # An item or a title may hold a room, a day or a device.
         has_text = step.action.startswith("list.") or step.action == "media.play"
         placed = any(set(span) - clues.spent for span in clues.places) and not step.action.startswith("list.")

@@ -39,6 +39,7 @@ _SELDOM = {
         ("name.list", "names", ""),
         ("clock.read", "time date", ""),
         ("calendar.read", "", "calendar"),
+        ("calendar.find", "", "calendar"),
         ("people.read", "", "person"),
         ("weather.read", "", "weather"),
         ("humidity.set", "humidity", "humidifier"),

@@ -27,4 +27,5 @@ class Veto:
 
 
 Ruling: TypeAlias = Verdict | Mistake | Veto
+
 QUESTION = Mistake("The user only asked. Change nothing, and answer the question.", "models.only_asked")

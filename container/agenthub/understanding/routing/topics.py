@@ -7,6 +7,7 @@ from agenthub.core.text import Words
 from agenthub.language.cues import Cue, meaning
 from agenthub.language.vocabulary import FrameWords
 from agenthub.understanding.routing.clues import Clues
+from agenthub.understanding.routing.events import may_be_about_events
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 
 _IMPLIED_KINDS = [
@@ -101,6 +102,8 @@ def _topic(stretch: Stretch, clues: Clues) -> Topic:
     # A command that says its target needs no guess at another.
     settled = (whole or kinds) and stretch.outright and not stretch.cues & {Cue.COMPLAINT, Cue.EVERYTHING}
     implied = [] if settled else list(_implied(stretch, worded, by_verbs=not (whole or kinds)))
+    if not settled and may_be_about_events(stretch, clues):
+        implied.append("calendar")
     remarks = stretch.mood is not Mood.ASKS and stretch.cues.isdisjoint(VERBS) and not (whole or kinds)
     if remarks and any(vocabulary.groceries[said[at : at + 1]] for at in stretch.span):
         implied.append("list")

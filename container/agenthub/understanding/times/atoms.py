@@ -142,7 +142,9 @@ class Atoms:
                 for end, hour in times.hours.at(self.said, at):
                     yield end, {"h": hour, "sure": hour % 12 == 0, "plain": hour % 12 == 0}
             case "{m}":
-                yield from ((end, {"m": count, "padded": word[0] == "0"}) for end, count in wholes if count < 100)
+                # In "om tien uur een afspraak", the article is no minute.
+                counts = (one for one in wholes if one[1] < 100 and (one[1] != 1 or word not in self.vocabulary.minor))
+                yield from ((end, {"m": count, "padded": word[0] == "0"}) for end, count in counts)
             case "{d}":
                 yield from ((end, {"d": day}) for end, day in wholes if 0 < day < 40)
             case "{nth}":

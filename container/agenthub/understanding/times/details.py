@@ -38,6 +38,10 @@ def _length(speech: Speech, pause: Pause) -> dict[str, Any] | None:
 
 
 def _time(speech: Speech, pause: Pause) -> dict[str, Any] | None:
+    if pause.step.action == "calendar.add" and (whole := speech.find("events", "all_day")):
+        rest = speech.without(range(whole.start, whole.end))
+        day = pause.step.args if _is_idle(rest) else _time(rest, pause)
+        return None if day is None else {**day, "all_day": True}
     spans = speech.spans(by_clock=True, loose=True)
     # Alone, "morning" and "pm" are answers too.
     parts = [

@@ -9,6 +9,7 @@ from agenthub.core.plan import DEFER, Plan, Recent, Step
 from agenthub.language.cues import Cue
 from agenthub.understanding.parser import NotUnderstood, Parsed
 from agenthub.understanding.times.briefing import read_briefing
+from agenthub.understanding.times.events import calendar_sentence
 from agenthub.understanding.times.household import schedule_sentence
 from agenthub.understanding.times.later import timed_command
 from agenthub.understanding.times.requests import last_set
@@ -18,7 +19,7 @@ Family: TypeAlias = Callable[[Speech], Parsed | None]
 """Reads one family of sentences. It gives None unless it accounts for every word."""
 
 MOST_PARTS = 3
-_FAMILIES: tuple[Family, ...] = (read_briefing, schedule_sentence)
+_FAMILIES: tuple[Family, ...] = (read_briefing, calendar_sentence, schedule_sentence)
 _ABOUT_LATER = ("timer.", "alarm_clock.", "reminder.", "schedule.", "ringing.", "watch.", DEFER)
 
 

@@ -1,0 +1,1 @@
+"""Sentences about calendars. The English sentences/events.toml explains their tags."""
