@@ -47,6 +47,7 @@ from agenthub.skills.briefing.giving import BriefingAction
 from agenthub.skills.calendars.reminders import CalendarReminders
 from agenthub.skills.mcp_tools import mcp_tools
 from agenthub.skills.memories import Memories
+from agenthub.skills.messages import SendMessageAction
 from agenthub.store.folder import Store, claim, open_store
 from agenthub.understanding.routing.meanings import Meanings
 from agenthub.understanding.routing.routes import Router
@@ -99,6 +100,7 @@ async def running(
         await memories.load()
         courier = Courier(link, config)
         registry = builtin_actions(memories, schedule)
+        registry.add([SendMessageAction(courier, schedule)])
         orchestrator = await _orchestrator(stack, environment, config, store, registry, memories, hide)
         turns = Turns(
             journal=Journal(store.database, clock),

@@ -1,6 +1,7 @@
 """Tells people something, where they asked for it."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, auto
 
@@ -53,17 +54,25 @@ class Courier:
                 return True
         return False
 
+    async def write_to_all(self, home: Home, text: str, *, tag: str, heard: bool, urgent: bool = False) -> bool:
+        """Send the household the copies that the profile asks for. What nobody has got is always posted."""
+        profile = self._config.profile
+        pushed = await _push(home, profile.push_targets if profile.push_enabled else (), text, tag if urgent else None)
+        posted = (profile.persistent_enabled or not (heard or pushed)) and await post(home, text, tag)
+        return pushed or posted
+
     async def _write(self, home: Home, text: str, origin: Origin, tag: str, *, urgent: bool, heard: bool) -> bool:
-        channels, profile = Channels(home.index, self._config), self._config.profile
-        if origin.user_id:
-            targets = [] if heard else channels.phones_for(origin)
-        else:
-            targets = list(dict.fromkeys(profile.push_targets)) if profile.push_enabled else []
-        pushes = (push(home, target, text, urgent_tag=tag if urgent else None) for target in targets)
-        pushed = any(await asyncio.gather(*pushes))
-        wants_copy = profile.persistent_enabled and (urgent or not origin.user_id)
+        if not origin.user_id:
+            return await self.write_to_all(home, text, tag=tag, heard=heard, urgent=urgent)
+        phones = [] if heard else Channels(home.index, self._config).phones_for(origin)
+        pushed = await _push(home, phones, text, tag if urgent else None)
+        wants_copy = urgent and self._config.profile.persistent_enabled
         posted = (wants_copy or not (heard or pushed)) and await post(home, text, tag)
         return pushed or posted
+
+
+async def _push(home: Home, targets: Iterable[str], text: str, urgent_tag: str | None) -> bool:
+    return any(await asyncio.gather(*(push(home, one, text, urgent_tag=urgent_tag) for one in dict.fromkeys(targets))))
 
 
 async def _is_starting(home: Home) -> bool:

@@ -16,10 +16,13 @@ _MARKDOWN = re.compile(r"[\\`*_\[\]<>&#|~]")
 _URGENT: dict[str, JsonValue] = {"ttl": 0, "priority": "high", "push": {"interruption-level": "time-sensitive"}}
 
 
-async def push(home: Home, target: str, text: str, *, urgent_tag: str | None = None) -> bool:
+async def push(home: Home, target: str, text: str, *, title: str | None = None, urgent_tag: str | None = None) -> bool:
     """Send to a notify entity or service. With a tag, a phone is woken for it, and replaces its like."""
     text = without_markup(f"“{text}”" if _APP_COMMAND.match(text) else text)
-    service, message = f"notify.{target.removeprefix('notify.')}", {"message": text, "title": TITLE}
+    service, message = (
+        f"notify.{target.removeprefix('notify.')}",
+        {"message": text, "title": without_markup(title or TITLE)},
+    )
 
     async def attempt() -> bool:
         if (entity := home.index.entity(target)) is None:

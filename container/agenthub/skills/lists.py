@@ -199,6 +199,11 @@ def _one_list(request: DeviceRequest, feature: int, situation: Situation) -> Pre
     return resolve(request.target, wanted, situation)
 
 
+async def open_items(target: Entity, home: Home) -> list[str] | TargetResult:
+    items = await _fetch(target, home)
+    return items if isinstance(items, TargetResult) else [one.summary for one in items if one.status != "completed"]
+
+
 async def _fetch(target: Entity, home: Home) -> list[_Item] | TargetResult:
     fetched = await fetch(home, target, "todo.get_items", {"status": ["needs_action", "completed"]}, _Items)
     return fetched if isinstance(fetched, TargetResult) else fetched.items

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from agenthub.actions.kinds import KINDS
 from agenthub.core.plan import DEFER, Step
+from agenthub.delivery.recipients import SEND
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.routing.candidates import COMFORTS
@@ -13,6 +14,7 @@ from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.events import check_event
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 from agenthub.understanding.routing.rulings import QUESTION, Mistake, Ruling, Verdict, Veto
+from agenthub.understanding.routing.sending import check_message
 from agenthub.understanding.routing.timing import (
     GIVE_THE_TIME,
     ON_THE_SCHEDULE,
@@ -64,6 +66,9 @@ class Checker:
     def _of_the_rest(self, step: Step) -> Iterator[Ruling]:
         """A memory may hold any words. An outside tool may be needed to answer a question, so it is asked about."""
         clues = self.clues
+        if step.action == SEND:
+            yield from check_message(step, clues, tainted=self.tainted)
+            return
         moods = {stretch.mood for stretch in clues.stretches}
         is_text = step.action == "memory.remember"
         if Mood.LATER in moods and not is_text:

@@ -17,6 +17,7 @@ from agenthub.understanding.routing import timing
 from agenthub.understanding.routing.candidates import BYSTANDER, KIND, Candidate, candidates
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.moods import Mood
+from agenthub.understanding.routing.sending import SEND_AGENT, may_be_a_message
 from agenthub.understanding.routing.topics import Topic, topics
 
 MOST_AGENTS = 4
@@ -137,6 +138,7 @@ class Router:
     ) -> Iterator[tuple[str, float]]:
         yield from ((key, REMEMBERED_SCORE) for key in hints.remembered_agents)
         yield from ((key, MEANT_SCORE) for key in hints.meant_agents)
+        yield from [(SEND_AGENT, PATTERN_SCORE)] if may_be_a_message(clues) else []
         forms, said = clues.situation.language.vocabulary.forms, clues.sentence.words
         for agent in self.agents.by_id.values():
             for pattern in filter(None, map(words, agent.intent_patterns)):

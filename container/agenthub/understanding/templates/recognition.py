@@ -9,6 +9,7 @@ from agenthub.actions.definition import Ambiguous, Prepared, Ready, Refused, Reg
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Phrasing, Plan, Step
 from agenthub.core.results import Outcome
+from agenthub.delivery.recipients import SEND
 from agenthub.language.matches import Match
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.templates.names import Mentioned, mentioned
@@ -120,11 +121,13 @@ class _Reader:
                 continue
             domains = {other.domain for other, key in zip(equals, keys, strict=True) if key == keys[at]}
             slots = Slots(match, meaning, domains, names, self.situation)
-            target = None if meaning.action == "clock.read" else slots.selector()
+            target = None if meaning.action in ("clock.read", SEND) else slots.selector()
             if isinstance(target, Refused):
                 yield _Candidate(match, None, target)
                 continue
-            step = Step(action=meaning.action, target=target, args=meaning.args)
+            # A room in a broadcast's words may be where it was meant to be heard.
+            unsure = meaning.action == SEND and bool(names.places)
+            step = Step(action=meaning.action, target=target, args=meaning.args, unsure=unsure)
             proposal = self.registry.propose(step, self.situation)
             prepared = proposal.prepared
             if isinstance(prepared, Refused) and prepared.outcome is Outcome.NO_TARGET:
@@ -173,8 +176,6 @@ class _Reader:
         responses = self.templates.responses
         if match.intent == "HassRespond" and match.response not in _UNANSWERED:
             speech, outcome = responses.answer(match.intent, match.response, slots={}), Outcome.ANSWERED
-        elif match.intent == "HassBroadcast":
-            speech, outcome = responses.error("feature_not_supported"), Outcome.FAILED
         else:
             speech, outcome = None, Outcome.NOT_UNDERSTOOD
         if speech is None:

@@ -71,6 +71,8 @@ class _Speaker:
         # A cover that has set off will arrive. A lock that is still turning may yet jam.
         if any(target.status is Status.UNDERWAY and target.entity_id.startswith("lock.") for target in targets):
             return None
+        if self.phrasing.intent == "HassBroadcast" and statuses != {Status.DONE}:
+            return None
         extra: dict[str, object] = {"media": {"title": targets[0].value}} if targets else {}
         slot, sent_as = _SENT_AS.get(self.phrasing.intent, ("", ""))
         if sent := [target.service_data[sent_as] for target in targets if sent_as in target.service_data]:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from pydantic import JsonValue
 
+from agenthub.delivery.recipients import EVERYWHERE, SEND
 from agenthub.language.matches import Match
 
 VOLUME_STEP_PERCENT = 10
@@ -61,6 +62,7 @@ _MEANINGS = {
     "HassVacuumCleanArea": Meaning("vacuum.clean_room", "vacuum", slots={"area": "room"}),
     "HassLawnMowerStartMowing": Meaning("device.operate", "mower", {"command": "start"}),
     "HassLawnMowerDock": Meaning("robot.send", "mower", {"command": "dock"}),
+    "HassBroadcast": Meaning(SEND, args={"to": [EVERYWHERE]}, slots={"message": "text"}),
     "HassListAddItem": _items("add"),
     "HassListCompleteItem": _items("complete"),
     "HassListRemoveItem": _items("remove"),

@@ -5,7 +5,9 @@ from typing import Any
 from agenthub.actions.definition import Refused
 from agenthub.core.plan import DEFER, Detail, Pause, Step
 from agenthub.core.when import When
+from agenthub.delivery.recipients import SEND
 from agenthub.understanding.answers import is_only, stripped
+from agenthub.understanding.times.messages import message_answer
 from agenthub.understanding.times.reminders import TABLE as REMINDERS
 from agenthub.understanding.times.requests import NOUNS, Request
 from agenthub.understanding.times.spans import Sort, Span, when_of
@@ -63,6 +65,8 @@ def _time(speech: Speech, pause: Pause) -> dict[str, Any] | None:
 
 def _text(speech: Speech, pause: Pause) -> dict[str, Any] | None:
     """A command is not taken for the text, though it may be meant as one: "turn off the oven" needs its "to"."""
+    if pause.step.action == SEND:
+        return {**pause.step.args, "text": message_answer(speech)}
     about = speech.phrase_at(REMINDERS, 0, "about")
     if not about and isinstance(plan := speech.plainly, tuple) and not plan[0].action.startswith("list."):
         return None

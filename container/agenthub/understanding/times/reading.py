@@ -12,6 +12,7 @@ from agenthub.understanding.times.briefing import read_briefing
 from agenthub.understanding.times.events import calendar_sentence
 from agenthub.understanding.times.household import schedule_sentence
 from agenthub.understanding.times.later import timed_command
+from agenthub.understanding.times.messages import message_sentence
 from agenthub.understanding.times.requests import last_set
 from agenthub.understanding.times.speech import Speech
 
@@ -19,7 +20,7 @@ Family: TypeAlias = Callable[[Speech], Parsed | None]
 """Reads one family of sentences. It gives None unless it accounts for every word."""
 
 MOST_PARTS = 3
-_FAMILIES: tuple[Family, ...] = (read_briefing, calendar_sentence, schedule_sentence)
+_FAMILIES: tuple[Family, ...] = (message_sentence, read_briefing, calendar_sentence, schedule_sentence)
 _ABOUT_LATER = ("timer.", "alarm_clock.", "reminder.", "schedule.", "ringing.", "watch.", DEFER)
 
 
