@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support.channels import WITH_PHONES
+from tests.support.channels import WITH_PHONES, Satellite
 from tests.support.hub import Hub, eventually
 from tests.support.model import call, calls, scripted_model
 from tests.support.voice import sql
@@ -107,6 +107,7 @@ async def test_a_conversation_about_messages(world, phones, delivered):
 
 async def test_only_what_arrived_is_claimed_and_limits_bind(world, channels, phones, delivered):
     rooms, player = channels.satellites, await channels.add_player("garden")
+    telephone = await channels.add(Satellite("garage", None), "voip")
     rooms["kitchen"].set_busy(True)
     rooms["hall"].failures, phones["Sam"].failing = 3, True
     rooms["bedroom"].set_available(False)
@@ -116,6 +117,7 @@ async def test_only_what_arrived_is_claimed_and_limits_bind(world, channels, pho
         "The speaker in Bedroom is unavailable. I couldn't announce it in Hall. I couldn't send it to Sam."
     )
     assert (delivered(), player.said) == ({"living_room": ["The taxi is here"]}, ["The taxi is here"])
+    assert telephone.said == []
 
     study, alex = world.home.simulated.devices["study"], phones["Alex"].user
     no_lists = {"visibility": [{"rule_type": "domain_exclude", "rule_value": "todo"}]}

@@ -150,8 +150,8 @@ class Channels:
         """The text of each persistent notification."""
         return [one["message"] for one in self.hass.data.get("persistent_notification", {}).values()]
 
-    async def add(self, entity, **registered):
-        platform = MockEntityPlatform(self.hass, domain=entity.entity_id.partition(".")[0], platform_name="channels")
+    async def add(self, entity, integration="channels", **registered):
+        platform = MockEntityPlatform(self.hass, domain=entity.entity_id.partition(".")[0], platform_name=integration)
         platform.config_entry = self.entry
         await platform.async_add_entities([entity])
         if registered:

@@ -11,7 +11,7 @@ from agenthub.home.link import Home, Speaker
 from agenthub.runs.errands import Errand, run_errand
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
-from agenthub.schedule.items import RINGERS, SNOOZABLE_S, Item, Kind, Phase
+from agenthub.schedule.items import SNOOZABLE_S, Item, Kind, Phase
 from agenthub.skills.days import now_at_home, say_time, zone_of
 from agenthub.skills.moments import say_length, say_moment
 
@@ -80,7 +80,9 @@ class Ringer:
         return text
 
     async def _tell(self, item: Item, text: str) -> Told | None:
-        task = asyncio.create_task(self.courier.tell(text, item.origin, tag=item.id, urgent=item.kind in RINGERS))
+        # What is urgent is also posted for all users to read, and a reminder's words may be private.
+        urgent = item.kind in (Kind.TIMER, Kind.ALARM)
+        task = asyncio.create_task(self.courier.tell(text, item.origin, tag=item.id, urgent=urgent))
         self._telling[task] = item
         try:
             self._hush()

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from agenthub.actions.situation import Situation
 from agenthub.core.errors import HomeUnreachableError, StorageError
@@ -69,3 +69,13 @@ class Dispatch:
         satellite_id, now = speaker.id if speaker.domain == SATELLITE else None, situation.clock()
         origin = Origin(satellite_id=satellite_id, area_id=speaker.area_id, language=situation.language.code)
         await self._schedule.add(Item(kind=Kind.NOTICE, origin=origin, created_at=now, due=now, name=text))
+
+
+async def without_telephones(rooms: Collection[Sequence[Entity]], home: Home) -> list[Sequence[Entity]]:
+    """Home Assistant leaves VoIP satellites out of a broadcast too, because it would ring them."""
+    entries = await home.send(
+        "config/entity_registry/get_entries", entity_ids=[one.id for room in rooms for one in room]
+    )
+    found = entries.items() if isinstance(entries, dict) else ()
+    telephones = {key for key, entry in found if isinstance(entry, dict) and entry["platform"] == "voip"}
+    return [kept for room in rooms if (kept := [one for one in room if one.id not in telephones])]

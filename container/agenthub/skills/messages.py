@@ -19,7 +19,7 @@ from agenthub.core.plan import Detail, Model, Selector
 from agenthub.core.results import Outcome, Result, Status, TargetResult
 from agenthub.core.text import words
 from agenthub.delivery.courier import Courier
-from agenthub.delivery.dispatch import Dispatch
+from agenthub.delivery.dispatch import Dispatch, without_telephones
 from agenthub.delivery.recipients import SEND, Directory, Reach, Recipient, Sort
 from agenthub.delivery.written import push
 from agenthub.home.link import Home
@@ -90,8 +90,9 @@ class SendMessageAction(Action[SendMessage]):
         if isinstance(texts, Result):
             return texts
         spoken, written = texts
+        rooms = await without_telephones(mailing.rooms.values(), home) if mailing.everywhere else mailing.rooms.values()
         (announced, sentences), pushed = await asyncio.gather(
-            self._announce(spoken, list(mailing.rooms.values()), situation, home),
+            self._announce(spoken, list(rooms), situation, home),
             asyncio.gather(*(_push(written, *one, situation, home) for one in mailing.notifiers.items())),
         )
         # One of a person's phones is enough.
@@ -101,7 +102,8 @@ class SendMessageAction(Action[SendMessage]):
         if mailing.own:
             announced.append(TargetResult(entity_id=mailing.own.id, name=mailing.own.name, status=Status.DONE))
             sentences.append(situation.language.replies.say("messages.here", text=spoken))
-        return Result(targets=(*announced, *pushed), speech=" ".join(sentences))
+        speech = " ".join(sentences) or situation.language.replies.say("messages.no_speakers")
+        return Result(targets=(*announced, *pushed), speech=speech, failed=not sentences)
 
     async def _announce(
         self, text: str, rooms: Sequence[Sequence[Entity]], situation: Situation, home: Home

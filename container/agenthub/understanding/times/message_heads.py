@@ -39,9 +39,9 @@ class Head:
         return bool(self.list_id) or "it" in self.tags
 
     @property
-    def rank(self) -> tuple[int, int]:
-        """The more words and recipients it accounts for, the earlier it comes."""
-        return -self.end, -len(self.to)
+    def rank(self) -> tuple[int, bool, int]:
+        """The longest comes first, and of those the one that names the fewest recipients, but some."""
+        return -self.end, not self.to, len(self.to)
 
     @property
     def sorts(self) -> set[Sort]:
@@ -90,7 +90,7 @@ class Heads:
             # "Send me the list on my phone" names one recipient twice.
             if not head.to or longer.sorts == {Sort.ME}:
                 yield longer
-            elif Sort.ME not in longer.sorts:
+            elif longer.sorts.isdisjoint({Sort.ME, Sort.EVERYONE}) and not longer.to[-1].has_preposition:
                 yield replace(longer, tags=longer.tags | {"listed"})
         if not head.has_object:
             yield from self._with_list(head)
