@@ -1,4 +1,7 @@
-"""Calendars by voice, in Home Assistant's Local Calendar."""
+"""Calendars by voice, in Home Assistant's Local Calendar.
+
+It is Wednesday, 15 January 2031. The home's clocks change on 9 March and 2 November.
+"""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -9,19 +12,10 @@ from homeassistant.components.homeassistant.exposed_entities import async_expose
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 
+from tests.schedule.calendar_sentences import ADDITIONS, CHANGES, NO_CHANGE, QUESTIONS, THURSDAY, TITLES
 from tests.support.calendar import COMPONENTS, LocalCalendar, local_calendar
-from tests.support.hub import eventually
 from tests.support.model import call, calls, says, scripted_model
 from tests.support.world import World
-
-# It is Wednesday, 15 January 2031. The home is on Pacific time, whose clocks change on 9 March and 2 November.
-TITLES = {
-    "en": ("Dentist", "Lunch with Sam"),
-    "de": ("Zahnarzt", "Mittagessen mit Sam"),
-    "nl": ("Tandarts", "Lunch met Sam"),
-    "fr": ("Dentiste", "Déjeuner avec Sam"),
-    "es": ("Dentista", "Comida con Sam"),
-}
 
 
 def at(day, time, month=1):
@@ -74,69 +68,6 @@ async def diary(world, tmp_path):
     return diary
 
 
-THURSDAY = "Tomorrow you have Dentist at 9:00 AM"
-FRIDAY = "On Friday you have Lunch with Sam at 12:30 PM."
-QUESTIONS = {
-    "en": [
-        ("what have I got on tomorrow morning", f"{THURSDAY}."),
-        ("what's on tomorrow afternoon", "Tomorrow there is nothing on the calendar at that time."),
-        ("what's on my calendar on the 17th of January", FRIDAY),
-        ("read me Friday's schedule", FRIDAY),
-        ("do I have anything on Friday?", FRIDAY),
-        ("what's on the family calendar from Thursday to Friday", f"{THURSDAY}. {FRIDAY}"),
-        ("any appointments in the next three days", f"{THURSDAY}. {FRIDAY}"),
-        ("what am I doing this weekend", "On Saturday you have Fair all day."),
-        ("what's on my calendar on Sunday", "On Sunday there is nothing on the calendar."),
-        ("what do I have next week", "There is nothing on the calendar for those days."),
-        ("when is my next meeting", f"{THURSDAY}."),
-        ("when is the dentist", f"{THURSDAY}."),
-        ("what time is my dentist appointment?", f"{THURSDAY}."),
-        ("when am I seeing Sam", FRIDAY),
-        ("when is the vet", "I can't find vet on the calendar."),
-        ("am I free at three", "Yes. Today there is nothing on the calendar at 3:00 PM."),
-        ("am I free tomorrow at nine", f"No. {THURSDAY}."),
-        ("am I free tomorrow at half past nine", "Yes. Tomorrow there is nothing on the calendar at 9:30 AM."),
-        ("am I busy on Friday between one and three", f"Yes. {FRIDAY}"),
-        ("am I free on Saturday", "On Saturday you have Fair all day."),
-        ("what's on my calendar on February 30th", "Sorry, there is no such time."),
-    ],
-    "de": [
-        ("Was habe ich morgen früh vor?", "Zahnarzt um 9:00"),
-        ("Welche Termine habe ich am 17. Januar?", "Mittagessen mit Sam"),
-        ("Was steht am Wochenende an?", "ganztägig Fair"),
-        ("Wann ist mein Zahnarzttermin?", "Zahnarzt um 9:00"),
-        ("Wann ist mein nächster Termin?", "Zahnarzt um 9:00"),
-        ("Habe ich morgen um neun Zeit?", "Nein."),
-        ("Bin ich um drei frei?", "Ja. Heute steht um 15:00 Uhr nichts"),
-        ("Was steht Freitag im Familykalender?", "Mittagessen mit Sam"),
-    ],
-    "nl": [
-        ("Wat heb ik morgenochtend?", "Tandarts om 9:00"),
-        ("Wat staat er op 17 januari in mijn agenda?", "Lunch met Sam"),
-        ("Wat heb ik dit weekend te doen?", "de hele dag Fair"),
-        ("Wanneer is de tandarts?", "Tandarts om 9:00"),
-        ("Wat is mijn volgende afspraak?", "Tandarts om 9:00"),
-        ("Ben ik morgen om negen uur vrij?", "Nee."),
-    ],
-    "fr": [
-        ("Qu'est-ce que j'ai demain matin ?", "Dentiste à 9 h"),
-        ("Qu'est-ce qu'il y a dans mon agenda le 17 janvier ?", "Déjeuner avec Sam"),
-        ("Qu'est-ce que j'ai de prévu ce week-end ?", "Fair toute la journée"),
-        ("Quand est mon rendez-vous chez le dentiste ?", "Dentiste à 9 h"),
-        ("Quel est mon prochain rendez-vous ?", "Dentiste à 9 h"),
-        ("Est-ce que je suis libre demain à neuf heures ?", "Non."),
-    ],
-    "es": [
-        ("¿Qué tengo mañana por la mañana?", "Dentista a las 9:00"),
-        ("¿Qué hay en mi calendario el 17 de enero?", "Comida con Sam"),
-        ("¿Qué tengo el viernes por la tarde?", "Comida con Sam"),
-        ("¿Qué planes tengo este fin de semana?", "Fair todo el día"),
-        ("¿Cuándo tengo el dentista?", "Dentista a las 9:00"),
-        ("¿Estoy libre mañana a las nueve?", "No."),
-    ],
-}
-
-
 async def test_questions(diary, subtests):
     for language, cases in QUESTIONS.items():
         await diary.fill(language)
@@ -145,45 +76,6 @@ async def test_questions(diary, subtests):
             with subtests.test(sentence):
                 speech = (await diary.world.say(sentence, language=language)).speech
                 assert speech == expected if language == "en" else expected in speech
-
-
-ADDITIONS = {
-    "en": [
-        ("schedule a haircut for Tuesday at ten", "Haircut 01-21 10:00-11:00"),
-        ("add vet to my calendar tomorrow at 3pm for half an hour", "Vet 01-16 15:00-15:30"),
-        ("can you put dinner with Jo in the diary on Saturday at seven?", "Dinner with Jo 01-18 19:00-20:00"),
-        ("create an event called Room 5 on 3 February from seven to nine pm", "Room 5 02-03 19:00-21:00"),
-        ("set up a meeting tomorrow between two and four with the bank", "Meeting with the bank 01-16 14:00-16:00"),
-        ("book a doctor's appointment for next Monday at 8:15", "Doctor's appointment 01-20 08:15-09:15"),
-        ("pencil in night shift on Friday from 10pm until 6am please", "Night shift 01-17 22:00-06:00"),
-        ("add Mum's birthday to the family calendar on March 5th", "Mum's birthday 03-05 +1"),
-        ("add skiing to the calendar from Monday to Friday", "Skiing 01-20 +5"),
-        ("add an all-day event for Sunday called Marathon", "Marathon 01-19 +1"),
-        ("schedule a call with Ben in two hours", "Call with Ben 01-15 12:00-13:00"),
-    ],
-    "de": [
-        ("Trag Friseur am Dienstag um 10 Uhr ein", "Friseur 01-21 10:00-11:00"),
-        ("Erstelle morgen um 15 Uhr einen Termin beim Tierarzt", "Termin beim Tierarzt 01-16 15:00-16:00"),
-        ("Kannst du Yoga am Freitag von 14 bis 16 Uhr in meinen Kalender eintragen?", "Yoga 01-17 14:00-16:00"),
-        ("Füge Messe am 3. Februar ganztägig zum Kalender hinzu", "Messe 02-03 +1"),
-    ],
-    "nl": [
-        ("Zet kapper dinsdag om tien uur in mijn agenda", "Kapper 01-21 10:00-11:00"),
-        ("Plan morgen om drie uur een afspraak met Jan", "Afspraak met Jan 01-16 15:00-16:00"),
-        ("Voeg yoga vrijdag van twee tot vier uur toe aan de agenda", "Yoga 01-17 14:00-16:00"),
-        ("Maak een vergadering van twee uur op maandag om half elf", "Vergadering 01-20 10:30-12:30"),
-    ],
-    "fr": [
-        ("Ajoute coiffeur à mon agenda mardi à dix heures", "Coiffeur 01-21 10:00-11:00"),
-        ("Crée un rendez-vous avec Paul demain de 14h à 16h", "Rendez-vous avec Paul 01-16 14:00-16:00"),
-        ("Planifie une réunion d'équipe lundi à 9h30 pendant deux heures", "Réunion d'équipe 01-20 09:30-11:30"),
-    ],
-    "es": [
-        ("Añade peluquería a mi calendario el martes a las diez", "Peluquería 01-21 10:00-11:00"),
-        ("Agenda una cita con Ana mañana de cuatro a seis de la tarde", "Cita con Ana 01-16 16:00-18:00"),
-        ("Apunta cumpleaños de Luis en la agenda el 3 de febrero", "Cumpleaños de Luis 02-03 +1"),
-    ],
-}
 
 
 async def test_adding(diary, subtests):
@@ -210,42 +102,6 @@ async def test_adding(diary, subtests):
     answer, came, _ = await diary.talk("schedule squash on Friday at 8 pm")
     assert answer.speech == "Squash is already in Family on Friday at 8:00 PM."
     assert (await diary.listing()).count("Squash 01-17 20:00-21:00") == 1
-
-
-CHANGES = {
-    "en": [
-        ("move the dentist to Friday at four", "01-17 16:00-16:30"),
-        ("reschedule tomorrow's dentist appointment for Monday", "01-20 09:00-09:30"),
-        ("move my appointment at nine tomorrow to eleven", "01-16 11:00-11:30"),
-        ("move the dentist from Thursday to Saturday", "01-18 09:00-09:30"),
-        ("push the dentist back by an hour", "01-16 10:00-10:30"),
-        ("bring the dentist forward 15 minutes", "01-16 08:45-09:15"),
-        ("cancel lunch with Sam", None),
-        ("take lunch with Sam off my calendar", None),
-        ("delete my 12:30 appointment on Friday", None),
-    ],
-    "de": [
-        ("Verschiebe den Zahnarzttermin auf Freitag um vier", "01-17 16:00-16:30"),
-        ("Kannst du den Zahnarzt um eine Stunde verschieben?", "01-16 10:00-10:30"),
-        ("Sag das Mittagessen mit Sam am Freitag ab", None),
-    ],
-    "nl": [
-        ("Verzet de tandarts naar vrijdag om vier uur", "01-17 16:00-16:30"),
-        ("Verplaats de tandarts een uur later", "01-16 10:00-10:30"),
-        ("Zeg de lunch met Sam af", None),
-        ("Haal lunch met Sam uit mijn agenda", None),
-    ],
-    "fr": [
-        ("Déplace le dentiste à vendredi à seize heures", "01-17 16:00-16:30"),
-        ("Avance mon rendez-vous chez le dentiste d'une heure", "01-16 08:00-08:30"),
-        ("Annule le déjeuner avec Sam", None),
-    ],
-    "es": [
-        ("Mueve el dentista de mañana al viernes a las cuatro", "01-17 16:00-16:30"),
-        ("Retrasa la cita del dentista media hora", "01-16 09:30-10:00"),
-        ("Cancela la comida con Sam", None),
-    ],
-}
 
 
 async def test_moving_and_deleting(diary, subtests):
@@ -293,52 +149,6 @@ async def test_only_one_unmistakable_event_is_touched(diary):
         "Choir 01-28 19:30-20:30",
         "Choir 02-11 19:30-20:30",
     ]
-
-
-NO_CHANGE = {
-    "en": [
-        ("schedule a haircut today at 9 am", "already passed"),
-        ("schedule a haircut on February 30th at ten", "no such time"),
-        ("schedule a haircut on March 9th at 2:30 am", "clocks go forward"),
-        ("schedule squash on Friday at seven", "AM or PM"),
-        ("schedule squash on Friday from 3 pm to 2 pm", "end before it starts"),
-        ("schedule squash on Friday", "At what time"),
-        ("move the dentist to yesterday", ""),
-        ("move the dentist to today", "already passed"),
-        ("cancel the dentist on Friday", "can't find dentist"),
-        ("add squash to the gym calendar on Friday at three", "can't find gym"),
-        ("don't cancel the dentist", ""),
-        ("cancel the dentist?", ""),
-        ("did you cancel the dentist", ""),
-        ("Sam said cancel lunch with Sam", ""),
-        ("cancel the dentist if it snows", ""),
-        ("cancel all my appointments tomorrow", ""),
-        ("cancel the dentist and lunch with Sam", ""),
-        ("I have a meeting tomorrow at three", ""),
-        ("move the dentist to next week", ""),
-        ("move the dentist to next month", ""),
-        ("move the dentist an hour", ""),
-        ("schedule squash next week at three", ""),
-        ("schedule squash at three on the last Friday in June", ""),
-        ("schedule squash a week on Friday at four", ""),
-        ("schedule squash on Easter Monday at four", ""),
-        ("schedule squash tomorrow 10-11 am", ""),
-        ("schedule dinner for two on Friday", ""),
-        ("schedule the vacuum for tomorrow at ten", ""),
-        ("put the meeting at three", ""),
-        ("book a table for Friday at one", ""),
-        ("add dentist appointment to the shopping list", ""),
-        ("remind me to cancel the dentist tomorrow at three", ""),
-    ],
-    "de": [
-        ("Sag den Zahnarzt nicht ab", ""),
-        ("Sag mir den Zahnarzt", ""),
-        ("Ich muss morgen um 10 Yoga eintragen", ""),
-    ],
-    "nl": [("Moet ik de tandarts afzeggen", ""), ("Bel de tandarts", ""), ("Annuleer de tandarts niet", "")],
-    "fr": [("N'annule pas le dentiste", ""), ("Ajoute yoga à mon agenda le 20 à 10h", "")],
-    "es": [("No canceles el dentista", ""), ("¿Cancela el dentista?", "")],
-}
 
 
 async def test_what_is_unclear_or_impossible_stores_nothing(diary, subtests):
@@ -466,7 +276,7 @@ async def test_reminders_are_mentioned_once_each(diary, couple):
     await world.hub.restart(
         {"calendars.users": users, "calendars.entities": {"calendar.family": {"is_universal": True}}}
     )
-    assert await eventually(lambda: mentioned(user=ann)) == "Therapy today at 3:00 PM."
+    assert await mentioned(user=ann) == "Therapy today at 3:00 PM."
     assert [await mentioned(user=ann), await mentioned(user=bob), await mentioned(room="kitchen")] == ["", "", ""]
 
     world.hub.move_to(at(15, "14:10"))
@@ -474,7 +284,7 @@ async def test_reminders_are_mentioned_once_each(diary, couple):
     assert (asked.listens, "By the way" in asked.speech) == (True, False)
     assert await mentioned(user=ann) == "Therapy today at 3:00 PM and Dentist tomorrow at 9:00 AM."
     await world.hub.restart()
-    assert await eventually(lambda: mentioned(room="kitchen")) == "Dentist tomorrow at 9:00 AM."
+    assert await mentioned(room="kitchen") == "Dentist tomorrow at 9:00 AM."
     assert await mentioned(user=ann) == ""
 
     world.hub.move_to(at(15, "14:50"))

@@ -58,9 +58,8 @@ class CalendarReminders:
         link.observe(self._notice)
         while True:
             self._stale.clear()
-            if link.index is not None:
-                with suppress(HomeUnreachableError):
-                    await self._fetch(await link.enter(Speaker(None, "calendar-reminders")))
+            with suppress(HomeUnreachableError):
+                await self._fetch(await link.enter(Speaker(None, "calendar-reminders")))
             with suppress(TimeoutError):
                 async with asyncio.timeout(REFRESH_S):
                     await self._stale.wait()
@@ -71,11 +70,13 @@ class CalendarReminders:
     async def mention(self, situation: Situation, home: Home) -> Mention | None:
         if not self._watched:
             return None
-        if not self._due(situation):
-            if abs(self._clock() - self._fetched_at) > STALE_S:
-                self.refresh_soon()
+        age_s = abs(self._clock() - self._fetched_at)
+        if age_s > STALE_S:
+            self.refresh_soon()
+        # Events are far too old only just after a start, or a jump of the clock.
+        if age_s < 2 * REFRESH_S and not self._due(situation):
             return None
-        # The event may have been moved or deleted since it was fetched.
+        # An event may have been moved or deleted since it was fetched.
         with suppress(TimeoutError):
             async with asyncio.timeout(CHECK_TIMEOUT_S):
                 await self._fetch(home)

@@ -25,7 +25,8 @@ _WORKING_HOURS = range(9 * 60, 18 * 60)
 
 def may_be_about_events(stretch: Stretch, clues: Clues) -> bool:
     table, said = clues.situation.language.vocabulary.times.tables[TABLE], clues.sentence.words
-    tags = {tag for at in stretch.span for _, found in table.at(said, at) for tag in found}
+    # A bare "when" opens too many other sentences.
+    tags = {tag for at in stretch.span for _, found in table.at(said, at) if "ask" not in found for tag in found}
     return bool(tags & _TELLING or (stretch.mood is Mood.LATER and tags & _WITH_A_TIME))
 
 

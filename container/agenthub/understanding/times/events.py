@@ -7,7 +7,7 @@ from agenthub.core.plan import Selector, Step
 from agenthub.core.results import Outcome
 from agenthub.understanding.parser import NotUnderstood, Parsed
 from agenthub.understanding.times.calendars.changes import VERB_TAGS, Reading, changes
-from agenthub.understanding.times.calendars.layout import TABLE, without_genitives
+from agenthub.understanding.times.calendars.layout import TABLE, stem_before, without_genitives
 from agenthub.understanding.times.calendars.questions import QUESTION_TAGS, questions
 from agenthub.understanding.times.household import schedule_sentence
 from agenthub.understanding.times.speech import Speech
@@ -31,12 +31,16 @@ def calendar_sentence(speech: Speech) -> Parsed | None:
 
 
 def _readings(speech: Speech) -> Iterator[Reading]:
+    """Most sentences have none of the words that a reading needs, and are not taken apart."""
     table, said = speech.vocabulary.times.tables[TABLE], speech.words
     tags = {tag for at in range(len(said)) for _, found in table.at(said, at) for tag in found}
-    if not tags.isdisjoint(VERB_TAGS):
+    has_a_noun = tags & {"noun", "calendar"} or any(
+        stem_before(word, speech, "noun", "calendar") for word in said if not table[(word,)]
+    )
+    if not tags.isdisjoint(VERB_TAGS) and (has_a_noun or any(tag.endswith(("_sure", "_split")) for tag in tags)):
         yield from changes(without_genitives(speech))
     last = speech.recent.step
-    if not tags.isdisjoint((*QUESTION_TAGS, "ask")) or (last and last.action == "calendar.read"):
+    if has_a_noun or not tags.isdisjoint(QUESTION_TAGS) or (last and last.action == "calendar.read"):
         yield from questions(without_genitives(speech))
 
 

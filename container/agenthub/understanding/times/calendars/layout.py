@@ -13,6 +13,7 @@ from agenthub.understanding.times.speech import Speech, Tagged
 TABLE = "events"
 LONGEST_CALENDAR_NAME_WORDS = 3
 LONGEST_ENDING = 2
+SHORTEST_STEM, SHORTEST_HEAD = 3, 6
 _TAKEN = "·"
 _GENITIVE = re.compile(r"(\w+)['’]s\b")
 _DASHED = re.compile(r"\d\s*[-–]\s*\d")
@@ -27,6 +28,13 @@ def without_genitives(speech: Speech) -> Speech:
 
     text = _GENITIVE.sub(bare, speech.text)
     return speech if text == speech.text else replace(speech, text=text)
+
+
+def stem_before(word: str, speech: Speech, *wanted: str) -> str | None:
+    """Give the start of a compound such as "Familienkalender", if its end has one of the tags."""
+    table = speech.vocabulary.times.tables[TABLE]
+    cuts = range(SHORTEST_STEM, len(word) - SHORTEST_HEAD + 1)
+    return next((word[:at] for at in cuts if any(not tags.isdisjoint(wanted) for tags in table[(word[at:],)])), None)
 
 
 @dataclass(frozen=True)
@@ -57,16 +65,11 @@ class Layout:
         """Take "to my work calendar"."""
         phrases = self.phrases()
         for at, noun in enumerate(phrases):
-            stem = None if noun.tags else self._before_its_ending(self.speech.words[noun.start])
+            stem = None if noun.tags else stem_before(self.speech.words[noun.start], self.speech, "calendar")
             if "calendar" in noun.tags or stem:
                 before = _touching(phrases[:at][::-1], noun)
                 return self._around(noun, before, _touching(phrases[at + 1 :], noun), stem)
         return self
-
-    def _before_its_ending(self, word: str) -> str | None:
-        table = self.speech.vocabulary.times.tables[TABLE]
-        cuts = (at for at in range(3, len(word) - 4) if any("calendar" in tags for tags in table[(word[at:],)]))
-        return next((word[:at] for at in cuts), None)
 
     def _around(self, noun: Tagged, before: list[Tagged], after: list[Tagged], stem: str | None) -> "Layout":
         said, start, end, tags = self.speech.words, noun.start, noun.end, {"calendar"}
@@ -104,7 +107,7 @@ class Layout:
         situation, vocabulary = self.speech.situation, self.speech.vocabulary
 
         def fits(own: Words) -> bool:
-            bare = [self._before_its_ending(word) or word for word in own if not vocabulary.kinds[(word,)]]
+            bare = [stem_before(one, self.speech, "calendar") or one for one in own if not vocabulary.kinds[(one,)]]
             return len(bare) == len(name) and all(
                 said.startswith(word) and len(said) - len(word) <= LONGEST_ENDING * (len(word) > 3) + said.endswith("s")
                 for said, word in zip(name, bare, strict=True)

@@ -12,7 +12,7 @@ from agenthub.understanding.times.calendars.titles import title_in
 from agenthub.understanding.times.spans import Sort
 from agenthub.understanding.times.speech import Speech
 
-QUESTION_TAGS = ("read", "on", "free", "busy", "when", "whether", "noun", "calendar")
+QUESTION_TAGS = ("read", "on", "free", "busy", "when", "whether")
 _STRETCHES = ("this_week", "weekend", "next_weekend", "this_month", "next_month")
 _IDLE = frozenset(
     {"glue", "request", "article", "link", "ask", "noun", "next", "first", "idle", "when", "whether", "past", "of"}

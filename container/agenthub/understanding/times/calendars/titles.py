@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from agenthub.core.text import words
-from agenthub.understanding.times.calendars.layout import TABLE, Layout
+from agenthub.understanding.times.calendars.layout import Layout, stem_before
 from agenthub.understanding.times.spans import Span
 from agenthub.understanding.times.speech import Speech, Tagged
 
@@ -30,15 +30,11 @@ class Title:
     def has_a_noun(self) -> bool:
         """It says "appointment" or the like, and not only as in "the notes for the meeting"."""
         for phrase in self.phrases:
-            if "noun" in phrase.tags or self._ends_in_a_noun(phrase):
+            if "noun" in phrase.tags or stem_before(self.speech.words[phrase.start], self.speech, "noun"):
                 return True
             if phrase.tags & {"link", "with", "article"}:
                 break
         return False
-
-    def _ends_in_a_noun(self, phrase: Tagged) -> bool:
-        word, table = self.speech.words[phrase.start], self.speech.vocabulary.times.tables[TABLE]
-        return any("noun" in tags for at in range(3, len(word) - 4) for tags in table[(word[at:],)])
 
     @property
     def is_for_something_else(self) -> bool:
