@@ -88,6 +88,7 @@ async def test_adding(diary, subtests):
     await diary.fill()
     for *sentences, event in [
         ("add an appointment", "Friday at three", "Optician", "Optician 01-17 15:00-16:00"),
+        ("add an event on Friday at two", "Meeting", "Meeting 01-17 14:00-15:00"),
         ("schedule squash on Friday at eight", "pm", "Squash 01-17 20:00-21:00"),
         ("put the fair in my calendar on Sunday", "all day", "Fair 01-19 +1"),
     ]:
@@ -232,6 +233,8 @@ async def test_a_private_calendar_is_its_owners_alone(diary, couple, subtests):
     world, (ann, bob, users) = diary.world, couple
     answer, came, _ = await diary.talk("schedule squash tomorrow at three", "family")
     assert came == ["Squash 01-16 15:00-16:00"], answer.speech
+    assert not (await world.say("no, the Bob calendar", after=answer)).speech.startswith(("Added", "Something went"))
+    assert (await diary.talk("add an event to the family calendar tomorrow at four", "what?"))[1] == []
     users["Bob"]["device_ids"] = [world.home.simulated.devices["bedroom"]]
     await world.hub.restart({"calendars.users": users})
     today = "what's on my calendar today"

@@ -16,6 +16,8 @@ from agenthub.understanding.mentions import Mention
 
 OTHER_DIAL_COST = 1.0
 OTHER_WISH_COST = 7.0
+_NEVER_REPEATED = ("calendar.add", "calendar.move", "calendar.delete")
+"""They cannot be undone, so "no, the work calendar" would change two calendars."""
 _NUDGES = meaning("up down little much max min fully")
 
 
@@ -46,7 +48,7 @@ class Context:
     def repeated(self, clause: Clause) -> list[Intent]:
         """Give what a clause with no verb of its own takes over: "and the bedroom", "a bit more"."""
         step = self.step
-        if step is None or step.target is None:
+        if step is None or step.target is None or step.action in _NEVER_REPEATED:
             return []
         if not clause.says_what_to_do:
             may_repeat = (self.elliptical or clause.phrase.other) and clause.phrase != Phrase() and not clause.verb_like

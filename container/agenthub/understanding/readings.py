@@ -202,7 +202,7 @@ def _guessed(referent: Selector) -> Selector:
 
 def _rank(reading: Reading) -> tuple[float, int]:
     """At equal cost, asking beats acting, and acting beats refusing."""
-    return reading.cost, (Ambiguous, Ready, Refused).index(type(reading.prepared))
+    return reading.cost, [isinstance(reading.prepared, kind) for kind in (Ambiguous, Ready, Refused)].index(True)
 
 
 def _exception_rank(reading: Reading) -> tuple[bool, float]:

@@ -67,8 +67,12 @@ def _text(speech: Speech, pause: Pause) -> dict[str, Any] | None:
     """A command is not taken for the text, though it may be meant as one: "turn off the oven" needs its "to"."""
     if pause.step.action == SEND:
         return {**pause.step.args, "text": message_answer(speech)}
+    if speech.ends_in_a_question_mark:
+        return None
     about = speech.phrase_at(REMINDERS, 0, "about")
-    if not about and isinstance(plan := speech.plainly, tuple) and not plan[0].action.startswith("list."):
+    # Alone, "meeting" would be a question about the calendar.
+    harmless = ("list.", "calendar.read") if len(speech.words) == 1 else ("list.",)
+    if not about and isinstance(plan := speech.plainly, tuple) and not plan[0].action.startswith(harmless):
         return None
     text = speech.only(about.end if about else 0, len(speech.words)).text.strip(" .,!?")
     return {**pause.step.args, "text": text} if text else None

@@ -54,12 +54,11 @@ def _agenda(speech: Speech) -> Iterator[Reading]:
 def _asks(tags: frozenset[str], speech: Speech, *, has_a_time: bool) -> bool:
     if "when" in tags and "noun" in tags and tags.isdisjoint({"next", "first", "many"}):
         return False
-    if tags & {"noun", "calendar"}:
-        # "The meeting is tomorrow" only tells.
-        return bool(tags & {"ask", "read", "on", "when", "whether", "busy", "free"}) or tags.isdisjoint(
-            {"idle", "past"}
-        )
     follows_up = speech.recent.step is not None and speech.recent.step.action == "calendar.read"
+    if tags & {"noun", "calendar"}:
+        # "The meeting is tomorrow" only tells, and "and the work calendar" keeps the day of the last question.
+        is_a_heading = tags.isdisjoint({"idle", "past"}) and (has_a_time or "next" in tags or not follows_up)
+        return is_a_heading or not tags.isdisjoint({"ask", *QUESTION_TAGS})
     if tags & {"free", "busy"}:
         # In German and Dutch, one word stands for the question.
         return has_a_time or len(speech.words) > 2
