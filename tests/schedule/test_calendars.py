@@ -68,7 +68,7 @@ async def diary(world, tmp_path):
     return diary
 
 
-async def test_questions(diary, subtests):
+async def check_questions(diary, subtests):
     for language, cases in QUESTIONS.items():
         await diary.fill(language)
         await diary.calendar.add("Fair", date(2031, 1, 18))
@@ -78,7 +78,7 @@ async def test_questions(diary, subtests):
                 assert speech == expected if language == "en" else expected in speech
 
 
-async def test_adding(diary, subtests):
+async def check_adding(diary, subtests):
     for language, cases in ADDITIONS.items():
         await diary.fill(language)
         for sentence, event in cases:
@@ -105,7 +105,7 @@ async def test_adding(diary, subtests):
     assert (await diary.listing()).count("Squash 01-17 20:00-21:00") == 1
 
 
-async def test_moving_and_deleting(diary, subtests):
+async def check_moving_and_deleting(diary, subtests):
     for language, cases in CHANGES.items():
         dentist, lunch = TITLES[language]
         for sentence, moved in cases:
@@ -121,6 +121,24 @@ async def test_moving_and_deleting(diary, subtests):
     assert (dentist.location, dentist.description) == ("High Street", "Bring card")
     undone = await diary.world.say("undo that", after=answer)
     assert "can't undo" in undone.speech
+
+
+async def check_that_what_is_unclear_or_impossible_stores_nothing(diary, subtests):
+    for language, cases in NO_CHANGE.items():
+        await diary.fill(language)
+        for sentence, reply in cases:
+            with subtests.test(sentence):
+                answer, came, went = await diary.talk(sentence, language=language)
+                assert (came, went) == ([], [])
+                assert reply in answer.speech
+
+
+async def test_sentences_in_five_languages(diary, subtests):
+    """They share one hub, because loading the languages takes longer than the checks."""
+    await check_questions(diary, subtests)
+    await check_adding(diary, subtests)
+    await check_moving_and_deleting(diary, subtests)
+    await check_that_what_is_unclear_or_impossible_stores_nothing(diary, subtests)
 
 
 async def test_only_one_unmistakable_event_is_touched(diary):
@@ -150,16 +168,6 @@ async def test_only_one_unmistakable_event_is_touched(diary):
         "Choir 01-28 19:30-20:30",
         "Choir 02-11 19:30-20:30",
     ]
-
-
-async def test_what_is_unclear_or_impossible_stores_nothing(diary, subtests):
-    for language, cases in NO_CHANGE.items():
-        await diary.fill(language)
-        for sentence, reply in cases:
-            with subtests.test(sentence):
-                answer, came, went = await diary.talk(sentence, language=language)
-                assert (came, went) == ([], [])
-                assert reply in answer.speech
 
 
 async def test_both_changes_of_the_clocks(diary):
