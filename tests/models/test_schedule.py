@@ -27,12 +27,20 @@ async def test_one_call_is_enough_and_none_is_cached(thinking, model, subtests):
     watch = call("watch_start", devices=["cover.garage"], state="open")
     for text, made, speech in (
         ("the eggs need seven minutes", call("timer_start", seconds=420, name=None), "Timer set for 7 minutes."),
-        ("I have to be up at six tomorrow", call("alarm_clock_set", time="06:00", day=1), "Your alarm will ring tomorrow at 6:00 AM."),
-        ("nag me at 5 pm about the rent", call("reminder_set", time="17:00", text="rent"), "I'll remind you today at 5:00 PM: rent."),
+        (
+            "I have to be up at six tomorrow",
+            call("alarm_clock_set", time="06:00", day=1),
+            "Your alarm will ring tomorrow at 6:00 AM.",
+        ),
+        (
+            "nag me at 5 pm about the rent",
+            call("reminder_set", time="17:00", text="rent"),
+            "I'll remind you today at 5:00 PM: rent.",
+        ),
         ("switch the desk lamp on in ten minutes", lamp(start_in_seconds=600), "I'll turn on Desk Lamp in 10 minutes."),
         ("turn on the desk lamp at 7 pm", lamp(start_time="19:00"), "I'll turn on Desk Lamp today at 7:00 PM."),
         ("tell me when the garage door opens", watch, "I'll tell you when Garage Door is open."),
-    ):  # fmt: skip
+    ):
         for attempt in ("first", "again"):
             with subtests.test(f"{text}, {attempt}"):
                 model.requests.clear()

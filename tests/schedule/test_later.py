@@ -74,19 +74,21 @@ async def test_targets_are_checked_when_asked_and_again_when_due(house, hass):
 
 async def test_a_temporary_change_ends_unless_somebody_changed_it(house, subtests):
     world = house.world
-    for sentences, meanwhile, entity_id, attribute, at_the_end in (
-        (["turn on the box fan for an hour"], [], "switch.bedroom_fan", "state", "off"),
-        (["turn on the box fan for an hour"], [{}, {"state": "on"}], "switch.bedroom_fan", "state", "on"),
-        (["turn on the box fan until 3 pm"], [{"available": False}, {"state": "on"}], "switch.bedroom_fan", "state", "off"),
-        (["leave the floor lamp on for an hour"], [], "light.floor_lamp", "state", "off"),
-        (["turn off the floor lamp for an hour"], [], "light.floor_lamp", "brightness", 128),
-        (["turn off the desk lamp for an hour"], [], "light.desk", "state", "off"),
-        (["set the daikin to 25 for an hour"], [], "climate.bedroom", "temperature", 22),
-        (["set the daikin to 25 for an hour"], [{"state": "cool", "temperature": 19}], "climate.bedroom", "temperature", 19),
-        (["set the daikin to 25 for 30 minutes", "set the daikin to 27 for an hour"], [], "climate.bedroom", "temperature", 22),
-        (["turn on the box fan for an hour", "cancel the box fan timer"], [], "switch.bedroom_fan", "state", "on"),
-        (["turn on the box fan for an hour", "undo"], [{"state": "on"}], "switch.bedroom_fan", "state", "on"),
-    ):  # fmt: skip
+    fan, lamp, daikin = ("switch.bedroom_fan", "state"), "light.floor_lamp", ("climate.bedroom", "temperature")
+    for sentences, meanwhile, (entity_id, attribute), at_the_end in (
+        (["turn on the box fan for an hour"], [], fan, "off"),
+        (["turn on the box fan for an hour"], [{}, {"state": "on"}], fan, "on"),
+        (["turn on the box fan until 3 pm"], [{"available": False}, {"state": "on"}], fan, "off"),
+        (["leave the floor lamp on for an hour"], [], (lamp, "state"), "off"),
+        (["turn off the floor lamp for an hour"], [], (lamp, "brightness"), 128),
+        (["turn off the desk lamp for an hour"], [], ("light.desk", "state"), "off"),
+        (["set the daikin to 25 for an hour"], [], daikin, 22),
+        (["set the daikin to 25 for an hour"], [{"temperature": 19}], daikin, 19),
+        (["set the daikin to 25 for 30 minutes", "set the daikin to 27 for an hour"], [], daikin, 22),
+        (["turn on the box fan for 30 minutes", "turn off the box fan for an hour"], [], fan, "off"),
+        (["turn on the box fan for an hour", "cancel the box fan timer"], [], fan, "on"),
+        (["turn on the box fan for an hour", "undo"], [{"state": "on"}], fan, "on"),
+    ):
         with subtests.test(f"{sentences} {meanwhile}"):
             await cancel_everything(world)
             world.reset()

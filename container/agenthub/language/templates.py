@@ -73,7 +73,7 @@ class Templates:
 def _match(result: hassil.RecognizeResult) -> Match:
     slots = {key: slot for key, slot in result.entities.items() if slot.value != _HERE}
     free = [slot for slot in result.entities_list if slot.is_wildcard]
-    named = len(slots["name"].text) if "name" in slots else 0
+    named = len(slots["name"].text) if "name" in slots and not slots["name"].is_wildcard else 0
     return Match(
         intent=result.intent.name,
         response=result.response or "default",

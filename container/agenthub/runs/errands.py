@@ -62,7 +62,7 @@ async def run_errand(errand: Errand, turns: Turns) -> Result:
     return result
 
 
-def _leave(errand: Errand, run: Run) -> Pause | Refused:
+def _leave(errand: Errand, run: Run) -> Pause | Refused | None:
     """What was approved when it was asked for is approved now. What has become risky since is not."""
     proposal = run.registry.propose(errand.step, run.situation)
     ready, say = proposal.prepared, run.situation.language.replies.say
@@ -71,6 +71,8 @@ def _leave(errand: Errand, run: Run) -> Pause | Refused:
     unasked = isinstance(ready, Ready) and ready.hazard is Hazard.RISKY and not errand.approved
     if not isinstance(ready, Ready) or ready.needs_code or (unasked and run.situation.config.risk.confirm != "never"):
         return Refused(say("schedule.unconfirmed"), outcome=Outcome.FAILED)
+    if ready.hazard is Hazard.NONE:
+        return None
     return Pause(
         kind=PauseKind.APPROVAL,
         position=0,

@@ -23,7 +23,7 @@ from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.moods import VERBS, Mood
 from agenthub.understanding.routing.routes import Hints, Route, Router
-from agenthub.understanding.routing.timing import is_for_later
+from agenthub.understanding.routing.timing import WATCH, is_for_later
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -338,4 +338,6 @@ class Loop:
         )
 
     def _owes_an_answer(self) -> bool:
-        return not self.talked and any(self.clues.stretches[at].mood is Mood.ASKS for at in self._own_stretches())
+        """A request like "tell me when it opens" has the form of a question, and a watch answers it."""
+        asks = any(self.clues.stretches[at].mood is Mood.ASKS for at in self._own_stretches())
+        return asks and not self.talked and all(one.step.action != WATCH for one in self.performed)

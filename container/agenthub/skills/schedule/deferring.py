@@ -117,31 +117,46 @@ class DeferAction(Action[Defer]):
     ) -> Result:
         """The end is stored before the start, so that no crash can leave a heater on."""
         assert request.end
+        # A second temporary change ends in what was there before the first.
         leaves = [one for one in _leaves(ready, situation) if facets(one)]
-        planned = [Change(entity_id=one.id, before=facets(one), settled=False) for one in leaves]
+        earlier = self._reverts([one.id for one in leaves])
+        first = {change.entity_id: change.before for item in earlier for change in item.changes}
+        planned = [Change(entity_id=one.id, before=first.get(one.id, facets(one)), settled=False) for one in leaves]
         revert = new_item(Kind.REVERT, situation).set_for(end, request.end).but(changes=tuple(planned))
         await self.schedule.add(revert)
         inner = self._inner(request, situation)
         result: Result = await inner.action.perform(inner.request, ready, situation, home, None)
-        changes = {one.entity_id: one for one in (*_kept_going(result, situation), *result.changes) if one.before}
-        earlier = {item.id: item for key in changes for item in self.schedule.following(key)}
-        others = [item for item in earlier.values() if item.kind is Kind.REVERT and item.id != revert.id]
-        final = revert.but(changes=_merged(changes, others))
-        rests = [
-            item.but(changes=tuple(one for one in item.changes if one.entity_id not in changes)) for item in others
-        ]
-        stored = filter(None, [self.schedule.get(revert.id)])
-        edit = Edit(speech="", old=[*stored, *others], new=[item for item in (final, *rests) if item.changes])
-        done = await apply(edit, self.schedule, situation)
+        changes = {
+            one.entity_id: one.model_copy(update={"before": first.get(one.entity_id, one.before)})
+            for one in (*_kept_going(result, situation), *result.changes)
+            if one.before
+        }
+        revert = revert.but(changes=tuple(changes.values()))
+        while (done := await apply(self._taking_over(revert), self.schedule, situation)).failed:
+            pass
         key = "revert" if result.changes else "ends"
-        ending = situation.language.replies.say(f"schedule.set.{key}", when=say_due(final, situation))
+        ending = situation.language.replies.say(f"schedule.set.{key}", when=say_due(revert, situation))
         return result.model_copy(
             update={
-                "speech": f"{result.speech} {ending}" if final.changes else result.speech,
+                "speech": f"{result.speech} {ending}" if changes else result.speech,
                 "scheduled": done.scheduled,
                 "unscheduled": tuple(one for one in done.unscheduled if one["id"] != revert.id),
             }
         )
+
+    def _reverts(self, entity_ids: Sequence[str]) -> list[Item]:
+        following = (item for key in entity_ids for item in self.schedule.following(key))
+        return list({item.id: item for item in following if item.kind is Kind.REVERT}.values())
+
+    def _taking_over(self, revert: Item) -> Edit:
+        """Put a revert in place of its first draft, and take its devices out of all others."""
+        others = [item for item in self._reverts(revert.entity_ids) if item.id != revert.id]
+        rests = [
+            item.but(changes=tuple(one for one in item.changes if one.entity_id not in revert.entity_ids))
+            for item in others
+        ]
+        draft = filter(None, [self.schedule.get(revert.id)])
+        return Edit(speech="", old=[*draft, *others], new=[item for item in (revert, *rests) if item.changes])
 
 
 def _times(request: Defer, situation: Situation) -> tuple[datetime, datetime] | Refused:
@@ -176,9 +191,3 @@ def _kept_going(result: Result, situation: Situation) -> list[Change]:
         if target.status is Status.ALREADY and target.deed in _AT_REST
         for one in _leaves(Ready(targets=tuple(situation.index.entities([target.entity_id]))), situation)
     ]
-
-
-def _merged(changes: dict[str, Change], earlier: Sequence[Item]) -> tuple[Change, ...]:
-    """A second temporary change ends in what was there before the first."""
-    first = {change.entity_id: change.before for item in earlier for change in item.changes}
-    return tuple(one.model_copy(update={"before": first.get(key, one.before)}) for key, one in changes.items())
