@@ -74,6 +74,7 @@ async def test_an_alarm_can_bring_the_briefing(house):
     told = await house.hears()
     assert told.startswith("This is your alarm. It's 7:00 AM. ")
     assert "Thursday" in told
+    assert house.channels.notifications == ["This is your alarm. It's 7:00 AM."]
 
 
 async def test_what_is_stopped_while_the_satellite_is_busy_is_not_announced(house):

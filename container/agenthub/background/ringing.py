@@ -46,7 +46,10 @@ class Ringer:
         is_late = situation.clock() - (item.due or 0) > LATE_S
         if (item.rings and is_late) or (item.kind is Kind.TIMER and await self.native.ring(item)):
             await self._rest(item, situation, again=False)
-        elif told := await self._tell(item, await self._words(item, situation, home, is_late=is_late)):
+            return
+        text = _words(item, situation, is_late=is_late)
+        briefing = await self._briefing(text, situation, home) if item.briefing and not is_late else ""
+        if told := await self._tell(item, text, briefing):
             again = item.kind is Kind.ALARM and told is Told.ALOUD and not (is_late or item.briefing)
             await self._rest(item, situation, again=again and item.rings + 1 < situation.config.schedule.alarm_rings)
 
@@ -64,25 +67,14 @@ class Ringer:
             [item], [item.but(phase=phase, due=situation.clock() + wait_s, rings=item.rings + 1)]
         )
 
-    async def _words(self, item: Item, situation: Situation, home: Home, *, is_late: bool) -> str:
-        key = f"named_{item.kind}" if item.name and item.kind is not Kind.REMINDER else item.kind
-        text = situation.language.replies.say(
-            f"schedule.rings.{key}",
-            name=item.name,
-            length=say_length(item.total_s or 0, situation),
-            time=say_time(now_at_home(situation), situation),
-        )
-        if is_late:
-            return f"{text} {_lateness(item.came_due or 0, situation)}"
-        if item.briefing:
-            briefing = await run_errand(Errand(step=_BRIEFING, text=text, situation=situation, home=home), self.turns)
-            return text if briefing.failed else f"{text} {briefing.speech}"
-        return text
+    async def _briefing(self, text: str, situation: Situation, home: Home) -> str:
+        briefing = await run_errand(Errand(step=_BRIEFING, text=text, situation=situation, home=home), self.turns)
+        return "" if briefing.failed else briefing.speech
 
-    async def _tell(self, item: Item, text: str) -> Told | None:
+    async def _tell(self, item: Item, text: str, briefing: str = "") -> Told | None:
         # What is urgent is also posted for all users to read, and a reminder's words may be private.
         urgent = item.kind in (Kind.TIMER, Kind.ALARM)
-        task = asyncio.create_task(self.courier.tell(text, item.origin, tag=item.id, urgent=urgent))
+        task = asyncio.create_task(self.courier.tell(text, item.origin, tag=item.id, urgent=urgent, private=briefing))
         self._telling[task] = item
         try:
             self._hush()
@@ -97,6 +89,17 @@ class Ringer:
         for task, item in self._telling.items():
             if self.schedule.get(item.id) is None:
                 task.cancel()
+
+
+def _words(item: Item, situation: Situation, *, is_late: bool) -> str:
+    key = f"named_{item.kind}" if item.name and item.kind is not Kind.REMINDER else item.kind
+    text = situation.language.replies.say(
+        f"schedule.rings.{key}",
+        name=item.name,
+        length=say_length(item.total_s or 0, situation),
+        time=say_time(now_at_home(situation), situation),
+    )
+    return f"{text} {_lateness(item.came_due or 0, situation)}" if is_late else text
 
 
 def _lateness(due: float, situation: Situation) -> str:

@@ -27,11 +27,13 @@ class Courier:
         self._link = link
         self._config = config.delivery
 
-    async def tell(self, text: str, origin: Origin, *, tag: str, urgent: bool = False) -> Told | None:
+    async def tell(
+        self, text: str, origin: Origin, *, tag: str, urgent: bool = False, private: str = ""
+    ) -> Told | None:
         """Give None if no channel took it. A notification replaces an earlier one with the same tag.
 
         What is `urgent`, as a timer is, wakes a phone. Home Assistant hides the failure of such a push, so a copy is
-        posted even if it is one user's.
+        posted even if it is one user's. What is `private` follows the text, except in copies that all can read.
         """
         told = None
         # Entering cuts the link's backoff short, which is for turns to do.
@@ -39,11 +41,11 @@ class Courier:
             return None
         with suppress(HomeUnreachableError):
             home = await self._link.enter(Speaker(None, tag))
-            if await self._speak(home, text, origin):
+            if await self._speak(home, f"{text} {private}".strip(), origin):
                 told = Told.ALOUD
             elif await _is_starting(home):
                 return None
-            if await self._write(home, text, origin, tag, urgent=urgent, heard=told is not None):
+            if await self._write(home, text, origin, tag, private=private, urgent=urgent, heard=told is not None):
                 told = told or Told.IN_WRITING
         return told
 
@@ -61,11 +63,13 @@ class Courier:
         posted = (profile.persistent_enabled or not (heard or pushed)) and await post(home, text, tag)
         return pushed or posted
 
-    async def _write(self, home: Home, text: str, origin: Origin, tag: str, *, urgent: bool, heard: bool) -> bool:
+    async def _write(
+        self, home: Home, text: str, origin: Origin, tag: str, *, private: str, urgent: bool, heard: bool
+    ) -> bool:
         if not origin.user_id:
             return await self.write_to_all(home, text, tag=tag, heard=heard, urgent=urgent)
         phones = [] if heard else Channels(home.index, self._config).phones_for(origin)
-        pushed = await _push(home, phones, text, tag if urgent else None)
+        pushed = await _push(home, phones, f"{text} {private}".strip(), tag if urgent else None)
         wants_copy = urgent and self._config.profile.persistent_enabled
         posted = (wants_copy or not (heard or pushed)) and await post(home, text, tag)
         return pushed or posted
