@@ -79,9 +79,10 @@ class Commander:
             changes = tuple(one for one in item.changes if one.entity_id in failed)
             again = item.but(changes=changes, due=now + REVERT_AGAIN_S, wall=None, came_due=came_due, rings=1)
             news = _revert_news(result, item, situation, goes_on=bool(changes))
-            await self.schedule.replace(
-                [item], [*([again] if changes else []), *([_notice(news, asked)] if news else [])]
-            )
+            new = [*([again] if changes else []), *([_notice(news, asked)] if news else [])]
+            # Seeing its devices change, the follower may have cut the item down meanwhile.
+            while not await self.schedule.replace(list(filter(None, [self.schedule.get(item.id)])), new):
+                pass
 
     @asynccontextmanager
     async def _at_home(self, item: Item) -> AsyncIterator[tuple[Home, Situation]]:

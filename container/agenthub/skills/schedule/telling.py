@@ -24,7 +24,7 @@ def say_due(item: Item, situation: Situation) -> str:
         if item.repeat.every == "minute" or item.repeat.interval > 1 or item.skips:
             return say("schedule.repeating_from", repeat=repeat, moment=moment)
         return say("moments.day_and_time", day=repeat, at=say_at(first, situation))
-    if item.wall or item.kind is Kind.ALARM or left > DAY_S:
+    if item.wall or item.kind is Kind.ALARM or not 0 < left <= DAY_S:
         return say_moment(item.due, situation)
     left = round(left / MINUTE_S) * MINUTE_S if left > 10 * MINUTE_S else left
     return say("moments.after", length=say_length(left, situation))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from agenthub.actions.definition import Ready, Refused
 from agenthub.core.plan import Detail, Plan, Step
 from agenthub.understanding.parser import NotUnderstood, Parsed
-from agenthub.understanding.times.later import sleep_timers, timed_command
+from agenthub.understanding.times.later import LATER, sleep_timers, timed_command
 from agenthub.understanding.times.reminders import reminder_step
 from agenthub.understanding.times.requests import NOUNS, TABLE, Request, last_set
 from agenthub.understanding.times.speech import Speech
@@ -24,7 +24,7 @@ def schedule_sentence(speech: Speech) -> Parsed | None:
         # "Remind me to buy milk", with no time, is for the shopping list.
         plain = speech.plainly if step.args.keys() == {"text"} else None
         return plain if isinstance(plain, tuple) else _first_that_works([step], speech)
-    if speech.find(TABLE, "pretext") and (timed := timed_command(speech)):
+    if speech.find(LATER, "pretext") and (timed := timed_command(speech)):
         return timed
     if speech.find(TABLE, "sleep") and (sleep := _first_that_works(sleep_timers(speech), speech)):
         return sleep

@@ -1,16 +1,18 @@
 """Reads a device command that has a time: the time is cut out, and the plain parser reads the rest."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from agenthub.core.plan import DEFER, Selector, Step
 from agenthub.core.text import words
 from agenthub.language.cues import meaning
 from agenthub.understanding.parser import NotUnderstood, Parsed
-from agenthub.understanding.times.requests import TABLE, Request
+from agenthub.understanding.times.requests import Request
 from agenthub.understanding.times.spans import Sort, Span, when_of
 from agenthub.understanding.times.speech import Speech
 
+LATER = "later"
 _UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _TIMELESS = ("list.", "name.", "memory.", "turn.")
 
@@ -19,14 +21,8 @@ def timed_command(speech: Speech) -> Parsed | None:
     spans = command_spans(speech)
     if not spans or (times := times_of(spans)) is None:
         return None
-    cut = {at for span in spans for at in span.positions}
-    for tag in ("pretext", *(["keep"] if "end" in times else [])):
-        phrase = speech.find(TABLE, tag)
-        if phrase and (before := speech.only(0, phrase.start).without(cut & {*range(phrase.start)})).is_idle(
-            0, len(before.words)
-        ):
-            cut.update(range(phrase.start, phrase.end))
-    plan = speech.without(cut).plainly
+    rest = _without_opening(speech.without({at for span in spans for at in span.positions}), "pretext")
+    plan = (_kept_running(rest) if "end" in times else rest).plainly
     if isinstance(plan, NotUnderstood):
         return None if speech.is_puzzled(plan) else plan
     if not all(_can_wait(step, speech) for step in plan):
@@ -40,6 +36,20 @@ def timed_command(speech: Speech) -> Parsed | None:
     ):
         return None
     return tuple(deferred(step, times) for step in plan)
+
+
+def _without_opening(speech: Speech, tag: str) -> Speech:
+    phrase = speech.find(LATER, tag)
+    return speech.without(range(phrase.start, phrase.end)) if phrase and speech.is_idle(0, phrase.start) else speech
+
+
+def _kept_running(speech: Speech) -> Speech:
+    """Read "leave the fan on" and "keep the fan running" as turning it on."""
+    rest = _without_opening(speech, "keep")
+    if rest is speech or (running := rest.find(LATER, "running")) is None:
+        return rest
+    name = rest.without(range(running.start, running.end)).text
+    return replace(rest, text=speech.situation.language.replies.say("later.probe", name=name))
 
 
 def deferred(step: Step, times: dict[str, Any]) -> Step:

@@ -34,10 +34,7 @@ class Request:
 
     @classmethod
     def of(cls, speech: Speech) -> "Request":
-        by_clock = not speech.find(TABLE, "timer", "snooze", "left", "more", "less")
-        if by_clock and not speech.find(TABLE, "alarm", "wake", "reminder", "command"):
-            by_clock = last_set(speech) != "timer"
-        spans = speech.spans(by_clock=by_clock, loose=by_clock)
+        spans = _spans(speech)
         # In "set one alarm" and "cancel that one", the number is no hour.
         spans = [one for one in spans if not (one.bare and not one.links and speech.phrase_at(TABLE, one.start))]
         spans = [_as_a_day(one, speech) for one in spans]
@@ -132,13 +129,13 @@ class Request:
     def steps(self) -> Iterator[Step]:
         """Give the readings, the likeliest first."""
         verb, tags = self.verb, self.tags
-        if self.name is None or "never" in tags or (tags & {*NOUNS} and self.noun is None):
+        if self.name is None or self._is_negated() or (tags & {*NOUNS} and self.noun is None):
             return
         if verb == "ask":
             yield from self._list()
         elif (
             "subject" in tags
-            or (self.speech.ends_in_a_question_mark and "request" not in tags)
+            or (self._may_only_wonder() and verb not in (None, "wake"))
             or len(tags & {"pause", "resume", "cancel", "snooze", "skip"}) > 1
         ):
             return
@@ -146,6 +143,20 @@ class Request:
             yield from self._about(self.noun or "alarm", {})
         else:
             yield from self._without_a_noun()
+
+    def _is_negated(self) -> bool:
+        """Before a verb, a "no" corrects only if a pause follows it."""
+        speech = self.speech
+        corrections = (one for one in self.phrases if "instead" in one.tags and one.end < len(speech.words))
+        return "never" in self.tags or any(
+            speech.has_doubts(one.start, one.end)
+            and not speech.text[speech.tokens[one.end - 1].end : speech.tokens[one.end].start].strip()
+            and bool(self.verb or self.noun or "make" in self.tags)
+            for one in corrections
+        )
+
+    def _may_only_wonder(self) -> bool:
+        return self.speech.ends_in_a_question_mark and "request" not in self.tags
 
     def _about(self, kind: str, which: dict[str, Any]) -> Iterator[Step]:
         verb = self.verb
@@ -191,7 +202,7 @@ class Request:
         is_a_room = "in" in self.tags and self.speech.situation.index.place_names.exactly(words(self.name or ""))
         name = {"room" if is_a_room else "name": self.name} if self.name else {}
         # Without a verb, "the alarm rang at seven" must not pass for "alarm, work, at seven".
-        described = self.phrases[0].tags & {"the"} or "instead" in self.tags
+        described = self.phrases[0].tags & {"the"} or "instead" in self.tags or self._may_only_wonder()
         wanted = self.tags & {"make", "wake", "request", "more"} or (
             (self.spans or "fresh" in self.tags) and not described
         )
@@ -267,6 +278,20 @@ class Request:
         if when.seconds is not None:
             return which | {"length_s": when.seconds} if kind == "timer" and len(spans) == 1 else None
         return which | ({"at": _dump(when)} if spans else {})
+
+
+def _spans(speech: Speech) -> list[Span]:
+    """In French and Dutch, the same words are "six o'clock" and "six hours". What is spoken of decides."""
+    if speech.find(TABLE, "timer", "snooze", "left"):
+        return speech.spans(by_clock=False)
+    is_named = speech.find(TABLE, "alarm", "wake", "reminder", "command")
+    if not is_named and (last_set(speech) == "timer" or speech.find(TABLE, "more", "less")):
+        return speech.spans(by_clock=False)
+    spans, lengths = speech.spans(by_clock=True, loose=True), speech.spans(by_clock=False)
+    shifts = spans and lengths and speech.find(TABLE, "move") and "onto" not in spans[-1].links
+    if shifts and lengths[-1].sort is Sort.DURATION and lengths[-1].positions == spans[-1].positions:
+        return [*spans[:-1], lengths[-1]]
+    return spans
 
 
 def _as_a_day(span: Span, speech: Speech) -> Span:
