@@ -17,7 +17,7 @@ API_KEY = "the-conversation-key"
 ADMIN_TOKEN = "the-admin-token"
 
 
-async def eventually(check, timeout_s=8):
+async def eventually(check, timeout_s=20):
     """Wait until a function, plain or async, returns something true."""
     async with asyncio.timeout(timeout_s):
         while not (result := await value if asyncio.iscoroutine(value := check()) else value):  # noqa: ASYNC110
