@@ -10,6 +10,7 @@ from rig.case_files import Suite, load_all
 from rig.errors import RigError
 from rig.measure import BUILT_IN, HUB, Measurement, measure
 from rig.process import run_main
+from rig.punctuality import punctuality
 from rig.synthetic import synthetic
 
 DEFAULT_ENTITIES = 2000
@@ -41,10 +42,16 @@ def _arguments() -> argparse.Namespace:
         action="store_true",
         help="send every turn to a model that answers rightly at once, and measure the prompts and the hub's own time",
     )
+    parser.add_argument(
+        "--pending", type=int, metavar="N", help="fill the schedule with this many items, and measure that alone"
+    )
     return parser.parse_args()
 
 
 async def _benchmark(arguments: argparse.Namespace) -> None:
+    if arguments.pending is not None:
+        _show(await punctuality(arguments.pending, arguments.set))
+        return
     # Everything is read first, so that a mistake in the last file does not waste a run.
     generated = [synthetic(size) for size in arguments.entities or ([] if arguments.cases else [DEFAULT_ENTITIES])]
     written = [suite for suite in load_all(arguments.cases) if suite.cases] if arguments.cases else []

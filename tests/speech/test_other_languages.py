@@ -8,6 +8,7 @@ from homeassistant.components.homeassistant.exposed_entities import async_expose
 
 from agenthub.language.catalogue import Languages
 from agenthub.language.codes import templates_code
+from tests.support.schedule import pending
 
 CODES = ("it", "pt-BR", "pl", "sv", "ru", "zh-CN")
 
@@ -152,11 +153,14 @@ def listed(world):
 
 async def test_restraint(world, say, said, code, subtests):
     errors = get_intents(code)["responses"]["errors"]
-    for key, error in [("attic on", "no_intent"), ("lamp later", "no_timer_support")]:
-        for room in (None, "study"):
-            with subtests.test(key, room=room):
-                answer = await say(said[key], room=room)
-                assert (answer.speech, answer.commanded) == (errors[error], {})
+    for room in (None, "study"):
+        with subtests.test("an unknown room", room=room):
+            answer = await say(said["attic on"], room=room)
+            assert (answer.speech, answer.commanded) == (errors["no_intent"], {})
+
+    with subtests.test("later is not now"):
+        assert (await say(said["lamp later"])).commanded == {}
+        assert [(item.kind, len(item.entity_ids)) for item in pending(world.hub)] == [("command", 1)]
 
     with subtests.test("no room is not the whole house"):
         answer = await say(said["lights on"])

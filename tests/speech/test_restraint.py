@@ -29,7 +29,7 @@ MUST_NOT_ACT = [
     "turn on the desk lamp tomorrow",
     "turn on the desk lamp, in a bit",
     "turn on the lights at night",
-    "turn on the desk lamp for an hour",
+    "turn on the desk lamp for a while",
     "turn on the desk lamp when I get home",
     "turn on the lights in the attic",
     "turn on the bathroom light",

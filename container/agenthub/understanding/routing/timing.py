@@ -47,8 +47,10 @@ def is_for_later(clues: Clues) -> bool:
 
 
 def names_the_schedule(clues: Clues) -> bool:
+    """Words that are as often about something else, such as "time" and "tell me", need a time beside them."""
     speech = speech_of(clues)
-    return bool(speech.find(TABLE, *NOUNS[:3], "wake", "snooze") or speech.find("reminders", "remind", "last"))
+    found = (speech.find(TABLE, *NOUNS[:3], "wake", "snooze"), speech.find("reminders", "remind", "last"))
+    return any(one and (one.tags.isdisjoint({"make", "warns"}) or is_for_later(clues)) for one in found)
 
 
 def suits(action: str, clues: Clues) -> bool:
