@@ -123,7 +123,11 @@ class Sentence:
         if start == end or (start, spot) in dead:
             return
         covered, leading = False, spot is _Spot.LEADING
+        requests = {part.end for part in self._parts[start] if leading and Cue.REQUEST in part.cues}
         for part in self._parts[start]:
+            # Dutch "wil je" is politeness at the end, and at the start it makes a request of what follows.
+            if part.end in requests and part.cues == {Cue.FILLER}:
+                continue
             opens = not part.cues.isdisjoint(_LEADING)
             if part.end > end or (opens and not leading) or part.cues & _OUTSIDE_CLAUSES:
                 continue
