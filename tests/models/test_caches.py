@@ -5,6 +5,7 @@ from homeassistant.helpers import entity_registry as er
 
 from tests.support.hub import eventually
 from tests.support.model import call, calls, fails, says
+from tests.support.voice import sql
 
 CAVE = "it's like a cave in here"
 GLOWY = "turn the desk lamp all glowy"
@@ -27,6 +28,15 @@ async def test_a_repeat_costs_nothing_and_the_same_words_act_in_the_speakers_roo
     assert await cost(thinking, model, "It's like a CAVE in here!", room="hall") == (0, {"light.hall"})
     assert [one["path"] for one in (await admin("traces"))["traces"]] == ["cache", "cache", "model"]
     assert len(model.requests) == 1
+
+
+async def test_retention_removes_a_sentence_from_the_caches_too(thinking, model):
+    model.script(LAMP_ON)
+    await thinking.say(GLOWY, room="study")
+    assert sql(thinking.hub.data_dir, "SELECT DISTINCT text FROM cache_entries") == [(GLOWY,)]
+    thinking.hub.clock_offset_s = 31 * 86_400
+    await thinking.hub.restart()
+    await eventually(lambda: not sql(thinking.hub.data_dir, "SELECT text FROM cache_entries"))
 
 
 async def test_what_the_model_picked_for_one_room_is_not_replayed_in_another(thinking, model):

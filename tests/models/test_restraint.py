@@ -74,6 +74,7 @@ async def test_it_asks_first(thinking, model, subtests):
         ("turn on the hall light", LAMP_ON),
         ("turn on the ceiling light", turn("light.bedroom_ceiling")),
         ("turn on the aquarium light", LAMP_ON),
+        ("turn on the fan next to the desk lamp", LAMP_ON),
         ("turn on the thingamajig", LAMP_ON),
         ("turn on the lights in the orangery", LAMP_ON),
         ("turn on the lights", call("device_turn", kind="light", place="everywhere", state="on")),
@@ -254,6 +255,8 @@ async def test_music_rooms_and_passwords_are_held_to_the_words_too(hass, thinkin
         for text in ("clean the kitchen with robbie", "stop robbie"):
             assert (await thinking.say(text, room="hall")).speech.startswith("Are you sure")
         assert (await thinking.say("clean the hall with robbie", room="hall")).speech == "Robbie is cleaning Hall."
+        model.default = calls(call("vacuum_clean_room", devices=["vacuum.robbie"], room="kitchen"))
+        assert (await thinking.say("vacuum the kitchen", room="study")).speech == "Robbie is cleaning Kitchen."
     with subtests.test("a password"):
         model.default = calls(call("state_read", devices=["input_text.wifi"]))
         answer = await thinking.say("what is the wifi secret")

@@ -111,7 +111,7 @@ class Journal:
         await self._database.write(close)
 
     async def prune(self, before: float) -> None:
-        """Forget old runs, a few at a time so that no turn waits for it."""
+        """Forget old runs, a few at a time so that no turn waits for it, and the sentences that the caches hold."""
 
         def forget(db: sqlite3.Connection) -> bool:
             old = "SELECT id FROM runs WHERE started_at < ? LIMIT ?"
@@ -120,6 +120,8 @@ class Journal:
             return bool(
                 db.execute(f"DELETE FROM runs WHERE id IN ({old})", limits).rowcount
                 or db.execute(f"DELETE FROM conversations WHERE id IN ({empty})", limits).rowcount
+                or db.execute("DELETE FROM cache_entries WHERE used_at < ?", (before,)).rowcount
+                or db.execute("DELETE FROM cache_validations WHERE at < ?", (before,)).rowcount
             )
 
         while await self._database.write(forget):

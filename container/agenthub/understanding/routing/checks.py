@@ -86,7 +86,9 @@ class Checker:
             return
         # An item or a title may hold a room, a day or a device.
         has_text = step.action.startswith("list.") or step.action == "media.play"
-        placed = any(set(span) - clues.spent for span in clues.places) and not step.action.startswith("list.")
+        # A list is in no room, and a robot is not yet in the room that it is to clean.
+        elsewhere = step.action.startswith(("list.", "vacuum.clean_room"))
+        placed = any(set(span) - clues.spent for span in clues.places) and not elsewhere
         for entity in targets:
             own = clues.stretches_about([entity])
             yield from self._by_mood(own, has_text=has_text)
@@ -97,7 +99,8 @@ class Checker:
             else:
                 yield from self._by_what_is_missing(entity, own)
                 yield from Deed(clues, own).check(step, entity)
-                yield from [Verdict.ASK] if self._only_mentions(step, entity, own) else []
+                only_mentioned = self._only_mentions(step, entity, own) or self._is_a_landmark(step, entity, own)
+                yield from [Verdict.ASK] if only_mentioned else []
             yield from self._by_the_opening(step, entity, has_text=has_text)
             if entity.id in clues.named:
                 yield from self._by_name(entity, own, placed=placed)
@@ -137,6 +140,18 @@ class Checker:
                 or (clues.is_strange(one.lead) and (one.outright or clues.sentence.words[one.lead] in common))
             )
             for one in own
+        )
+
+    def _is_a_landmark(self, step: Step, entity: Entity, own: Sequence[Stretch]) -> bool:
+        """In "the fan next to the desk lamp", the lamp only says where the fan is."""
+        clues = self.clues
+        if entity.id not in clues.named or step.action.startswith("name.") or len(own) > 1:
+            return False
+        named_at, fitting = min(clues.named[entity.id].positions), clues.kind_spans(entity)
+        cued = {at for part in own[0].parts for at in range(part.start, part.end)}
+        return any(
+            span.start in own[0].span and span.stop < named_at and span not in fitting and cued.isdisjoint(span)
+            for span in clues.kinds
         )
 
     def _tells_of_the_speaker(self, stretch: Stretch) -> bool:
