@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from agenthub.actions.definition import Refused
+from agenthub.actions.definition import Hazard, Refused
+from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail
 from agenthub.core.when import Mention, When, later
@@ -81,7 +82,8 @@ def cancel(request: Cancel, schedule: Schedule, situation: Situation) -> Edit | 
         return _each(chosen, lambda item: _skipped(item, request.at, situation))
     say, others = situation.language.replies.say, len(items) - len(chosen) if request.many else 0
     speech = say("schedule.cancelled", item=labels(chosen, situation))
-    return Edit(speech=f"{speech} {say('schedule.others', count=others)}" if others else speech, old=chosen)
+    speech = f"{speech} {say('schedule.others', count=others)}" if others else speech
+    return Edit(speech=speech, old=chosen, risky=[item for item in chosen if _ends_a_risk(item, situation)])
 
 
 def skip(request: Skip, schedule: Schedule, situation: Situation) -> Edit | Refused:
@@ -93,7 +95,8 @@ def skip(request: Skip, schedule: Schedule, situation: Situation) -> Edit | Refu
 def _skipped(item: Item, at: When | None, situation: Situation) -> Edit:
     say, zone = situation.language.replies.say, zone_of(situation)
     if item.repeat is None or item.due is None:
-        return Edit(speech=say("schedule.cancelled", item=labels([item], situation)), old=[item])
+        risky = [item] if _ends_a_risk(item, situation) else []
+        return Edit(speech=say("schedule.cancelled", item=labels([item], situation)), old=[item], risky=risky)
     days = days_of(at, situation) if at and at.names_a_day else ()
     moment = next(filter(None, (occurrence_on(item, day, situation) for day in days)), None)
     # What repeats within a day loses one time, unless a whole day is named.
@@ -119,12 +122,21 @@ def _moved(item: Item, request: Move, situation: Situation) -> Edit | Refused:
     once = next(filter(None, (occurrence_on(item, day, situation) for day in days)), None) if item.repeat else None
     old = once or datetime.fromtimestamp(item.due or 0, zone_of(situation))
     when = _new_time(request, old, item.but(repeat=None) if once else item)
+    if item.kind is Kind.REVERT and when.repeat:
+        return refusal("cannot_wait", situation)
     if isinstance(moment := settle(when, item.habit, situation), Refused):
         return moment
     moved = item.set_for(moment, when)
     kept = _skipped(item, request.at, situation).new if once else []
     moved = moved.copied() if once else moved
-    return Edit(speech=sentence("moved", moved, situation), old=[item], new=[*kept, moved])
+    risky = [moved] if item.approved or _ends_a_risk(item, situation) else []
+    return Edit(speech=sentence("moved", moved, situation), old=[item], new=[*kept, moved], risky=risky)
+
+
+def _ends_a_risk(item: Item, situation: Situation) -> bool:
+    """A door that was unlocked for ten minutes stays so if the end is put off or dropped."""
+    changes = ((entity, False) for entity in situation.index.entities(item.entity_ids))
+    return item.kind is Kind.REVERT and hazard_of(changes, situation) is Hazard.RISKY
 
 
 def _new_time(request: Move, old: datetime, item: Item) -> When:
@@ -156,4 +168,5 @@ def _each(items: Sequence[Item], change: Callable[[Item], Edit | Refused]) -> Ed
         speech=" ".join(edit.speech for edit in edits[:MOST_NAMED]),
         old=[item for edit in edits for item in edit.old],
         new=[item for edit in edits for item in edit.new],
+        risky=[item for edit in edits for item in edit.risky],
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
-from agenthub.actions.definition import BAD_VALUE_COST, Action, Prepared, R, Ready, Refused
+from agenthub.actions.definition import BAD_VALUE_COST, Action, Certainty, Hazard, Prepared, R, Ready, Refused
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail
 from agenthub.core.results import Outcome, Result
@@ -19,6 +19,8 @@ class Edit:
     speech: str
     old: Sequence[Item] = ()
     new: Sequence[Item] = ()
+    risky: Sequence[Item] = ()
+    """Items that were confirmed for one time, and now get another or none."""
 
 
 @dataclass
@@ -32,13 +34,19 @@ class EditAction(Action[R], Generic[R]):
         edit = self.plan(request, self.schedule, situation)
         if isinstance(edit, Refused):
             return edit
+        if edit.risky:
+            targets = situation.index.entities(dict.fromkeys(key for item in edit.risky for key in item.entity_ids))
+            # As when it was asked for, a new time is confirmed even for an unmistakable target.
+            certainty = Certainty.GUESS if edit.new else Certainty.UNMISTAKABLE
+            return Ready(targets=tuple(targets), hazard=Hazard.RISKY, certainty=certainty)
         return (None if edit.old else no_room(self.schedule, situation)) or Ready()
 
     def describe(self, request: R, ready: Ready, situation: Situation) -> str:
         if isinstance(edit := self.plan(request, self.schedule, situation), Refused):
             return ""
         deed = "change" if edit.old and edit.new else "cancel" if edit.old else "set"
-        return situation.language.replies.say(f"schedule.todo.{deed}", item=labels(edit.old or edit.new, situation))
+        items = (edit.risky if edit.new else ()) or edit.old or edit.new
+        return situation.language.replies.say(f"schedule.todo.{deed}", item=labels(items, situation))
 
     async def perform(self, request: R, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
         if isinstance(edit := self.plan(request, self.schedule, situation), Refused):
