@@ -153,6 +153,7 @@ NO_CHANGE = {
         ("schedule squash on Friday at seven", "AM or PM"),
         ("schedule squash on Friday from 3 pm to 2 pm", "end before it starts"),
         ("schedule squash on Friday", "At what time"),
+        ("schedule lunch with Sam next month at 1 pm", ""),
         ("move the dentist to yesterday", ""),
         ("move the dentist to today", "already passed"),
         ("cancel the dentist on Friday", "can't find dentist"),

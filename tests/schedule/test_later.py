@@ -34,11 +34,31 @@ async def test_a_command_runs_at_its_time_and_once(house):
     assert sql(house.hub.data_dir, "SELECT count(*) FROM turns WHERE principal = 'schedule'") == [(5,)]
 
 
+async def test_what_is_waited_for_is_not_done_now(house, subtests):
+    for language, text, due in (
+        ("en", "wait ten minutes then turn on the desk lamp", "14:10"),
+        ("en", "wait until 11 pm and turn on the desk lamp", "23:00"),
+        ("en", "ten more minutes and then turn on the desk lamp", "14:10"),
+        ("de", "warte zehn Minuten und schalte dann Desk Lamp an", "14:10"),
+        ("fr", "attends dix minutes puis allume Desk Lamp", "14:10"),
+        ("es", "espera diez minutos y enciende Desk Lamp", "14:10"),
+        ("nl", "nog tien minuten en dan Desk Lamp aan", "14:10"),
+    ):
+        with subtests.test(text):
+            await cancel_everything(house.world)
+            house.move_to("2027-03-10 14:00")
+            await house.say(text, language=language)
+            assert (house.dues(), house.last.commanded) == ([f"2027-03-10 {due}"], {}), house.last.speech
+
+
 async def test_risky_commands_are_confirmed_when_asked(house):
     question = await house.say("unlock the front door at 6 pm")
     assert question == "Are you sure you want me to unlock Front Door today at 6:00 PM?"
     assert stored(house.hub) == []
     await house.say("yes")
+    question = await house.say("move the front door command to every day at 3 am")
+    assert question == "Are you sure you want me to change the command to unlock Front Door every day at 3:00 AM?"
+    await house.say("no")
     house.world.set("lock.back", state="unlocked")
     # Its end would unlock the door.
     assert (await house.say("lock the back door for an hour")).startswith("Are you sure")
@@ -51,6 +71,15 @@ async def test_risky_commands_are_confirmed_when_asked(house):
     assert house.world.state("lock.front") == "locked"
     house.move_to("2027-03-10 18:00")
     await eventually(lambda: house.world.state("lock.front") == "unlocked")
+
+
+async def test_a_door_stays_unlocked_for_longer_only_if_that_is_confirmed(house):
+    await house.say("unlock the front door for ten minutes")
+    await house.say("yes")
+    assert (await house.say("postpone the front door command by 5 hours")).startswith("Are you sure")
+    assert house.dues() == ["2027-03-10 14:10"]
+    await house.say("yes")
+    assert house.dues() == ["2027-03-10 19:10"]
 
 
 async def test_targets_are_checked_when_asked_and_again_when_due(house, hass):

@@ -1,6 +1,7 @@
 """Decides whether a sentence is about a calendar, where its words could also be about something else."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from agenthub.actions.definition import Refused
 from agenthub.core.plan import Selector, Step
@@ -10,6 +11,7 @@ from agenthub.understanding.times.calendars.changes import VERB_TAGS, Reading, c
 from agenthub.understanding.times.calendars.layout import TABLE, stem_before, without_genitives
 from agenthub.understanding.times.calendars.questions import QUESTION_TAGS, questions
 from agenthub.understanding.times.household import schedule_sentence
+from agenthub.understanding.times.later import LATER
 from agenthub.understanding.times.speech import Speech
 
 _EVERY_CALENDAR = Selector(kind="calendar", many=True, scope="everywhere")
@@ -20,7 +22,7 @@ def calendar_sentence(speech: Speech) -> Parsed | None:
     if not (index.in_domain("calendar") or index.hidden_in_domain("calendar")):
         return None
     reading = next((one for one in _readings(speech) if not _means_something_else(one, speech)), None)
-    if reading is None:
+    if reading is None or _hides_a_time(reading, speech):
         return None
     target = reading.layout.calendar or _EVERY_CALENDAR.model_copy(update={"tentative": not reading.says_so})
     step = Step(action=reading.action, target=target, args=reading.args)
@@ -42,6 +44,14 @@ def _readings(speech: Speech) -> Iterator[Reading]:
     last = speech.recent.step
     if has_a_noun or not tags.isdisjoint(QUESTION_TAGS) or (last and last.action == "calendar.read"):
         yield from questions(without_genitives(speech))
+
+
+def _hides_a_time(reading: Reading, speech: Speech) -> bool:
+    """In "add lunch next month at twelve", the month is no part of the title."""
+    title = reading.title.for_a_new_event() if reading.title and reading.action == "calendar.add" else None
+    if not title or not replace(speech, text=title).find(LATER, "unread", "unread_beside"):
+        return False
+    return speech.hides_a_time(speech.spans(by_clock=True), 0, len(speech.words))
 
 
 def _means_something_else(reading: Reading, speech: Speech) -> bool:

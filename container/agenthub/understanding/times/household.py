@@ -49,7 +49,7 @@ def _request(speech: Speech) -> Parsed | None:
     ):
         return arming
     if (own := _first_that_works(request.steps(), speech)) is None:
-        return None
+        return NotUnderstood(speech.situation.language.replies.say("unclear")) if _cancels_the_house(request) else None
     prepared = speech.prepared(own[0]) if isinstance(own, tuple) else None
     is_one_of_several = isinstance(prepared, Refused) and prepared.wants is Detail.WHICH
     finds_something = is_one_of_several or (isinstance(prepared, Ready) and prepared.cost == 0)
@@ -67,6 +67,14 @@ def _request(speech: Speech) -> Parsed | None:
     if "panel" in tags and not request.spans:
         return _alarm_or_panel(own, plain, request, finds_something=finds_something)
     return own if finds_something or request.spans or "fresh" in tags else plain
+
+
+def _cancels_the_house(request: Request) -> bool:
+    """To the plain parser "cancel everything" turns all devices off, but it may be meant for the schedule."""
+    if request.verb != "cancel" or request.noun or not isinstance(plain := request.speech.plainly, tuple):
+        return False
+    targets = (step.target for step in plain if not step.action.startswith(_FREE_TEXT))
+    return any(one and one.kind == "everything" for one in targets)
 
 
 def _alarm_or_panel(own: Parsed, plain: Plan, request: Request, *, finds_something: bool) -> Parsed:

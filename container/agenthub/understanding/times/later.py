@@ -6,20 +6,27 @@ from typing import Any
 
 from agenthub.core.plan import DEFER, Selector, Step
 from agenthub.core.text import words
-from agenthub.language.cues import meaning
+from agenthub.core.when import HOUR_S
+from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.parser import NotUnderstood, Parsed
-from agenthub.understanding.times.requests import Request
+from agenthub.understanding.times.requests import TABLE, Request
 from agenthub.understanding.times.spans import Sort, Span, when_of
-from agenthub.understanding.times.speech import Speech
+from agenthub.understanding.times.speech import Speech, Tagged
 
 LATER = "later"
 _UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _TIMELESS = ("list.", "name.", "memory.", "turn.")
+_LONGEST_UNMARKED_S = 4 * HOUR_S
+"""Beyond this, words that are both a length and a time of day are as likely to be the time."""
 
 
 def timed_command(speech: Speech) -> Parsed | None:
     spans = command_spans(speech)
     if not spans or (times := times_of(spans)) is None:
+        return None
+    if _waits_midway(spans, speech) or any(
+        _may_be_a_time_of_day(one, speech) or _is_corrected(one, speech) for one in spans
+    ):
         return None
     rest = _without_opening(speech.without({at for span in spans for at in span.positions}), "pretext")
     plan = (_kept_running(rest) if "end" in times else rest).plainly
@@ -28,6 +35,8 @@ def timed_command(speech: Speech) -> Parsed | None:
     if not all(_can_wait(step, speech) for step in plan):
         return None
     # In "turn on the lamp and turn off the fan in ten minutes", nobody can tell how far the time reaches.
+    if len(plan) > 1 and _is_for_one_part(spans, speech, rest):
+        return None
     is_shared = speech.is_idle(0, spans[0].start) and _are_adjacent(spans)
     if (
         len(plan) > 1
@@ -36,6 +45,26 @@ def timed_command(speech: Speech) -> Parsed | None:
     ):
         return None
     return tuple(deferred(step, times) for step in plan)
+
+
+def _is_for_one_part(spans: Sequence[Span], speech: Speech, rest: Speech) -> bool:
+    """Find the signs that the parts have different times: a "now", an "and" between the times, a "then" after one."""
+    if (now := rest.find(LATER, "now")) and not rest.is_idle(0, now.start):
+        return True
+    cues, taken = speech.vocabulary.cues, {at for span in spans for at in span.positions}
+    free = (at for at in range(1, spans[-1].start) if at not in taken and not speech.is_idle(0, at))
+    joints = [(at, end) for at in free for end, found in cues.at(speech.words, at) if Cue.AND in found]
+    is_inside = spans[-1].end < speech.without_closing(spans[-1].start, len(speech.words))
+    if any(at > spans[0].start or (end == spans[0].start and is_inside) for at, end in joints):
+        return True
+    is_leading = speech.is_idle(0, spans[0].start) or _wait_before(spans[0], speech)
+    return not is_leading and speech.only(spans[-1].end, len(speech.words)).says_then
+
+
+def _is_corrected(span: Span, speech: Speech) -> bool:
+    """In "in ten minutes, no, twenty", the second number is no level."""
+    correction = speech.phrase_at(TABLE, span.end, "instead")
+    return correction is not None and any(map(speech.vocabulary.numbers.is_number, speech.words[correction.end :]))
 
 
 def _without_opening(speech: Speech, tag: str) -> Speech:
@@ -85,7 +114,41 @@ def command_spans(speech: Speech) -> list[Span]:
     # In "pon la calefacción a 21 a las siete", the first number is the level.
     if any(one.sort is Sort.CLOCK and not one.bare and "at" in one.links for one in spans):
         spans = [one for one in spans if not (one.bare and "at" in one.links)]
-    return [one for one in spans if one.sort is not Sort.CLOCK or one.links or _follows_a_day(one, spans)]
+    spans = [one for one in spans if one.sort is not Sort.CLOCK or one.links or _follows_a_day(one, spans)]
+    return [_as_a_start(one) if _is_waited_for(one, speech) else one for one in spans]
+
+
+def _is_waited_for(span: Span, speech: Speech) -> bool:
+    """Tell "wait ten minutes" and "ten more minutes, then ..." from how long a change is to last."""
+    if _wait_before(span, speech):
+        return True
+    joins = any(Cue.AND in found for _, found in speech.vocabulary.cues.at(speech.words, span.end))
+    pauses = not span.links and speech.text[speech.tokens[span.end - 1].end :].lstrip().startswith((",", "."))
+    return span.sort is Sort.DURATION and (joins or pauses) and speech.is_idle(0, span.start)
+
+
+def _wait_before(span: Span, speech: Speech) -> Tagged | None:
+    # In "wait, for ten minutes ...", the word only asks for attention.
+    if span.links and speech.text[: speech.tokens[span.start].start].rstrip().endswith(","):
+        return None
+    waits = (speech.phrase_at(LATER, at, "wait") for at in range(span.start))
+    return next((one for one in waits if one and speech.is_idle(one.end, span.start)), None)
+
+
+def _as_a_start(span: Span) -> Span:
+    return replace(span, links=frozenset({"after"}) if span.sort is Sort.DURATION else frozenset({"at"}))
+
+
+def _waits_midway(spans: Sequence[Span], speech: Speech) -> bool:
+    """What is said before "wait ten minutes" is for now, and what follows is not."""
+    return any((wait := _wait_before(one, speech)) and not speech.is_idle(0, wait.start) for one in spans)
+
+
+def _may_be_a_time_of_day(span: Span, speech: Speech) -> bool:
+    """In French and Dutch, "pour 19 heures" and "voor 7 uur" may say when to start, so nothing is switched now."""
+    if span.sort is not Sort.DURATION or "after" in span.links or span.seconds <= _LONGEST_UNMARKED_S:
+        return False
+    return any(one.sort is Sort.CLOCK and one.positions == span.positions for one in speech.spans(by_clock=True))
 
 
 def _follows_a_day(span: Span, spans: Sequence[Span]) -> bool:

@@ -59,14 +59,10 @@ def _joined(speech: Speech, parts: int) -> Iterator[Plan]:
         rest = replace(speech.only(end, len(said)), recent=Recent(focus=focus))
         second, in_order = (
             parse_with_times(rest, parts - 1),
-            end > start + 1 or _starts_with_then(speech.only(start, len(said))) or _starts_with_then(rest),
+            end > start + 1 or speech.only(start, len(said)).says_then,
         )
         if isinstance(second, tuple) and _is_clear(first, second, speech, in_order=in_order):
             yield (*first, *second)
-
-
-def _starts_with_then(speech: Speech) -> bool:
-    return any(speech.text.casefold().startswith(f"{then} ") for then in speech.vocabulary.data.models.then)
 
 
 def _is_clear(first: Plan, second: Plan, speech: Speech, *, in_order: bool) -> bool:
@@ -81,6 +77,9 @@ def _is_clear(first: Plan, second: Plan, speech: Speech, *, in_order: bool) -> b
         return not in_order and all(step.action.startswith(("timer.", "schedule.cancel", "ringing.")) for step in first)
     # "Turn on the fan and turn it off in ten minutes" can only mean one thing.
     later = [step for step in second if step.action == DEFER]
+    # "The fan for ten minutes, and then the lamp for five" does not start both now.
+    if in_order and first[-1].action == DEFER and any("start" not in step.args for step in later):
+        return False
     return not (first_now and later) or _targets(first_now, speech) == _targets(later, speech)
 
 

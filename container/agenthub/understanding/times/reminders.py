@@ -36,6 +36,8 @@ def reminder_step(speech: Speech) -> Step | None:
     timing = _timing([one for one in spans if one.end <= start], [one for one in spans if start <= one.start < end])
     if (when := when_of(timing)) is None or (not timing and _has_a_condition(speech, start, end)):
         return None
+    if timing and speech.hides_a_time(timing, start, end):
+        return None
     text = speech.only(start, end).without([at - start for one in timing for at in one.positions if at >= start]).text
     # Spanish "avísame en diez minutos" says nothing of what about, and is a timer.
     if "warns" in tags and not text.strip(" .,!?") and when.seconds:

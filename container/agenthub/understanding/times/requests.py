@@ -135,6 +135,7 @@ class Request:
             yield from self._list()
         elif (
             "subject" in tags
+            or self._hides_a_time()
             or (self._may_only_wonder() and verb not in (None, "wake"))
             or len(tags & {"pause", "resume", "cancel", "snooze", "skip"}) > 1
         ):
@@ -154,6 +155,11 @@ class Request:
             and bool(self.verb or self.noun or "make" in self.tags)
             for one in corrections
         )
+
+    def _hides_a_time(self) -> bool:
+        """In "an alarm for seven next month", the month is no name."""
+        unknown = [one for one in self.phrases if not one.tags]
+        return bool(unknown and self.spans) and self.speech.hides_a_time(self.spans, 0, unknown[-1].end)
 
     def _may_only_wonder(self) -> bool:
         return self.speech.ends_in_a_question_mark and "request" not in self.tags

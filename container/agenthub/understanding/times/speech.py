@@ -1,6 +1,6 @@
 """A sentence, read for its times and for the tagged phrases of one family."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -9,13 +9,13 @@ from zoneinfo import ZoneInfo
 from agenthub.actions.definition import Prepared, Registry
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Recent, Step
-from agenthub.core.text import Token, Words, tokens
+from agenthub.core.text import Token, Words, tokens, words
 from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.language.times import Tags
 from agenthub.language.vocabulary import SHORTEST_STEM, Vocabulary
 from agenthub.understanding.parser import NotUnderstood, Parsed, parse
 from agenthub.understanding.times.atoms import Atoms
-from agenthub.understanding.times.spans import Span, find_spans
+from agenthub.understanding.times.spans import Sort, Span, find_spans
 
 _IDLE = meaning("filler")
 _IDLE_AT_START = meaning("filler opener request")
@@ -152,6 +152,30 @@ class Speech:
         """Tell whether a "not", an "if" or a "yesterday" is among the words."""
         cues = self.vocabulary.cues
         return any(found & _DOUBTS for at in range(start, end) for _, found in cues.at(self.words[:end], at))
+
+    def hides_a_time(self, timing: Sequence[Span], start: int, end: int) -> bool:
+        """Tell whether free text holds a "next month" or an "except on Sunday" that `timing` would leave out."""
+        has_a_day = any(one.sort in (Sort.DAY, Sort.DURATION) for one in timing)
+        starts = {one.start for one in self.spans(by_clock=True)}
+        for at in range(start, end):
+            cues = self.vocabulary.cues.at(self.words, at)
+            if any(
+                after in starts and (Cue.EXCEPT in found or (Cue.AND in found and at == start)) for after, found in cues
+            ):
+                return True
+            if phrase := self.phrase_at("later", at, "unread", "unread_beside"):
+                # One word may stand between them: "on the first of every month".
+                is_beside = any(one.start - 1 <= phrase.end and phrase.start <= one.end + 1 for one in timing)
+                touches = any(phrase.end == one.start or phrase.start == one.end for one in timing)
+                if touches or ("unread" in phrase.tags and (is_beside or not has_a_day)):
+                    return True
+        return False
+
+    @property
+    def says_then(self) -> bool:
+        """The word may follow the verb: "und schalte dann das Licht aus"."""
+        said = f" {' '.join(self.words)} "
+        return any(f" {' '.join(words(then))} " in said for then in self.vocabulary.data.models.then)
 
     @property
     def ends_in_a_question_mark(self) -> bool:
