@@ -116,6 +116,7 @@ async def test_a_temporary_change_ends_unless_somebody_changed_it(house, subtest
         (["set the daikin to 25 for 30 minutes", "set the daikin to 27 for an hour"], [], daikin, 22),
         (["turn on the box fan for 30 minutes", "turn off the box fan for an hour"], [], fan, "off"),
         (["turn on the box fan for an hour", "cancel the box fan timer"], [], fan, "on"),
+        (["turn on the box fan for an hour", "cancel the timer"], [], fan, "off"),
         (["turn on the box fan for an hour", "undo"], [{"state": "on"}], fan, "on"),
     ):
         with subtests.test(f"{sentences} {meanwhile}"):

@@ -189,6 +189,7 @@ async def test_sentences_that_only_mention_a_time_set_nothing(house, subtests):
         ("en", "will the floor lamp turn off in 10 minutes?"),
         ("en", "turn on the desk lamp at sunset"),
         ("de", "der Wecker klingelt um sieben"),
+        ("de", "Floor Lamp um 10 dunkler"),
         ("de", "stell keinen Timer auf zehn Minuten"),
         ("nl", "de wekker ging om zeven uur"),
         ("fr", "ne mets pas de réveil à 7 heures"),

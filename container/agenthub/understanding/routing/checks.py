@@ -104,7 +104,7 @@ class Checker:
             yield from self._by_the_opening(step, entity, has_text=has_text)
             if entity.id in clues.named:
                 yield from self._by_name(entity, own, placed=placed)
-            else:
+            elif not (step.action == "vacuum.clean_room" and self._is_the_only_cleaner(entity)):
                 yield from self._by_kind(entity, own, len(targets), placed=placed, plays=step.action == "media.play")
         if not has_text and (clues.cues & _QUALIFIERS or self._names_a_strange_place()):
             yield Verdict.ASK
@@ -245,6 +245,9 @@ class Checker:
             elif places & own_places:
                 fitting |= not kinds
         return not fitting
+
+    def _is_the_only_cleaner(self, entity: Entity) -> bool:
+        return Cue.CLEAN in self.clues.cues and self.clues.situation.index.in_domain("vacuum") == {entity.id}
 
     def _is_at_hand(self, entity: Entity) -> bool:
         return entity.id in self.focus or (

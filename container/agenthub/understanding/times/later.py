@@ -34,6 +34,10 @@ def timed_command(speech: Speech) -> Parsed | None:
         return None if speech.is_puzzled(plan) else plan
     if not all(_can_wait(step, speech) for step in plan):
         return None
+    # In German "um zehn dunkler", the number is as likely a step as an hour.
+    may_be_a_step = any(one.bare and _starts_with_by(one, speech) for one in spans)
+    if may_be_a_step and any(key.endswith("_step") for step in plan for key in step.args):
+        return None
     # In "turn on the lamp and turn off the fan in ten minutes", nobody can tell how far the time reaches.
     if len(plan) > 1 and _is_for_one_part(spans, speech, rest):
         return None
@@ -59,6 +63,10 @@ def _is_for_one_part(spans: Sequence[Span], speech: Speech, rest: Speech) -> boo
         return True
     is_leading = speech.is_idle(0, spans[0].start) or _wait_before(spans[0], speech)
     return not is_leading and speech.only(spans[-1].end, len(speech.words)).says_then
+
+
+def _starts_with_by(span: Span, speech: Speech) -> bool:
+    return any(link == "by" for _, link in speech.vocabulary.times.links.at(speech.words, span.start))
 
 
 def _is_corrected(span: Span, speech: Speech) -> bool:

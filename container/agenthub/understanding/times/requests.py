@@ -244,7 +244,7 @@ class Request:
         action = "schedule.skip" if self.verb == "skip" else "schedule.cancel"
         yield Step(action=action, args=which | known)
         # "The fan timer" and "the sleep timer" are commands for later.
-        if self.noun == "timer" and not self.spans and (self.name or "many" not in self.tags):
+        if self.noun == "timer" and not self.spans and (self.name or "sleep" in self.tags):
             yield Step(action=action, args=which | {"kind": "command"})
 
     def _change_timer(self, known: dict[str, Any]) -> Iterator[Step]:
