@@ -131,6 +131,27 @@ async def test_a_bad_call_goes_back_once(thinking, model, subtests):
             assert (await thinking.say(COSY, room="study")).commanded == {"light.desk": 1}
 
 
+async def test_a_small_models_untidy_call_is_taken_for_what_the_words_say(thinking, model, subtests):
+    filled = {"direction": "open", "position": 0, "position_step": 50, "tilt": 0}
+    for text, made, entity_id in (
+        (
+            "turn the desk lamp all glowy",
+            call("device_turn", devices=["light.desk", "Study"], state="on"),
+            "light.desk",
+        ),
+        ("turn the hall light all glowy", call("device_turn", devices='["light.hall"]', state="on"), "light.hall"),
+        (
+            "open the kitchen blind wideish",
+            call("cover_move", devices=["cover.kitchen_blind"], **filled),
+            "cover.kitchen_blind",
+        ),
+    ):
+        with subtests.test(text):
+            model.script(calls(made))
+            assert (await thinking.say(text)).commanded == {entity_id: 1}
+    assert thinking.state("cover.kitchen_blind", "current_position") == 100
+
+
 async def test_a_call_that_is_repeated_runs_once(thinking, model):
     toggle = call("device_turn", devices=["light.desk"], state="toggle")
     model.script(calls(toggle, toggle, call("state_read", devices=["light.desk"])), calls(toggle))

@@ -23,6 +23,10 @@ class Phrases(Generic[V]):
     def vocabulary(self) -> set[str]:
         return {word for phrase in self._values for word in phrase}
 
+    def telling_words(self) -> set[str]:
+        """Give words of which a sentence must hold one for any phrase to be in it."""
+        return {max(phrase, key=len) for phrase in self._values if phrase}
+
     def at(self, said: Words, start: int) -> Iterator[tuple[int, V]]:
         """Yield the end and the value of each phrase that starts here, longest first."""
         longest = self._longest.get(said[start], 0) if start < len(said) else 0

@@ -116,3 +116,9 @@ class TimeWords:
         self.endings = {fold(ending): fold(word) for ending, word in data.endings.items()}
         self.every = by_key(data.every)
         self.repeats = by_key(data.repeats)
+        self.telling_words = set[str]().union(
+            *(one.telling_words() for one in (self.units, self.durations, self.hours, self.weekdays, self.weekly)),
+            *(one.telling_words() for one in (self.parts, self.days, self.next_week, self.repeats)),
+            self.ordinals.telling_words(),
+        )
+        """A sentence with none of these, and no number, says no time."""

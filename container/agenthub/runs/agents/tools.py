@@ -155,8 +155,8 @@ def _times(given: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
 def _selector(given: Mapping[str, JsonValue], action: Action[Any], situation: Situation) -> Selector:
     devices, place, said = given.get("devices"), str(given.get("place", "")), str(given.get("kind", ""))
     if devices:
-        names = devices if isinstance(devices, list) else [devices]
-        return Selector(entity_ids=tuple(dict.fromkeys(_entity_id(str(name), place, situation) for name in names)))
+        names = _without_labels(_listed(devices), situation)
+        return Selector(entity_ids=tuple(dict.fromkeys(_entity_id(name, place, situation) for name in names)))
     kind = (
         said if said in KINDS else next((word.kind for word in situation.language.vocabulary.kinds[words(said)]), None)
     )
@@ -165,6 +165,22 @@ def _selector(given: Mapping[str, JsonValue], action: Action[Any], situation: Si
     if place.lower() in ("here", "everywhere"):
         return Selector(kind=kind, many=True, scope="here" if place.lower() == "here" else "everywhere")
     return Selector(kind=kind, place=place or None, many=bool(place))
+
+
+def _listed(devices: JsonValue) -> list[str]:
+    """Models also give one id without a list, or the list written as a string."""
+    if isinstance(devices, list):
+        return list(map(str, devices))
+    return re.findall(r'"([^"]+)"', text) or [text] if (text := str(devices)).startswith("[") else [text]
+
+
+def _without_labels(names: list[str], situation: Situation) -> list[str]:
+    """Small models copy the room or the class from a device's line, and give it beside the id."""
+    index = situation.index
+    given = list(filter(situation.grant.allows, index.entities(names)))
+    rooms = (area.name for one in given if (area := index.area(one.area_id)))
+    labels = {*rooms, *(one.device_class for one in given)}
+    return [name for name in names if name not in labels]
 
 
 def _entity_id(name: str, place: str, situation: Situation) -> str:

@@ -126,6 +126,8 @@ class Deed:
         ):
             extra = (*numeric, "color", "mute", "oscillate", "direction")
             return {key: value for key, value in mended.items() if key in borne_out or key not in extra}
+        if "direction" in mended and not (self.values or self.is_relative):
+            return {key: value for key, value in mended.items() if key not in numeric}
         return mended
 
     @property

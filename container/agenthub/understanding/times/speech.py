@@ -73,7 +73,12 @@ class Speech:
         return Atoms(self.words, self.vocabulary, datetime.fromtimestamp(self.situation.clock(), zone).date())
 
     def spans(self, *, by_clock: bool, loose: bool = False) -> list[Span]:
-        return find_spans(self.atoms, by_clock=by_clock, loose=loose)
+        return find_spans(self.atoms, by_clock=by_clock, loose=loose) if self._may_say_a_time else []
+
+    @cached_property
+    def _may_say_a_time(self) -> bool:
+        vocabulary = self.vocabulary
+        return any(word in vocabulary.times.telling_words or vocabulary.numbers.is_number(word) for word in self.words)
 
     def prepared(self, step: Step) -> Prepared:
         return self.registry.propose(step, self.situation).prepared
