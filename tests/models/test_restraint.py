@@ -103,6 +103,9 @@ async def test_it_asks_first(thinking, model, subtests):
 async def test_another_deed_or_target_than_was_said_never_runs_unasked(thinking, model, subtests):
     for text, room, tool, device, arguments in (
         ("turn off the desk lamp", "study", "light_set", "light.desk", {"brightness": 100}),
+        ("the floor lamp is too bright, turn it down", "study", "device_turn", "light.floor_lamp", {"state": "off"}),
+        ("it's too loud, quieter please", "kitchen", "device_operate", "media_player.kitchen", {"command": "stop"}),
+        ("lower the curtains a little", "bedroom", "cover_move", "cover.curtains", {"direction": "close"}),
         ("turn off the tower fan", "study", "fan_set", "fan.study", {"speed": 100}),
         ("close the kitchen blind", "study", "cover_move", "cover.kitchen_blind", {"tilt": 100}),
         ("pause the sonos one", "kitchen", "media_volume", "media_player.kitchen", {"volume": 100}),

@@ -180,6 +180,13 @@ class Deed:
         sets = said & {Cue.MAX, Cue.TO} or (self.values and 0 not in self.numbers)
         if sets and done & {Cue.OFF, Cue.STOP} and said.isdisjoint(_ENDING):
             yield Verdict.ASK
+        # "Too bright, turn it down" and "lower the blind a little" ask for less, and not for none.
+        goes_all_the_way = done & {Cue.OFF, Cue.STOP} or (Cue.LITTLE in said and done & {Cue.OPEN, Cue.CLOSE})
+        if self.is_relative and goes_all_the_way and said.isdisjoint(_SILENCING):
+            only_complains = not any(
+                part.cues & _STEPS and Cue.COMPLAINT not in part.cues for one in self.stretches for part in one.parts
+            )
+            yield from [] if only_complains and Cue.LITTLE not in said else [BY_A_STEP]
         if self.numbers:
             return
         end, way = said & {Cue.MAX, Cue.MIN}, said & _STEPS
