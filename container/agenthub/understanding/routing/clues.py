@@ -206,7 +206,8 @@ def _absent(sentence: Sentence, taken: set[int], kinds: Iterable[range], situati
     marked |= {0, *(at for span in kinds for at in (span.start - 1, span.stop))}
     for at, word in enumerate(said):
         is_room = word in vocabulary.rooms and word not in vocabulary.minor_in_places and not vocabulary.kinds[(word,)]
-        if is_room and at in marked and at not in taken:
+        is_a_verb = at == 0 and any(part.cues & VERBS for part in sentence.parts_at(at))
+        if is_room and not is_a_verb and at in marked and at not in taken:
             yield word
 
 

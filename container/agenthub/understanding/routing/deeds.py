@@ -186,7 +186,7 @@ class Deed:
             only_complains = not any(
                 part.cues & _STEPS and Cue.COMPLAINT not in part.cues for one in self.stretches for part in one.parts
             )
-            yield from [] if only_complains and Cue.LITTLE not in said else [BY_A_STEP]
+            yield Verdict.ASK if only_complains and Cue.LITTLE not in said else BY_A_STEP
         if self.numbers:
             return
         end, way = said & {Cue.MAX, Cue.MIN}, said & _STEPS
