@@ -37,6 +37,9 @@ class Hub:
     """Time that has passed for the hub alone."""
     clock_error_s: float = 0
     """How wrong the hub's clock is."""
+    pace: float = 1
+    """How fast its clock runs. A slow one keeps the time that a test takes out of the replies."""
+    _moved_at: float = field(default_factory=time.time)
     _stack: AsyncExitStack = field(default_factory=AsyncExitStack)
 
     @property
@@ -44,11 +47,13 @@ class Hub:
         return f"http://127.0.0.1:{self.port}"
 
     def now(self):
-        return time.time() + self.clock_offset_s + self.clock_error_s
+        lag_s = (time.time() - self._moved_at) * (1 - self.pace)
+        return time.time() - lag_s + self.clock_offset_s + self.clock_error_s
 
     def move_to(self, moment):
         """Let time pass, for the hub alone, until a datetime that has a zone."""
-        self.clock_offset_s = moment.timestamp() - time.time()
+        self._moved_at = time.time()
+        self.clock_offset_s = moment.timestamp() - self._moved_at
 
     async def start(self, *, wait_until_ready=True):
         environment = Environment(
@@ -60,7 +65,7 @@ class Hub:
             admin_token=ADMIN_TOKEN,
         )
         hub = await self._stack.enter_async_context(
-            running(environment, clock=self.now, steady=lambda: time.monotonic() + self.clock_offset_s)
+            running(environment, clock=self.now, steady=lambda: self.now() - self.clock_error_s)
         )
         self.port = int(hub.url.rpartition(":")[2])
         if wait_until_ready:

@@ -43,6 +43,7 @@ class Household:
     @classmethod
     async def of(cls, world, channels):
         await world.hass.config.async_update(time_zone=ZONE.key)
+        world.hub.pace = 0.001
         world.hub.move_to(at("2027-03-10 14:00"))
         return cls(world, channels)
 

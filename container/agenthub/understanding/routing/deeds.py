@@ -229,7 +229,7 @@ class Deed:
             # With every word known, nothing in the sentence can stand for a level or a colour.
             plain = not any(self.clues.is_strange(at) for one in self.stretches for at in one.span)
             ends = {key for key in _AT_THE_ENDS if step.args.get(key) in (0, 100)}
-            settings = {key for key, value in step.args.items() if value is not False} - {*_DEED_FIELDS, *ends}
+            settings = {key for key, value in step.args.items() if value is not False} - {*_DEED_FIELDS, *ends, "room"}
             if settings and not self.is_relative and (plain or Cue.OFF in said) and said & VERBS - {Cue.SET}:
                 yield Verdict.ASK
 
