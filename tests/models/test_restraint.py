@@ -258,6 +258,7 @@ async def test_music_rooms_and_passwords_are_held_to_the_words_too(hass, thinkin
         for text in ("clean the kitchen with robbie", "stop robbie"):
             assert (await thinking.say(text, room="hall")).speech.startswith("Are you sure")
         assert (await thinking.say("clean the hall with robbie", room="hall")).speech == "Robbie is cleaning Hall."
+        thinking.reset()
         model.default = calls(call("vacuum_clean_room", devices=["vacuum.robbie"], room="kitchen"))
         assert (await thinking.say("vacuum the kitchen", room="study")).speech == "Robbie is cleaning Kitchen."
     with subtests.test("a password"):
