@@ -30,6 +30,7 @@ from agenthub.config.environment import Environment
 from agenthub.config.versions import load_config
 from agenthub.core.clock import Clock
 from agenthub.core.errors import SetupError, StorageError
+from agenthub.core.when import DAY_S
 from agenthub.delivery.courier import Courier
 from agenthub.home.link import HomeLink, Login
 from agenthub.language.catalogue import Languages
@@ -54,7 +55,6 @@ from agenthub.understanding.routing.routes import Router
 
 _LOGGER = logging.getLogger(__name__)
 
-DAY_S = 86_400
 LARGEST_FRAME_BYTES = 4 * 1024 * 1024
 PING_INTERVAL_S = 30
 PING_TIMEOUT_S = 10

@@ -17,7 +17,7 @@ from agenthub.home.link import Home, Speaker
 from agenthub.runs.errands import Errand, run_errand
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
-from agenthub.schedule.items import Item, Kind
+from agenthub.schedule.items import LATE_S, Item, Kind
 from agenthub.skills.days import zone_of
 from agenthub.skills.moments import say_moment
 from agenthub.skills.schedule.edits import new_item
@@ -26,7 +26,6 @@ from agenthub.skills.schedule.telling import label
 
 LONGEST_COMMAND_S = 60
 REVERT_AGAIN_S = 30
-LATE_S = 60
 GIVE_UP_ON_MISSING_S = 86_400
 """An entity that is gone from Home Assistant may only be slow to load."""
 

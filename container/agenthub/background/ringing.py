@@ -11,11 +11,10 @@ from agenthub.home.link import Home, Speaker
 from agenthub.runs.errands import Errand, run_errand
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
-from agenthub.schedule.items import SNOOZABLE_S, Item, Kind, Phase
+from agenthub.schedule.items import LATE_S, SNOOZABLE_S, Item, Kind, Phase
 from agenthub.skills.days import now_at_home, say_time, zone_of
 from agenthub.skills.moments import say_length, say_moment
 
-LATE_S = 60
 BETWEEN_RINGS_S = 60
 _BRIEFING = Step(action="briefing.give")
 

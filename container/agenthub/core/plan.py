@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 DEFER = "device.defer"
 """The action that holds another, to be taken later or for a while."""
+WATCH = "watch.start"
 
 
 class Model(BaseModel):

@@ -27,6 +27,8 @@ class Kind(StrEnum):
 
 
 RINGERS = (Kind.TIMER, Kind.ALARM, Kind.REMINDER)
+LATE_S = 60
+"""What is done or told later than this says so."""
 SNOOZABLE_S = 600
 """How long what has rung is kept."""
 

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from agenthub.actions.situation import Situation
+from agenthub.core.when import WEEK_DAYS
 from agenthub.skills.devices import DeviceRequest
 
-WEEK_DAYS = 7
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 
 

@@ -33,7 +33,7 @@ def set_lock(request: SetLock, lock: Entity, _situation: Situation) -> Decision:
     }[request.command]
     secures = request.command == "lock"
     return Order(
-        f"lock.{service}", deed, reached, underway=underway, patient=True, secures=secures, needs_code=_has_code(lock)
+        f"lock.{service}", deed, reached, underway=underway, patient=True, secures=secures, needs_code=has_code(lock)
     )
 
 
@@ -45,7 +45,7 @@ def set_alarm(request: SetAlarm, panel: Entity, situation: Situation) -> Decisio
             in_state("disarmed"),
             underway=in_state("disarming"),
             patient=True,
-            needs_code=_has_code(panel),
+            needs_code=has_code(panel),
         )
     choices = _ARMING_PREFERENCE if request.mode == "arm" else (request.mode,)
     mode = next((mode for mode in choices if panel.supports(Alarm[mode.upper()])), None)
@@ -59,11 +59,11 @@ def set_alarm(request: SetAlarm, panel: Entity, situation: Situation) -> Decisio
         underway=in_state("arming"),
         # Another mode can watch fewer sensors than the present one, and silences an alarm that is sounding.
         secures=panel.state in ("disarmed", f"armed_{mode}") or (mode == "away" and panel.state.startswith("armed")),
-        needs_code=_has_code(panel) and bool(panel.attributes.get("code_arm_required")),
+        needs_code=has_code(panel) and bool(panel.attributes.get("code_arm_required")),
     )
 
 
-def _has_code(entity: Entity) -> bool:
+def has_code(entity: Entity) -> bool:
     return bool(entity.text("code_format")) and not entity.has_default_code
 
 

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
 from agenthub.actions.definition import Refused
+from agenthub.core.plan import WATCH
 from agenthub.core.results import Outcome
 from agenthub.language.cues import Cue, meaning
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, ToolCall
@@ -23,7 +24,7 @@ from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.moods import VERBS, Mood
 from agenthub.understanding.routing.routes import Hints, Route, Router
-from agenthub.understanding.routing.timing import WATCH, is_for_later
+from agenthub.understanding.routing.timing import is_for_later
 
 _LOGGER = logging.getLogger(__name__)
 

@@ -24,6 +24,7 @@ from agenthub.skills.moments import say_at, say_length, settle
 from agenthub.skills.playing import PlayMediaAction
 from agenthub.skills.schedule.edits import Edit, apply, new_item, no_room, refusal
 from agenthub.skills.schedule.telling import say_due
+from agenthub.skills.security import has_code
 
 _AT_REST: dict[str, Facets] = {
     "on": {"state": "off"},
@@ -60,7 +61,7 @@ class DeferAction(Action[Defer]):
             return ready
         if isinstance(times := _times(request, situation), Refused):
             return times
-        if (request.start and ready.needs_code) or (request.end and any(map(_has_code, _leaves(ready, situation)))):
+        if (request.start and ready.needs_code) or (request.end and any(map(has_code, _leaves(ready, situation)))):
             return refusal("needs_code", situation)
         if request.end and (lasting := [one for one in _leaves(ready, situation) if one.available and not facets(one)]):
             return refusal("cannot_end", situation, names=name_all(lasting, situation))
@@ -177,10 +178,6 @@ def _times(request: Defer, situation: Situation) -> tuple[datetime, datetime] | 
 def _leaves(ready: Ready, situation: Situation) -> list[Entity]:
     members = (one for target in ready.targets for one in situation.index.expand(target))
     return [one for one in members if not one.members and situation.grant.allows(one)]
-
-
-def _has_code(entity: Entity) -> bool:
-    return bool(entity.text("code_format")) and not entity.has_default_code
 
 
 def _kept_going(result: Result, situation: Situation) -> list[Change]:

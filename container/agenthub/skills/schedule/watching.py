@@ -9,7 +9,7 @@ from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.naming import name_all
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit, Wanted, resolve
-from agenthub.core.plan import Selector, Step
+from agenthub.core.plan import WATCH, Selector, Step
 from agenthub.core.results import Result
 from agenthub.core.text import words
 from agenthub.home.link import Home
@@ -22,7 +22,6 @@ from agenthub.skills.orders import say_number
 from agenthub.skills.schedule.edits import Edit, apply, new_item, no_room
 from agenthub.skills.states import Aspect, conditions, describe, level, main_aspect, measures, quantity
 
-WATCH = "watch.start"
 _AT_REST = words(
     "off idle standby docked ready inactive stop stopped end ended finish finished done complete completed"
 )

@@ -9,7 +9,7 @@ from agenthub.actions.definition import Action, Registry
 from agenthub.actions.grants import Agents
 from agenthub.actions.places import here
 from agenthub.config.agents import GENERAL_AGENT, Agent
-from agenthub.core.plan import DEFER
+from agenthub.core.plan import DEFER, WATCH
 from agenthub.core.text import words
 from agenthub.home.model import Entity
 from agenthub.language.cues import meaning
@@ -178,7 +178,7 @@ class Router:
             if action.name == DEFER or not (self.has(agent, action.name) and action.is_offered(situation)):
                 continue
             changes_the_home = action.has_effects and "target" in action.request_type.model_fields
-            changes_the_home &= action.name != timing.WATCH
+            changes_the_home &= action.name != WATCH
             if (changes_the_home and clues.only_asks) or not all(
                 one.has(action.name) for one in situation.grant.limits
             ):

@@ -6,7 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from agenthub.actions.definition import Registry
-from agenthub.core.plan import Recent, Step
+from agenthub.core.plan import WATCH, Recent, Step
 from agenthub.core.when import Habit, Trouble, When, moment_of
 from agenthub.home.model import Entity
 from agenthub.understanding.routing.clues import Clues, gather
@@ -18,7 +18,6 @@ from agenthub.understanding.times.spans import when_of
 from agenthub.understanding.times.speech import Speech
 
 TIMER_AGENT = "timer-agent"
-WATCH = "watch.start"
 GIVE_THE_TIME = Mistake("The user said when. Give that time in the call.", "not_now")
 _HABITS = {"timer.start": Habit.DEVICE, "alarm_clock.set": Habit.WAKING, "reminder.set": Habit.ERRAND}
 _VERBS = {
