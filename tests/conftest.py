@@ -9,6 +9,12 @@ from tests.support.world import World, add_integration
 
 
 @pytest.fixture
+def hass_config_dir(tmp_path_factory):
+    """Home Assistant writes there, so tests that run side by side cannot share one."""
+    return str(tmp_path_factory.mktemp("config"))
+
+
+@pytest.fixture
 def home_spec():
     """Override this to run in another home."""
     return house()
