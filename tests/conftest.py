@@ -2,6 +2,7 @@ import pytest
 
 # Imported first, or the test plugin's own `custom_components` package would hide ours.
 import custom_components.ha_agenthub  # noqa: F401
+from tests.support.admin import Admin
 from tests.support.channels import channels_in
 from tests.support.home import house, serve_home
 from tests.support.hub import Hub
@@ -45,6 +46,11 @@ async def hub(home, tmp_path):
     await hub.start()
     yield hub
     await hub.stop()
+
+
+@pytest.fixture
+def admin(hub):
+    return Admin(hub)
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ import getpass
 import json
 import logging
 import os
-import secrets
 import signal
 import sys
 import time
@@ -15,6 +14,7 @@ from pydantic import JsonValue
 
 from agenthub import __version__
 from agenthub.app import running
+from agenthub.config import pairing
 from agenthub.config.environment import Environment, read_environment
 from agenthub.config.versions import edited, load_config, save_config
 from agenthub.core.errors import HubError, InvalidInputError
@@ -23,8 +23,6 @@ from agenthub.home.connection import connect
 from agenthub.store.folder import open_store
 
 _LOGGER = logging.getLogger(__name__)
-
-RESTART = "Start the hub again to use this."
 
 
 def main() -> int:
@@ -85,24 +83,24 @@ async def _serve(environment: Environment) -> None:
 async def _connect(environment: Environment, url: str, token: str, *, new_key: bool) -> None:
     async with open_store(environment.data_dir) as store:
         version = await load_config(store.database)
-        config = edited(version.config, {"home.url": url, "home.token_secret": "ha_token", "api.key_secret": "api_key"})
+        kept = None if new_key else await store.secrets.get(version.config.api.key_secret)
+        api_key = kept or pairing.new_key()
+        home, key = pairing.home_update(url, token), pairing.key_update(api_key)
+        config = edited(version.config, {**home.changes, **key.changes})
         async with connect(config.home.url or url, token):
             print(f"Connected to Home Assistant at {config.home.url}.")
-        api_key = None if new_key else await store.secrets.get(version.config.api.key_secret)
-        await store.secrets.put("ha_token", token)
-        await store.secrets.put("api_key", api_key or (made := secrets.token_urlsafe(32)))
-        await save_config(store.database, version, config, time.time)
-    print("The API key stays the same." if api_key else f"The integration's API key, shown only now: {made}")
+        secrets = await store.secrets.storing({**home.secrets, **key.secrets})
+        await save_config(store.database, version, config, time.time, secrets)
+    print("The API key stays the same." if kept else f"The integration's API key, shown only now: {api_key}")
     for name in ("ha_url", "ha_token", "api_key"):
         if getattr(environment, name):
             print(f"AGENTHUB_{name.upper()} is set. While it is, the hub uses it instead of what is stored.")
-    print(RESTART)
 
 
 async def _store_secret(environment: Environment, name: str, value: str) -> None:
     async with open_store(environment.data_dir) as store:
         await store.secrets.put(name.strip(), value)
-    print(f"Stored the secret {name.strip()}. {RESTART}")
+    print(f"Stored the secret {name.strip()}.")
 
 
 async def _configure(environment: Environment, changes: list[str]) -> None:
@@ -114,7 +112,7 @@ async def _configure(environment: Environment, changes: list[str]) -> None:
         saved = await save_config(
             store.database, version, edited(version.config, dict(map(_change, changes))), time.time
         )
-    print(f"Saved as version {saved.number}. {RESTART}")
+    print(f"Saved as version {saved.number}.")
 
 
 def _change(argument: str) -> tuple[str, JsonValue]:

@@ -1,7 +1,6 @@
-import aiohttp
 import pytest
 
-from tests.support.hub import ADMIN_TOKEN, Hub
+from tests.support.hub import Hub
 from tests.support.model import scripted_model
 
 
@@ -38,16 +37,3 @@ async def hub(home, model, settings, tmp_path):
 def thinking(world):
     """The world, with the scripted model behind its hub."""
     return world
-
-
-@pytest.fixture
-async def admin(hub):
-    """Send a request to the admin API, and get its JSON."""
-
-    async def request(path, method="GET"):
-        headers = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
-        async with aiohttp.request(method, f"{hub.url}/api/admin/{path}", headers=headers) as response:
-            response.raise_for_status()
-            return await response.json()
-
-    return request

@@ -54,7 +54,7 @@ async def test_a_custom_agent_is_chosen_by_its_patterns_and_kept_to_its_limits(t
     answer = await thinking.say("start the sprinkler for my tomato plants")
     assert answer.commanded == {"valve.sprinkler": 1}
     assert "You are a gardener." in model.requests[0]["messages"][0]["content"]
-    assert (await admin("traces"))["traces"][0]["agents"] == ["custom-gardener"]
+    assert (await admin.get("traces"))["traces"][0]["agents"] == ["custom-gardener"]
     model.default = calls(call("device_turn", devices=["switch.coffee"], state="on"))
     answer = await thinking.say("tomato season")
     assert (answer.commanded, answer.listens) == ({}, False)

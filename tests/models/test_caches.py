@@ -26,7 +26,7 @@ async def test_a_repeat_costs_nothing_and_the_same_words_act_in_the_speakers_roo
     assert (await thinking.say(CAVE, room="study", after=first)).speech == "Turned on Desk Lamp."
     await thinking.hub.restart()
     assert await cost(thinking, model, "It's like a CAVE in here!", room="hall") == (0, {"light.hall"})
-    assert [one["path"] for one in (await admin("traces"))["traces"]] == ["cache", "cache", "model"]
+    assert [one["path"] for one in (await admin.get("traces"))["traces"]] == ["cache", "cache", "model"]
     assert len(model.requests) == 1
 
 
@@ -130,11 +130,11 @@ async def test_the_validator_drops_what_the_model_judges_wrong(thinking, model, 
     await thinking.say(GLOWY)
     await thinking.say("make the desk lamp vanish")
     model.script(fails(400), says("1. right\n2. **Wrong**"))
-    assert (await admin("cache/validate", "POST"))["failure"] == "rejected"
+    assert (await admin.post("cache/validate"))["failure"] == "rejected"
     await thinking.hub.restart({"cache.validator.interval_minutes": 0.001})
 
     async def reports():
-        history = (await admin("cache/validate/history"))["history"]
+        history = (await admin.get("cache/validate/history"))["history"]
         return history if len(history) == 2 else None
 
     newest, _ = await eventually(reports)

@@ -89,7 +89,7 @@ async def test_a_risky_call_asks_even_after_a_restart_and_the_code_never_reaches
     model.script(says("You are welcome."))
     await thinking.say("you are a marvel", after=asked)
     await thinking.say("7 3 9 1 4", after=asked)
-    traces = [await admin(f"traces/{one['trace_id']}") for one in (await admin("traces"))["traces"]]
+    traces = [await admin.get(f"traces/{one['trace_id']}") for one in (await admin.get("traces"))["traces"]]
     assert len(model.requests) == 2
     assert "73914" not in f"{model.requests}{traces}"
 
@@ -100,7 +100,7 @@ async def test_a_number_beside_a_locks_name_or_after_its_turn_is_masked(thinking
         await thinking.say(text)
     await thinking.say("my neighbour swears by 73914", after=await thinking.say("is the cellar hatch locked"))
     assert len(model.requests) >= 3
-    assert "73914" not in f"{model.requests}{await admin('traces')}"
+    assert "73914" not in f"{model.requests}{await admin.get('traces')}"
 
 
 async def test_numbers_that_are_no_code_reach_the_model(thinking, model):

@@ -4,7 +4,7 @@ import asyncio
 import fcntl
 import subprocess
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from aiohttp import web
 
 from agenthub.config.environment import Environment
 from agenthub.config.models import EmbeddingsConfig, ModelsConfig
-from agenthub.llm.models import open_models
+from agenthub.llm.providers import Providers
 from agenthub.search.embeddings import open_embedder
 from agenthub.store.folder import open_store
 from tests.support.model import fails, scripted_model
@@ -71,7 +71,8 @@ async def start(stack, model, repositories, tmp_path):
     store = await stack.enter_async_context(open_store(tmp_path))
     providers = {prefix: {"api_base": model.url} for prefix in ("custom_openai", "openai", "openrouter", "mistral")}
     config = ModelsConfig(providers=providers | {"ollama": {"api_base": model.url.removesuffix("/v1")}}, cooldown_s=0)
-    models = await stack.enter_async_context(open_models(config, Environment(), store.secrets, list))
+    opened = await stack.enter_async_context(aclosing(Providers(Environment(), store.secrets, list)))
+    models = await opened.models(config)
 
     def start(data_dir=tmp_path, local_only=False, retry_s=600, **config):
         opened = open_embedder(EmbeddingsConfig(**config), models, data_dir, local_only=local_only, retry_s=retry_s)

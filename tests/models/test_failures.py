@@ -20,7 +20,7 @@ async def test_each_failure_has_its_message_and_is_not_cached(thinking, model, a
             assert (await thinking.say("tell me about otters")).speech == speech
     model.script(says(calls=[call("device_turn", devices=["light.desk"], state="on")], cut=True))
     assert (await thinking.say("turn the desk lamp all glowy")).commanded == {}
-    assert (await admin("cache/validate", "POST"))["checked"] == 0
+    assert (await admin.post("cache/validate"))["checked"] == 0
 
 
 async def test_a_model_that_hangs_is_given_up_on_and_then_not_waited_for(thinking, model):
@@ -37,8 +37,8 @@ async def test_a_model_that_hangs_is_given_up_on_and_then_not_waited_for(thinkin
 async def test_a_fallback_answers_and_both_calls_are_on_record(thinking, model, admin):
     model.script(fails(503), says("They float."))
     assert (await thinking.say("tell me about otters")).speech == "They float."
-    (summary,) = (await admin("traces"))["traces"]
-    usage = (await admin(f"traces/{summary['trace_id']}"))["usage"]
+    (summary,) = (await admin.get("traces"))["traces"]
+    usage = (await admin.get(f"traces/{summary['trace_id']}"))["usage"]
     assert [(one["model"], one["failure"]) for one in usage] == [
         ("openai/scripted", "unreachable"),
         ("openai/spare", None),
@@ -60,8 +60,8 @@ async def test_a_trace_holds_the_path_candidates_calls_tokens_and_cost(thinking,
     model.script(calls(call("device_turn", devices=["light.desk"], state="on")))
     await thinking.say("turn the desk lamp all glowy", room="study")
     await thinking.say("turn off the desk lamp")
-    page = await admin("traces?per_page=1&page=2")
-    trace = await admin(f"traces/{page['traces'][0]['trace_id']}")
+    page = await admin.get("traces?per_page=1&page=2")
+    trace = await admin.get(f"traces/{page['traces'][0]['trace_id']}")
     spans = {span["name"]: span["details"] for span in trace["spans"]}
     assert (page["total"], trace["path"], trace["outcome"], trace["agents"]) == (2, "model", "done", ["light-agent"])
     assert list(spans) == ["understanding", "routing", "model", "call"]
@@ -70,7 +70,7 @@ async def test_a_trace_holds_the_path_candidates_calls_tokens_and_cost(thinking,
         {"light.desk": "done"},
     )
     assert min(trace[key] for key in ("prompt_tokens", "completion_tokens", "cost_usd", "duration_ms")) > 0
-    (local,) = (await admin("traces?per_page=1"))["traces"]
+    (local,) = (await admin.get("traces?per_page=1"))["traces"]
     assert (local["path"], local["model_calls"], local["agents"]) == ("local", 0, ["light-agent"])
 
 
@@ -84,8 +84,8 @@ async def test_traces_are_for_admins_and_go_with_their_turns(thinking, admin):
     await thinking.hub.restart()
 
     async def gone():
-        return not (await admin("traces"))["total"]
+        return not (await admin.get("traces"))["total"]
 
     await eventually(gone)
     with pytest.raises(aiohttp.ClientResponseError, match="404"):
-        await admin("traces/1")
+        await admin.get("traces/1")

@@ -23,7 +23,7 @@ from agenthub.core.plan import Step
 from agenthub.core.results import Outcome
 from agenthub.home.index import HomeIndex
 from agenthub.language.catalogue import Languages
-from agenthub.skills.mcp_tools import mcp_tools
+from agenthub.skills.mcp_tools import McpServers
 from agenthub.store.folder import open_store
 from agenthub.store.secrets import Secrets
 from tests.support.hub import eventually
@@ -49,7 +49,9 @@ class Tools:
 
     async def start(self, **settings):
         servers = {"garden": McpServerConfig(**self.garden.config(**settings))}
-        await self.stack.enter_async_context(mcp_tools(servers, self.secrets, self.registry, self.hidden.update))
+        running = McpServers(self.secrets, self.registry, self.hidden.update)
+        self.stack.push_async_callback(running.aclose)
+        await running.follow(servers)
 
     async def connect(self, **settings):
         await self.start(**settings)
@@ -297,12 +299,12 @@ async def test_the_sdk_is_not_imported_without_an_enabled_server():
 import asyncio, sys
 import agenthub.app
 from agenthub.config.models import McpServerConfig
-from agenthub.skills.mcp_tools import mcp_tools
+from agenthub.skills.mcp_tools import McpServers
 
 async def main():
     off = McpServerConfig(transport="stdio", command_or_url="true", enabled=False)
-    async with mcp_tools({"off": off}, None, None, print):
-        assert len(asyncio.all_tasks()) == 1
+    await McpServers(None, None, print).follow({"off": off})
+    assert len(asyncio.all_tasks()) == 1
 
 asyncio.run(main())
 assert "mcp" not in sys.modules

@@ -13,7 +13,7 @@ from aiohttp import web
 from agenthub.config.environment import Environment
 from agenthub.config.models import ModelsConfig
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, Tool, ToolCall
-from agenthub.llm.models import open_models
+from agenthub.llm.providers import Providers
 from agenthub.store.folder import open_store
 from tests.support.model import call, calls, fails, hangs, raw_call, says, scripted_model, serve_posts
 
@@ -70,8 +70,8 @@ async def start(stack, model, hidden, tmp_path):
 
     async def start(variables=None, **config):
         config = ModelsConfig(**{"default": MAIN, "providers": {"custom_openai": {"api_base": model.url}}} | config)
-        opened = open_models(config, Environment(**variables or {}), store.secrets, hidden.extend)
-        models = await stack.enter_async_context(opened)
+        providers = Providers(Environment(**variables or {}), store.secrets, hidden.extend)
+        models = await (await stack.enter_async_context(aclosing(providers))).models(config)
         await models.warm_up()
         return models
 
@@ -394,15 +394,18 @@ sys.addaudithook(watch)
 from agenthub.config.environment import Environment
 from agenthub.config.models import EmbeddingsConfig, ModelsConfig
 from agenthub.llm.messages import Message, ModelError, Prompt
-from agenthub.llm.models import open_models
+from agenthub.llm.providers import Providers
+from contextlib import aclosing
 from agenthub.search.embeddings import open_embedder
 
 async def main():
-    async with open_models(ModelsConfig(), Environment(), None, list) as models:
+    async with aclosing(Providers(Environment(), None, list)) as providers:
+        models = await providers.models(ModelsConfig())
         async with open_embedder(EmbeddingsConfig(), models, None, local_only=False):
             assert not {"litellm", "numpy", "onnxruntime"} & set(sys.modules)
     for name in ("custom_openai/a", "openrouter/a/b", "groq/a", "cerebras/a", "mistral/a", "ollama/a", "anthropic/a"):
-        async with open_models(ModelsConfig(), Environment(llm_model=name, llm_api_base=url), None, list) as models:
+        async with aclosing(Providers(Environment(llm_model=name, llm_api_base=url), None, list)) as providers:
+            models = await providers.models(ModelsConfig())
             for model in (name, "custom_openai/nowhere"):
                 prompt = Prompt(messages=(Message("user", "Hi"),), model=model, timeout_s=60, deadline=1e12)
                 try:

@@ -25,8 +25,8 @@ def components():
 
 @asynccontextmanager
 async def linked(url, token):
-    link = HomeLink(Login(url, token))
-    connecting = asyncio.create_task(link.keep_connected())
+    link = HomeLink()
+    connecting = asyncio.create_task(link.keep_connected(Login(url, token)))
     await eventually(lambda: link.index)
     yield link
     connecting.cancel()

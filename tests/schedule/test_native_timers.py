@@ -40,9 +40,9 @@ async def kitchen(hass, channels):
 
 @asynccontextmanager
 async def in_step(url, token, schedule):
-    link = HomeLink(Login(url, token))
+    link = HomeLink()
     native = NativeTimers(link, schedule, time.time)
-    chores = [asyncio.create_task(one) for one in (link.keep_connected(), native.keep_in_step())]
+    chores = [asyncio.create_task(one) for one in (link.keep_connected(Login(url, token)), native.keep_in_step())]
     await eventually(lambda: link.index)
     try:
         yield native

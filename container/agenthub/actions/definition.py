@@ -129,6 +129,10 @@ class Registry:
     def get(self, name: str) -> Action[Any] | None:
         return self._actions.get(name)
 
+    def unknown(self, names: Iterable[str]) -> list[str]:
+        """A name that ends in `.*` may stand for actions that come later."""
+        return [name for name in names if name not in self._actions and not name.endswith(".*")]
+
     def add(self, actions: Iterable[Action[Any]]) -> None:
         self._actions |= {action.name: action for action in actions}
 

@@ -3,7 +3,7 @@
 import hmac
 import time
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from starlette.requests import HTTPConnection
 
@@ -16,7 +16,11 @@ ADMIN_TOKEN = Credential(name="admin", permissions=frozenset(Permission))
 
 
 class Keyring:
-    def __init__(self, credentials: Mapping[str, Credential]) -> None:
+    def __init__(self) -> None:
+        self._credentials: dict[bytes, Credential] = {}
+
+    def hold(self, credentials: Mapping[str, Credential]) -> None:
+        """Take these keys in place of the earlier ones."""
         self._credentials = {secret.encode(): credential for secret, credential in credentials.items()}
 
     def admit(self, connection: HTTPConnection, permission: Permission) -> Credential:
@@ -49,17 +53,17 @@ def _header(connection: HTTPConnection, name: str) -> bytes:
 class RateLimit:
     """A bucket for each address, which holds one minute's allowance and refills evenly."""
 
-    def __init__(self, per_minute: int) -> None:
+    def __init__(self, per_minute: Callable[[], int]) -> None:
         self._per_minute = per_minute
         self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
     def spend(self, connection: HTTPConnection) -> None:
-        address, now, per_second = address_of(connection), time.monotonic(), self._per_minute / 60
-        left, then = self._buckets.get(address, (self._per_minute, now))
-        left = min(self._per_minute, left + (now - then) * per_second)
+        address, now, per_minute = address_of(connection), time.monotonic(), self._per_minute()
+        left, then = self._buckets.get(address, (per_minute, now))
+        left = min(per_minute, left + (now - then) * per_minute / 60)
         if left < 1:
             raise RateLimitedError(
-                f"More than {self._per_minute} turns a minute from one address.", (1 - left) / per_second
+                f"More than {per_minute} turns a minute from one address.", (1 - left) * 60 / per_minute
             )
         self._buckets[address] = left - 1, now
         self._buckets.move_to_end(address)

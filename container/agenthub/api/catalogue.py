@@ -1,16 +1,16 @@
 """The route catalogue. A route is added here with its permission, so none can be left open by oversight."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Request
 from fastapi.routing import APIRoute
-from starlette.exceptions import HTTPException
-from starlette.types import Message
+from starlette import routing
+from starlette.types import Message, Receive, Scope, Send
 
 from agenthub.api.access import Keyring
-from agenthub.core.errors import InvalidInputError, TooLargeError
+from agenthub.core.errors import TooLargeError
 from agenthub.core.principal import Credential, Permission
 
 LARGEST_BODY_BYTES = 256 * 1024
@@ -23,6 +23,8 @@ class Route:
     permission: Permission | None
     """None makes it public."""
     endpoint: Callable[..., Awaitable[object]]
+    status: int = 200
+    largest_body_bytes: int = LARGEST_BODY_BYTES
 
 
 def credential_of(request: Request) -> Credential:
@@ -31,40 +33,35 @@ def credential_of(request: Request) -> Credential:
 
 
 def mount(app: FastAPI, route: Route, keyring: Keyring) -> None:
-    class Guarded(APIRoute):
-        """Checks the key and the size before FastAPI reads the body."""
-
-        def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-            handle = super().get_route_handler()
-
-            async def guard(request: Request) -> Response:
-                if route.permission:
-                    request.state.credential = keyring.admit(request, route.permission)
-                try:
-                    return await handle(await _with_bounded_body(request))
-                except HTTPException as error:
-                    # FastAPI answers 400 for a body that its JSON reader gives up on, and 422 for one that it rejects.
-                    if isinstance(error.__cause__, ValueError | RecursionError):
-                        raise InvalidInputError("The body cannot be read. Send a JSON object, in UTF-8.") from error
-                    raise
-
-            return guard
-
-    app.router.add_api_route(route.path, route.endpoint, methods=[route.method], route_class_override=Guarded)
+    app.router.routes.append(routing.Route(route.path, _Guarded(route, keyring), methods=[route.method]))
 
 
-async def _with_bounded_body(request: Request) -> Request:
-    too_large = TooLargeError(f"The body is larger than {LARGEST_BODY_BYTES} bytes.")
-    if int(request.headers.get("content-length", 0)) > LARGEST_BODY_BYTES:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > LARGEST_BODY_BYTES:
+@dataclass
+class _Guarded:
+    """Checks the key and the size before FastAPI reads the body."""
+
+    route: Route
+    keyring: Keyring
+
+    @cached_property
+    def _inner(self) -> APIRoute:
+        """Made on first use: FastAPI takes milliseconds for each route, and most are seldom called."""
+        route = self.route
+        return APIRoute(route.path, route.endpoint, methods=[route.method], status_code=route.status)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, limit = Request(scope), self.route.largest_body_bytes
+        if self.route.permission:
+            request.state.credential = self.keyring.admit(request, self.route.permission)
+        too_large, received = TooLargeError(f"The body is larger than {limit} bytes."), 0
+        if int(request.headers.get("content-length", 0)) > limit:
             raise too_large
-    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
-    async def receive() -> Message:
-        return unread.pop() if unread else await request.receive()
+        async def bounded() -> Message:
+            nonlocal received
+            message = await receive()
+            if (received := received + len(message.get("body", b""))) > limit:
+                raise too_large
+            return message
 
-    return Request(request.scope, receive)
+        await self._inner.app(scope, bounded, send)

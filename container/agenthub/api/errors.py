@@ -4,13 +4,16 @@ import math
 from collections.abc import Mapping
 
 from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from agenthub.core import errors
 
 _STATUSES: Mapping[type[errors.HubError], int] = {
+    errors.RejectedError: 400,
     errors.UnauthenticatedError: 401,
     errors.ForbiddenError: 403,
     errors.NotFoundError: 404,
@@ -18,6 +21,7 @@ _STATUSES: Mapping[type[errors.HubError], int] = {
     errors.TooLargeError: 413,
     errors.InvalidInputError: 422,
     errors.RateLimitedError: 429,
+    errors.HomeRefusedError: 502,
     errors.HomeUnreachableError: 503,
 }
 
@@ -29,6 +33,7 @@ def is_server_fault(error: errors.HubError) -> bool:
 def install_renderers(app: FastAPI) -> None:
     app.exception_handler(errors.HubError)(_hub_error)
     app.exception_handler(RequestValidationError)(_invalid_request)
+    app.exception_handler(HTTPException)(_unreadable)
     app.exception_handler(ClientDisconnect)(_gone)
 
 
@@ -49,6 +54,16 @@ async def _invalid_request(_request: Request, error: RequestValidationError) -> 
         for fault in error.errors()
     ]
     return JSONResponse({"detail": faults, "code": errors.InvalidInputError.code}, 422)
+
+
+async def _unreadable(request: Request, error: HTTPException) -> Response:
+    """FastAPI wraps whatever goes wrong while it reads a body."""
+    if isinstance(error.__cause__, errors.HubError):
+        return await _hub_error(request, error.__cause__)
+    if isinstance(error.__cause__, ValueError | RecursionError):
+        unreadable = errors.InvalidInputError("The body cannot be read. Send a JSON object, in UTF-8.")
+        return await _hub_error(request, unreadable)
+    return await http_exception_handler(request, error)
 
 
 async def _gone(_request: Request, _error: ClientDisconnect) -> Response:

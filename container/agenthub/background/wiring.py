@@ -1,6 +1,6 @@
 """Joins the parts that see to the schedule."""
 
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 
 from agenthub.background.commands import Commander
 from agenthub.background.following import Follower
@@ -17,15 +17,16 @@ from agenthub.schedule.items import RINGERS, Kind
 
 def schedule_chores(
     schedule: Schedule, turns: Turns, courier: Courier, steady: Clock
-) -> Iterator[Coroutine[object, object, None]]:
+) -> dict[str, Callable[[], Coroutine[object, object, None]]]:
     native = NativeTimers(turns.link, schedule, turns.clock)
     ringer = Ringer(schedule=schedule, turns=turns, courier=courier, native=native)
     commander = Commander(schedule=schedule, turns=turns)
     duties: dict[Kind, Duty] = dict.fromkeys(RINGERS, ringer.ring)
     duties |= {Kind.NOTICE: ringer.notify, Kind.COMMAND: commander.command, Kind.REVERT: commander.revert}
     timekeeper = Timekeeper(schedule, turns.clock, steady)
-    yield Scheduler(
-        schedule=schedule, link=turns.link, clock=turns.clock, timekeeper=timekeeper, duties=duties
-    ).keep_time()
-    yield Follower(schedule=schedule, turns=turns).keep_following()
-    yield native.keep_in_step()
+    scheduler = Scheduler(schedule=schedule, link=turns.link, clock=turns.clock, timekeeper=timekeeper, duties=duties)
+    return {
+        "schedule": scheduler.keep_time,
+        "watches": Follower(schedule=schedule, turns=turns).keep_following,
+        "native timers": native.keep_in_step,
+    }

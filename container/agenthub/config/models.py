@@ -26,6 +26,10 @@ class ProviderConfig(Model):
     key_secret: str | None = Field(default=None, description="The name of the secret that holds its API key")
     header_secrets: dict[str, str] = Field(default_factory=dict, description="Extra headers, and their secrets' names")
 
+    @property
+    def secret_names(self) -> list[str]:
+        return [*filter(None, [self.key_secret]), *self.header_secrets.values()]
+
 
 class ModelsConfig(Model):
     default: ModelName | None = Field(default=None, description="For agents that name none; as litellm names it")
@@ -99,6 +103,10 @@ class McpServerConfig(Model):
     timeout_s: float = Field(default=10, gt=0, description="For one use of a tool")
     enabled: bool = True
     safe_tools: tuple[str, ...] = Field(default=(), description="Tools that a model may use without asking")
+
+    @property
+    def secret_names(self) -> list[str]:
+        return [*self.env_secrets.values(), *self.header_secrets.values()]
 
 
 class WebConfig(Model):

@@ -25,6 +25,12 @@ class InvalidInputError(HubError):
     code = "invalid_input"
 
 
+class RejectedError(HubError):
+    """The request has the right shape, and still cannot be used."""
+
+    code = "rejected"
+
+
 class TooLargeError(HubError):
     code = "too_large"
 
@@ -55,6 +61,12 @@ class RateLimitedError(HubError):
     def __init__(self, message: str, retry_after_s: float) -> None:
         super().__init__(message)
         self.retry_after_s = retry_after_s
+
+
+class HomeRefusedError(HubError):
+    """Home Assistant answered, and did not do it."""
+
+    code = "home_refused"
 
 
 class HomeUnreachableError(HubError):

@@ -2,11 +2,15 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 from urllib.parse import quote
 
 REDACTED = "[redacted]"
 _CREDENTIAL = re.compile(r"(?i)([?&]token=|\bbearer\s+|x-container-api-key:\s*)[^\s&\"'<]+")
+
+Hide: TypeAlias = Callable[[Iterable[str]], None]
+"""Is told secrets, to keep them out of the log."""
 
 
 class RedactingFormatter(logging.Formatter):

@@ -55,7 +55,7 @@ class _StillBusyError(Exception):
 
 class Announcer:
     def __init__(self, profile: NotificationProfile) -> None:
-        self._profile = profile
+        self.profile = profile
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._playing_until: dict[str, float] = {}
 
@@ -82,9 +82,9 @@ class Announcer:
         if not _is_available(home, entity_id):
             return False
         data: dict[str, JsonValue] = {"entity_id": entity_id, "message": text}
-        data["preannounce"] = self._profile.chime_enabled
-        if self._profile.chime_enabled and self._profile.chime_url:
-            data["preannounce_media_id"] = self._profile.chime_url
+        data["preannounce"] = self.profile.chime_enabled
+        if self.profile.chime_enabled and self.profile.chime_url:
+            data["preannounce_media_id"] = self.profile.chime_url
         return await call(home, "assist_satellite.announce", data, 2 * (CALL_TIMEOUT_S + _length_s(text)))
 
     async def _play(self, home: Home, entity_id: str, text: str, language: str) -> bool:
@@ -92,7 +92,7 @@ class Announcer:
             return False
         now = asyncio.get_running_loop().time
         await asyncio.sleep(self._playing_until.get(entity_id, 0) - now())
-        if self._profile.chime_enabled and (url := self._profile.chime_url):
+        if self.profile.chime_enabled and (url := self.profile.chime_url):
             chime: dict[str, JsonValue] = {"media_content_id": url, "media_content_type": "music", "announce": True}
             with suppress(TimeoutError):
                 if await call(home, "media_player.play_media", {"entity_id": entity_id, **chime}):
@@ -109,7 +109,7 @@ class Announcer:
 
     async def _voice(self, home: Home, language: str) -> dict[str, JsonValue] | None:
         """Take an engine that the user chose. Just any would not do: Home Assistant comes with one in the cloud."""
-        if engine := self._profile.tts_engine:
+        if engine := self.profile.tts_engine:
             engines = _Engines.model_validate(await _ask(home, "tts/engine/list", language=language)).providers
             spoken = [code for one in engines if one.engine_id == engine for code in one.supported_languages or ()]
             voice: dict[str, JsonValue] = {"entity_id": engine, **({"language": spoken[0]} if spoken else {})}

@@ -27,6 +27,9 @@ class Courier:
         self._link = link
         self._config = config.delivery
 
+    def configure(self, config: Config) -> None:
+        self._config, self.announcer.profile = config.delivery, config.delivery.profile
+
     async def tell(
         self, text: str, origin: Origin, *, tag: str, urgent: bool = False, private: str = ""
     ) -> Told | None:

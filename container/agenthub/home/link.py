@@ -23,9 +23,10 @@ LOAD_TIMEOUT_S = 120
 CATCH_UP_TIMEOUT_S = 5
 RECONNECT_WAIT_S = 3
 SETUP_NEEDED = (
-    "The hub is not connected to Home Assistant yet. Run `agenthub connect`, or set AGENTHUB_HA_URL, "
-    "AGENTHUB_HA_TOKEN and AGENTHUB_API_KEY; then start it again."
+    "The hub is not connected to Home Assistant yet. Open its page /setup, run `agenthub connect`, or set "
+    "AGENTHUB_HA_URL, AGENTHUB_HA_TOKEN and AGENTHUB_API_KEY."
 )
+CONNECTING = "The hub is connecting to Home Assistant."
 
 
 @dataclass(frozen=True)
@@ -92,10 +93,10 @@ class Home:
 
 
 class HomeLink:
-    def __init__(self, login: Login | None) -> None:
-        self.problem: str | None = "The hub is connecting to Home Assistant." if login else SETUP_NEEDED
+    def __init__(self) -> None:
+        self.problem: str | None = SETUP_NEEDED
         """Why the home cannot be used, or None while it can."""
-        self._login = login
+        self._login: Login | None = None
         self._current: tuple[Connection, Mirror] | None = None
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
@@ -133,14 +134,22 @@ class HomeLink:
         await mirror.catch_up()
         return Home(connection, mirror, speaker)
 
-    async def keep_connected(self) -> None:
-        if self._login is None:
+    async def keep_connected(self, login: Login | None) -> None:
+        """Run until cancelled. After that, it can be run with another login."""
+        self._login, self.problem = login, CONNECTING if login else SETUP_NEEDED
+        if login is None:
             _LOGGER.warning(SETUP_NEEDED)
             return
+        try:
+            await self._keep_trying(login)
+        finally:
+            self.problem, self._current = CONNECTING, None
+
+    async def _keep_trying(self, login: Login) -> None:
         delay_s = FIRST_RETRY_S
         while True:
             try:
-                await self._mirror(self._login)
+                await self._mirror(login)
             except* HubError as errors:
                 problem = str(errors.exceptions[0])
             except* Exception:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -35,7 +36,7 @@ _DIRECT = {"anthropic", "cerebras", "custom_openai", "groq", "hosted_vllm", "oll
 one, counts tokens and starts logging tasks."""
 
 
-async def open_gateway(endpoints: Mapping[str, Endpoint]) -> "Gateway":
+async def open_pool() -> "Pool":
     litellm.disable_hf_tokenizer_download = True
     litellm.disable_token_counter = True
     litellm.suppress_debug_info = True
@@ -47,15 +48,31 @@ async def open_gateway(endpoints: Mapping[str, Endpoint]) -> "Gateway":
     tls = await asyncio.to_thread(httpx.create_ssl_context)
     connector = aiohttp.TCPConnector(ssl=tls, keepalive_timeout=KEEP_CONNECTION_S)
     session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
-    return Gateway(endpoints, LiteLLMAiohttpTransport(client=session))
+    return Pool(LiteLLMAiohttpTransport(client=session))
+
+
+@dataclass
+class Pool:
+    """The connections, which outlast any one config."""
+
+    transport: httpx.AsyncBaseTransport
+    used_litellm_clients: bool = False
+
+    def gateway(self, endpoints: Mapping[str, Endpoint]) -> "Gateway":
+        return Gateway(endpoints, self)
+
+    async def close(self) -> None:
+        await self.transport.aclose()
+        if self.used_litellm_clients:
+            await close_litellm_async_clients()  # type: ignore[no-untyped-call]
+        await GLOBAL_LOGGING_WORKER.stop(discard_pending=True)
 
 
 class Gateway:
-    def __init__(self, endpoints: Mapping[str, Endpoint], transport: httpx.AsyncBaseTransport) -> None:
+    def __init__(self, endpoints: Mapping[str, Endpoint], pool: Pool) -> None:
         self._endpoints = endpoints
-        self._transport = transport
+        self._pool = pool
         self._clients: dict[str, AsyncHTTPHandler] = {}
-        self._used_litellm_clients = False
 
     async def stream(self, model: str, prompt: Prompt, meter: Meter) -> AsyncGenerator[str | Completion, None]:
         """Yield text as it arrives, then the whole answer. Raise only ModelError."""
@@ -97,7 +114,7 @@ class Gateway:
                 route["model"] = f"hosted_vllm/{name}"
             elif prefix not in ("hosted_vllm", "openrouter"):
                 route.pop("client", None)
-                self._used_litellm_clients = True
+                self._pool.used_litellm_clients = True
             response = await litellm.aembedding(**route, input=list(texts))
             _measure(model, response.usage, meter)
             rows = sorted(response.data, key=lambda row: row["index"])
@@ -107,12 +124,6 @@ class Gateway:
         if len(vectors) != len(texts) or len({len(vector) for vector in vectors}) != 1 or not vectors[0]:
             raise ModelError(Failure.REJECTED, f"{model} did not give one vector of one size for each text.")
         return vectors
-
-    async def close(self) -> None:
-        await self._transport.aclose()
-        if self._used_litellm_clients:
-            await close_litellm_async_clients()  # type: ignore[no-untyped-call]
-        await GLOBAL_LOGGING_WORKER.stop(discard_pending=True)
 
     def _route(self, model: str) -> dict[str, Any]:
         """Return the arguments that take a request to this model's provider, once."""
@@ -137,9 +148,9 @@ class Gateway:
         elif not key and prefix in openai_compatible_providers:
             key = litellm.get_llm_provider(model)[2] or _NO_KEY
         if prefix not in _DIRECT:
-            self._used_litellm_clients = True
+            self._pool.used_litellm_clients = True
         elif provider not in self._clients:
-            self._clients[provider] = _client(self._transport, endpoint)
+            self._clients[provider] = _client(self._pool.transport, endpoint)
         return {
             "model": model,
             "api_base": endpoint.api_base,
@@ -195,7 +206,7 @@ def _rehearse() -> None:
     """Make a request that is answered in memory. The first one imports modules for half a second."""
     chunk = b'data: {"choices": [{"index": 0, "delta": {"content": "."}, "finish_reason": "stop"}]}\n\n'
     transport = httpx.MockTransport(lambda _: httpx.Response(200, content=chunk))
-    gateway = Gateway({"custom_openai": Endpoint("http://rehearsal.invalid")}, transport)
+    gateway = Gateway({"custom_openai": Endpoint("http://rehearsal.invalid")}, Pool(transport))
     prompt = Prompt(messages=(Message("user", "."),), timeout_s=0, deadline=0)
 
     async def request() -> None:

@@ -1,36 +1,24 @@
 """Asks models: in order, within a deadline, and not while they are down."""
 
 import asyncio
-import importlib
 import logging
-import os
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import aclosing, asynccontextmanager, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from agenthub.config.environment import Environment
 from agenthub.config.models import ModelsConfig
 from agenthub.core.traces import Usage
-from agenthub.llm.endpoints import Endpoint, read_endpoints
+from agenthub.llm.endpoints import Endpoint
 from agenthub.llm.messages import Completion, Failure, ModelError, Prompt
 from agenthub.llm.meter import Meter
-from agenthub.store.secrets import Secrets
 
 if TYPE_CHECKING:
-    from agenthub.llm.gateway import Gateway
+    from agenthub.llm.gateway import Gateway, Pool
 
 _LOGGER = logging.getLogger(__name__)
 
-_LITELLM_VARIABLES = {
-    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
-    # In any other mode it reads `.env` files.
-    "LITELLM_MODE": "PRODUCTION",
-    # OpenAI-compatible servers are reached through the hub's own client, and not through OpenAI's slower SDK.
-    "EXPERIMENTAL_OPENAI_BASE_LLM_HTTP_HANDLER": "True",
-}
 _DOWN = (Failure.UNREACHABLE, Failure.BUSY, Failure.DENIED)
 
 
@@ -43,12 +31,19 @@ class _Outage:
 
 
 class Models:
-    def __init__(self, config: ModelsConfig, default: str | None, endpoints: Mapping[str, Endpoint]) -> None:
+    def __init__(
+        self,
+        config: ModelsConfig,
+        default: str | None,
+        endpoints: Mapping[str, Endpoint],
+        pool: Callable[[], Awaitable["Pool"]],
+    ) -> None:
         self.default = default
         self._config = config
         self._endpoints = endpoints
         self._outages: dict[str, _Outage] = {}
-        self._loading: asyncio.Task[Gateway] | None = None
+        self._pool = pool
+        self._opened: Gateway | None = None
 
     def has(self, model: str | None) -> bool:
         """Whether a prompt that names this model, or none, has a model to go to."""
@@ -101,29 +96,14 @@ class Models:
             async with asyncio.timeout_at(limit):
                 return await gateway.embed(model, texts, meter)
 
-    async def close(self) -> None:
-        if self._loading:
-            await asyncio.wait([self._loading])
-            if not self._loading.cancelled() and not self._loading.exception():
-                await self._loading.result().close()
-
     async def _gateway(self, deadline: float | None) -> "Gateway":
-        self._loading = self._loading or asyncio.create_task(self._load())
         try:
             async with asyncio.timeout_at(deadline):
-                return await asyncio.shield(self._loading)
+                pool = await self._pool()
         except TimeoutError:
             raise ModelError(Failure.SLOW, "litellm was still loading at the deadline.") from None
-
-    async def _load(self) -> "Gateway":
-        os.environ.update(_LITELLM_VARIABLES)
-        try:
-            module = await asyncio.to_thread(importlib.import_module, "agenthub.llm.gateway")
-            gateway: Gateway = await module.open_gateway(self._endpoints)
-        except Exception as error:
-            _LOGGER.exception("litellm could not be loaded")
-            raise ModelError(Failure.UNREACHABLE, f"litellm could not be loaded: {error}") from error
-        return gateway
+        self._opened = self._opened or pool.gateway(self._endpoints)
+        return self._opened
 
     @contextmanager
     def _request(
@@ -158,17 +138,3 @@ async def _next(pieces: AsyncIterator[str | Completion], limit: float) -> str | 
     # A timeout that spanned a `yield` would cancel whatever the reader was doing.
     async with asyncio.timeout_at(limit):
         return await anext(pieces)
-
-
-@asynccontextmanager
-async def open_models(
-    config: ModelsConfig, environment: Environment, secrets: Secrets, hide: Callable[[Iterable[str]], None]
-) -> AsyncIterator[Models]:
-    """Give the models. `hide` is told their secrets. litellm is not imported until one is needed."""
-    endpoints = await read_endpoints(config, environment, secrets)
-    hide([secret for endpoint in endpoints.values() for secret in endpoint.secrets])
-    models = Models(config, environment.llm_model or config.default, endpoints)
-    try:
-        yield models
-    finally:
-        await models.close()

@@ -4,7 +4,7 @@ import asyncio
 import importlib
 import logging
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 import anyio
@@ -12,7 +12,7 @@ from pydantic import JsonValue
 
 from agenthub.config.models import McpServerConfig
 from agenthub.core.errors import SetupError
-from agenthub.core.logs import REDACTED
+from agenthub.core.logs import REDACTED, Hide
 from agenthub.mcp_client.tools import Ending, Output, Tool
 from agenthub.store.secrets import Secrets
 
@@ -29,17 +29,18 @@ SHORTEST_MASKED_CHARS = 8
 
 
 class McpServer:
-    def __init__(
-        self, name: str, config: McpServerConfig, secrets: Secrets, hide: Callable[[Iterable[str]], None]
-    ) -> None:
+    def __init__(self, name: str, config: McpServerConfig, secrets: Secrets, hide: Hide) -> None:
         self.name = name
         self.config = config
+        self.tools: tuple[Tool, ...] = ()
+        """As it last listed them."""
+        self.problem = ""
+        """Why the last attempt to connect failed, if it did."""
         self._secrets = secrets
         self._hide = hide
         self._hidden: set[str] = set()
         self._session: Session | None = None
         self._life = anyio.CancelScope()
-        self._problem = ""
 
     @property
     def is_connected(self) -> bool:
@@ -50,9 +51,7 @@ class McpServer:
         if self._session is None:
             return Output(Ending.UNREACHABLE)
         output = await self._session.call(tool, arguments)
-        text = output.text
-        for secret in self._hidden:
-            text = text.replace(secret, REDACTED) if len(secret) >= SHORTEST_MASKED_CHARS else text
+        text = self._masked(output.text)
         return Output(output.ending, text if len(text) <= LONGEST_OUTPUT_CHARS else f"{text[:LONGEST_OUTPUT_CHARS]}…")
 
     async def keep_connected(self, found: Callable[[tuple[Tool, ...]], None]) -> None:
@@ -83,7 +82,7 @@ class McpServer:
         async with connect(self.name, self.config, variables, headers) as session:
 
             def listed(tools: tuple[Tool, ...]) -> None:
-                self._session, self._problem = session, ""
+                self._session, self.tools, self.problem = session, tools, ""
                 _LOGGER.info("The MCP server %s offers: %s", self.name, ", ".join(tool.name for tool in tools))
                 found(tools)
 
@@ -102,11 +101,17 @@ class McpServer:
             self._hide(self._hidden)
         return values
 
+    def _masked(self, text: str) -> str:
+        for secret in self._hidden:
+            text = text.replace(secret, REDACTED) if len(secret) >= SHORTEST_MASKED_CHARS else text
+        return text
+
     def _report(self, error: BaseException) -> None:
         """Log a problem once, however often the next attempts meet it."""
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         problem = "it does not answer" if isinstance(error, TimeoutError) else str(error) or type(error).__name__
-        if problem != self._problem:
+        problem = self._masked(problem)
+        if problem != self.problem:
             _LOGGER.warning("The MCP server %s is unavailable, and will be tried again: %s", self.name, problem)
-        self._problem = problem
+        self.problem = problem

@@ -46,7 +46,9 @@ async def run_errand(errand: Errand, turns: Turns) -> Result:
     entry = turns.journal.begin(heard, Conversation(owner=situation.owner, id=key), None)
     entry.start_run((step,), Chooser.PERSON)
     registry, trace = errand.registry or turns.registry, Trace(path=Path.SCHEDULE)
-    run = Run(registry=registry, situation=situation, home=errand.home, entry=entry, agents=turns.agents, trace=trace)
+    run = Run(
+        registry=registry, situation=situation, home=errand.home, entry=entry, agents=turns.lineup.agents, trace=trace
+    )
     leave = _leave(errand, run)
     called = leave if isinstance(leave, Refused) else await run.call(0, step, leave)
     if isinstance(called, Performed):

@@ -86,17 +86,27 @@ class _Course:
     """The step that would learn a name for what was clarified."""
 
 
+@dataclass(frozen=True, slots=True)
+class Lineup:
+    """What follows from one version of the config. A turn keeps the one that it began with."""
+
+    config: Config
+    orchestrator: Orchestrator
+
+    @property
+    def agents(self) -> Agents:
+        return self.orchestrator.router.agents
+
+
 @dataclass(kw_only=True)
 class Turns:
     journal: Journal
     link: HomeLink
     registry: Registry
     languages: Languages
-    config: Config
-    agents: Agents
-    orchestrator: Orchestrator
     reminders: CalendarReminders
     clock: Clock
+    lineup: Lineup = field(init=False)
     _live: dict[tuple[str, str], _Live] = field(default_factory=dict)
     _floors: WeakValueDictionary[tuple[str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
@@ -156,16 +166,14 @@ class Turns:
         return reply
 
     async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
-        trace, situation, now = Trace(), await self.situation_of(_origin(turn, home.index), home.index), self.clock()
+        trace, lineup, orchestrator = Trace(), self.lineup, self.lineup.orchestrator
+        situation, now = await self.situation_of(_origin(turn, home.index), home.index, lineup), self.clock()
         lost = taken_over(conversation.learned, home.index)
         home.index.put_learned(without(conversation.learned, lost))
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
         with trace.span("understanding") as details:
-            pause, has_model = (
-                waiting.pause if waiting else None,
-                self.orchestrator.is_available and not turn.local_only,
-            )
+            pause, has_model = waiting.pause if waiting else None, orchestrator.is_available and not turn.local_only
             understood = understand(turn.text, pause, recent, self.registry, situation, has_model=has_model)
             if has_model:
                 understood = await unless_unfounded(understood, self.registry, situation, home)
@@ -185,7 +193,7 @@ class Turns:
             situation=situation,
             home=home,
             entry=entry,
-            agents=self.agents,
+            agents=lineup.agents,
             trace=trace,
             plan=[*course.plan],
         )
@@ -197,9 +205,9 @@ class Turns:
             extra_system_prompt=turn.extra_system_prompt or conversation.extra_system_prompt,
             wants_fillers=turn.wants_fillers,
         )
-        rewrite = self.config.personality.rewrite
-        transcript.holds = rewrite.enabled and self.orchestrator.models.has(rewrite.model) and not turn.local_only
-        await self._answer(request, understood, course, waiting)
+        rewrite = lineup.config.personality.rewrite
+        transcript.holds = rewrite.enabled and orchestrator.models.has(rewrite.model) and not turn.local_only
+        await self._answer(orchestrator, request, understood, course, waiting)
         await remind(self.reminders, run, transcript)
         reply = transcript.reply()
         trace.agents = trace.agents or _agents_of(run.plan, reply)
@@ -209,9 +217,14 @@ class Turns:
         return reply
 
     async def _answer(
-        self, request: Request, understood: Understanding, course: _Course, waiting: PausedRun | None
+        self,
+        orchestrator: Orchestrator,
+        request: Request,
+        understood: Understanding,
+        course: _Course,
+        waiting: PausedRun | None,
     ) -> None:
-        run, transcript, orchestrator = request.run, request.transcript, self.orchestrator
+        run, transcript = request.run, request.transcript
         if isinstance(understood.sense, HandedOver):
             await orchestrator.take(request, understood.sense.refusal)
         else:
@@ -227,7 +240,7 @@ class Turns:
                 speech = await rewritten(
                     reply.speech,
                     [target.name for target in reply.targets],
-                    config=self.config.personality,
+                    config=run.situation.config.personality,
                     language=run.situation.language,
                     models=orchestrator.models,
                     usage=run.trace.usage,
@@ -253,14 +266,15 @@ class Turns:
             offer=name_to_offer(pause, sense.step, self.registry, situation),
         )
 
-    async def situation_of(self, origin: Origin, index: HomeIndex) -> Situation:
-        language = await self.languages.first_of(origin.language, self.config.language, index.locale.language)
+    async def situation_of(self, origin: Origin, index: HomeIndex, lineup: Lineup | None = None) -> Situation:
+        lineup = lineup or self.lineup
+        language = await self.languages.first_of(origin.language, lineup.config.language, index.locale.language)
         return Situation(
             index=index,
             language=language,
-            config=self.config,
+            config=lineup.config,
             clock=self.clock,
-            grant=grant_for(origin, self.config, self.agents, index),
+            grant=grant_for(origin, lineup.config, lineup.agents, index),
             origin=origin.model_copy(update={"language": language.code}),
         )
 

@@ -3,9 +3,9 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import partial
 
 from pydantic import ConfigDict, Field, JsonValue
@@ -14,6 +14,7 @@ from agenthub.actions.definition import BAD_VALUE_COST, Action, Hazard, Prepared
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import tool_action
 from agenthub.config.models import McpServerConfig
+from agenthub.core.logs import Hide
 from agenthub.core.plan import Model
 from agenthub.core.results import Outcome, Result
 from agenthub.home.link import Home
@@ -97,21 +98,44 @@ def _spoken(value: JsonValue) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-@asynccontextmanager
-async def mcp_tools(
-    servers: Mapping[str, McpServerConfig], secrets: Secrets, registry: Registry, hide: Callable[[Iterable[str]], None]
-) -> AsyncIterator[None]:
-    """Keep the enabled servers connected and their tools in the registry. Entering waits for none of them."""
+@dataclass(frozen=True, slots=True)
+class _Running:
+    server: McpServer
+    inputs: object
+    task: asyncio.Task[None]
 
-    def register(server: McpServer, tools: Iterable[Tool]) -> None:
-        registry.replace_all(tool_action(server.name, ""), [ToolAction(server, tool) for tool in tools])
 
-    enabled = [McpServer(name, config, secrets, hide) for name, config in servers.items() if config.enabled]
-    tasks = [asyncio.create_task(server.keep_connected(partial(register, server))) for server in enabled]
-    try:
-        yield
-    finally:
-        for server in enabled:
-            server.stop()
-        if tasks:
-            await asyncio.wait(tasks)
+class McpServers:
+    """Keeps the enabled servers connected, and their tools in the registry."""
+
+    def __init__(self, secrets: Secrets, registry: Registry, hide: Hide) -> None:
+        self._secrets, self._registry, self._hide = secrets, registry, hide
+        self._running: dict[str, _Running] = {}
+
+    def get(self, name: str) -> McpServer | None:
+        return running.server if (running := self._running.get(name)) else None
+
+    async def follow(self, servers: Mapping[str, McpServerConfig]) -> None:
+        """Start and stop what differs. This waits for no server to connect."""
+        enabled = {name: config for name, config in servers.items() if config.enabled}
+        seals = await self._secrets.seals() if enabled else {}
+        wanted = {name: (one, [seals.get(key) for key in one.secret_names]) for name, one in enabled.items()}
+        await self._stop([name for name, running in self._running.items() if running.inputs != wanted.get(name)])
+        for name in enabled.keys() - self._running.keys():
+            server = McpServer(name, enabled[name], self._secrets, self._hide)
+            task = asyncio.create_task(server.keep_connected(partial(self._register, server)))
+            self._running[name] = _Running(server, wanted[name], task)
+
+    async def aclose(self) -> None:
+        await self._stop([*self._running])
+
+    async def _stop(self, names: Sequence[str]) -> None:
+        ending = [self._running.pop(name) for name in names]
+        for running in ending:
+            running.server.stop()
+        for running in ending:
+            await asyncio.wait([running.task])
+            self._register(running.server, ())
+
+    def _register(self, server: McpServer, tools: Iterable[Tool]) -> None:
+        self._registry.replace_all(tool_action(server.name, ""), [ToolAction(server, tool) for tool in tools])

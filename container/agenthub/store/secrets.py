@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import sqlite3
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -27,10 +29,26 @@ class Secrets:
         except InvalidToken as error:
             raise self._wrong_key("is not the key that the stored secrets were encrypted with") from error
 
+    async def seals(self) -> dict[str, bytes]:
+        """Give, by name, something that changes whenever that secret does."""
+        return dict(await self._database.read(lambda db: db.execute("SELECT name, sealed FROM secrets").fetchall()))
+
     async def put(self, name: str, value: str) -> None:
-        await asyncio.to_thread(self._create_key)
-        sealed = (await self._cipher()).encrypt(value.encode())
-        await self._database.write(lambda db: db.execute("REPLACE INTO secrets VALUES (?, ?)", (name, sealed)))
+        await self._database.write(await self.storing({name: value}))
+
+    async def storing(self, values: Mapping[str, str | None]) -> Callable[[sqlite3.Connection], None]:
+        """Give the change that stores these, for a transaction of the caller's. None removes a secret."""
+        sealed = {}
+        if given := {name: value for name, value in values.items() if value is not None}:
+            await asyncio.to_thread(self._create_key)
+            cipher = await self._cipher()
+            sealed = {name: cipher.encrypt(value.encode()) for name, value in given.items()}
+
+        def store(db: sqlite3.Connection) -> None:
+            db.executemany("DELETE FROM secrets WHERE name = ?", ((name,) for name in values))
+            db.executemany("INSERT INTO secrets VALUES (?, ?)", sealed.items())
+
+        return store
 
     def _create_key(self) -> None:
         if self._key_file.exists():

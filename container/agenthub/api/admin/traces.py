@@ -1,5 +1,6 @@
 """Traces, and the history of the cache's validator."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Query
@@ -23,7 +24,7 @@ class ValidationHistory(BaseModel):
     history: list[Validation]
 
 
-def trace_routes(traces: Traces, validator: Validator) -> list[Route]:
+def trace_routes(traces: Traces, validator: Callable[[], Validator]) -> list[Route]:
     async def list_traces(
         page: Annotated[int, Query(ge=1, le=1_000_000)] = 1, per_page: Annotated[int, Query(ge=1, le=200)] = 50
     ) -> TracePage:
@@ -39,11 +40,11 @@ def trace_routes(traces: Traces, validator: Validator) -> list[Route]:
 
     async def validate_cache() -> Validation:
         """Have a model judge the next batch of cached plans now."""
-        return await validator.validate()
+        return await validator().validate()
 
     async def validation_history() -> ValidationHistory:
         """The latest validations, newest first."""
-        return ValidationHistory(history=await validator.history())
+        return ValidationHistory(history=await validator().history())
 
     return [
         Route("GET", "/api/admin/traces", Permission.ADMIN, list_traces),

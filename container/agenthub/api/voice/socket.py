@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import TypeAlias
 
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
@@ -29,15 +30,38 @@ class CloseCode(IntEnum):
     IDLE = 4408
 
 
+_Closing: TypeAlias = tuple[CloseCode, str]
+_STOPPING = CloseCode.NORMAL, "The hub is stopping."
+
+
+@dataclass(frozen=True, eq=False)
+class _Visit:
+    socket: WebSocket
+    task: asyncio.Task[object]
+    dismissal: asyncio.Future[_Closing]
+
+    def dismiss(self, closing: _Closing) -> None:
+        """Close it once its turn is over."""
+        if not self.dismissal.done():
+            self.dismissal.set_result(closing)
+
+
 @dataclass(kw_only=True)
 class ConversationSockets:
     turns: Turns
     keyring: Keyring
     rate: RateLimit
-    config: ApiConfig
-    origins: Collection[str]
-    _open: dict[str, set[asyncio.Task[object]]] = field(default_factory=dict)
-    _closing: asyncio.Event = field(default_factory=asyncio.Event)
+    _config: ApiConfig = field(default_factory=ApiConfig)
+    _origins: Collection[str] = ()
+    _open: dict[str, set[_Visit]] = field(default_factory=dict)
+    _stopping: bool = False
+
+    def configure(self, config: ApiConfig, origins: Collection[str]) -> None:
+        """Also close the sockets that would no longer be let in, such as those with a replaced key."""
+        self._config, self._origins = config, origins
+        for visit in self._visits():
+            if not isinstance(verdict := self._admit(visit.socket), Credential):
+                visit.dismiss(verdict)
 
     async def serve(self, socket: WebSocket) -> None:
         # Accept first: a refused handshake cannot carry a close code.
@@ -49,31 +73,42 @@ class ConversationSockets:
 
     async def close_all(self, timeout_s: float) -> None:
         """Let each socket finish its turn, and close it normally. A client that has stopped reading is left behind."""
-        self._closing.set()
-        if tasks := set().union(*self._open.values()):
-            await asyncio.wait(tasks, timeout=timeout_s)
+        self._stopping = True
+        for visit in (visits := self._visits()):
+            visit.dismiss(_STOPPING)
+        if visits:
+            await asyncio.wait([visit.task for visit in visits], timeout=timeout_s)
 
-    async def _attend(self, socket: WebSocket) -> tuple[CloseCode, str]:
+    def _visits(self) -> list[_Visit]:
+        return [visit for peers in self._open.values() for visit in peers]
+
+    def _admit(self, socket: WebSocket) -> Credential | _Closing:
         if not self._origin_allowed(socket.headers.get("origin")):
             return CloseCode.POLICY, "This origin is not allowed."
         try:
             credential = self.keyring.admit(socket, Permission.CONVERSE)
         except (UnauthenticatedError, ForbiddenError) as error:
             return CloseCode.AUTHENTICATION, str(error)
+        return _STOPPING if self._stopping else credential
+
+    async def _attend(self, socket: WebSocket) -> _Closing:
+        if not isinstance(verdict := self._admit(socket), Credential):
+            return verdict
         address, task = address_of(socket), asyncio.current_task()
         peers = self._open.setdefault(address, set())
-        if task is None or len(peers) >= self.config.sockets_per_address:
-            return CloseCode.POLICY, f"More than {self.config.sockets_per_address} sockets from one address."
-        peers.add(task)
+        if task is None or len(peers) >= self._config.sockets_per_address:
+            return CloseCode.POLICY, f"More than {self._config.sockets_per_address} sockets from one address."
+        peers.add(visit := _Visit(socket, task, asyncio.Future()))
         try:
-            return await self._converse(socket, credential)
+            return await self._converse(visit, verdict)
         finally:
-            peers.remove(task)
+            peers.remove(visit)
             if not peers:
                 del self._open[address]
 
-    async def _converse(self, socket: WebSocket, credential: Credential) -> tuple[CloseCode, str]:
-        while message := await self._next_message(socket):
+    async def _converse(self, visit: _Visit, credential: Credential) -> _Closing:
+        socket = visit.socket
+        while message := await self._next_message(visit):
             try:
                 self.rate.spend(socket)
                 async for frame in frames(self.turns.take(_request(message).as_turn(credential))):
@@ -82,17 +117,17 @@ class ConversationSockets:
                 if is_server_fault(error):
                     return CloseCode.SERVER_ERROR, "The hub failed during the turn."
                 await socket.send_text(Frame.of_error(error).model_dump_json())
-        return (CloseCode.NORMAL, "The hub is stopping.") if self._closing.is_set() else (CloseCode.IDLE, "Idle.")
+        return visit.dismissal.result() if visit.dismissal.done() else (CloseCode.IDLE, "Idle.")
 
-    async def _next_message(self, socket: WebSocket) -> Message | None:
-        """Return None if the socket stays idle for too long, or the hub is stopping."""
-        waits = receiving, closing = asyncio.create_task(socket.receive()), asyncio.create_task(self._closing.wait())
+    async def _next_message(self, visit: _Visit) -> Message | None:
+        """Return None if the socket stays idle for too long, or is dismissed."""
+        receiving = asyncio.create_task(visit.socket.receive())
         try:
-            await asyncio.wait(waits, timeout=self.config.idle_timeout_s, return_when=asyncio.FIRST_COMPLETED)
+            waits = receiving, visit.dismissal
+            await asyncio.wait(waits, timeout=self._config.idle_timeout_s, return_when=asyncio.FIRST_COMPLETED)
         finally:
             receiving.cancel()
-            closing.cancel()
-        if not receiving.done() or self._closing.is_set():
+        if not receiving.done() or visit.dismissal.done():
             return None
         if (message := receiving.result())["type"] == "websocket.disconnect":
             raise WebSocketDisconnect(message["code"])
@@ -101,7 +136,7 @@ class ConversationSockets:
     def _origin_allowed(self, origin: str | None) -> bool:
         """A browser always sends an origin, so a client that sends none is no web page."""
         try:
-            return origin is None or origin_of(origin) in self.origins
+            return origin is None or origin_of(origin) in self._origins
         except ValueError:
             return False
 

@@ -37,14 +37,20 @@ class Mention:
 class CalendarReminders:
     """The coming events are kept in memory, so a turn with nothing to mention waits for nothing."""
 
-    def __init__(self, config: CalendarsConfig, clock: Clock) -> None:
-        self._config, self._clock = config, clock
-        self._watched = (config.owned | config.universal) - config.disabled if config.reminders.enabled else set()
+    def __init__(self, clock: Clock) -> None:
+        self._config, self._clock = CalendarsConfig(), clock
+        self._watched: set[str] = set()
         self._events: list[Event] = []
         self._fetched_at = 0.0
         self._stale = asyncio.Event()
         self._told: dict[tuple[str, str], tuple[int, float]] = {}
         """By listener and event: the smallest offset that was mentioned, and the event's start."""
+
+    def configure(self, config: CalendarsConfig) -> None:
+        if config != self._config:
+            self._watched = (config.owned | config.universal) - config.disabled if config.reminders.enabled else set()
+            self._config, self._fetched_at = config, 0
+            self.refresh_soon()
 
     async def load(self, database: Database) -> None:
         query = "SELECT listener, event, offset_minutes, starts_at FROM calendar_mentions"
@@ -53,13 +59,12 @@ class CalendarReminders:
 
     async def keep_current(self, link: HomeLink) -> None:
         """A calendar's state changes only with its next event, so the others are also fetched now and then."""
-        if not self._watched:
-            return
         link.observe(self._notice)
         while True:
             self._stale.clear()
             with suppress(HomeUnreachableError):
-                await self._fetch(await link.enter(Speaker(None, "calendar-reminders")))
+                if self._watched:
+                    await self._fetch(await link.enter(Speaker(None, "calendar-reminders")))
             with suppress(TimeoutError):
                 async with asyncio.timeout(REFRESH_S):
                     await self._stale.wait()

@@ -1,0 +1,47 @@
+"""What the admin routes share."""
+
+from collections.abc import Awaitable, Callable
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from agenthub.api.catalogue import LARGEST_BODY_BYTES, Route
+from agenthub.core.principal import Permission
+
+
+def admin(
+    method: str,
+    path: str,
+    endpoint: Callable[..., Awaitable[object]],
+    *,
+    status: int = 200,
+    largest_body_bytes: int = LARGEST_BODY_BYTES,
+) -> Route:
+    return Route(method, f"/api/admin{path}", Permission.ADMIN, endpoint, status, largest_body_bytes)
+
+
+class View(BaseModel):
+    """A reply. Its schema is built on first use, which keeps the start quick."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Body(BaseModel):
+    """A request. A field that would have no effect is refused, so that a slip of the pen does not pass for a change."""
+
+    model_config = ConfigDict(defer_build=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+    echoed: ClassVar[tuple[str, ...]] = ()
+    """Fields of the matching reply that cannot be changed. They are ignored, so what was read can be sent back."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_echoes(cls, given: object) -> object:
+        return {key: one for key, one in given.items() if key not in cls.echoed} if isinstance(given, dict) else given
+
+    def given(self) -> dict[str, object]:
+        """Give the fields that were sent."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+class Done(View):
+    status: Literal["ok"] = "ok"

@@ -1,0 +1,176 @@
+"""The parts of a running hub, and how each comes to follow a config."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+
+from agenthub.actions.grants import Agents
+from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Keyring, RateLimit
+from agenthub.api.voice.socket import ConversationSockets
+from agenthub.app.chores import Chore, Chores
+from agenthub.background.wiring import schedule_chores
+from agenthub.config.agents import agents_of
+from agenthub.config.document import Config, origin_of
+from agenthub.config.environment import Environment
+from agenthub.config.live import LiveConfig
+from agenthub.config.pairing import Paired, Pairing, read_pairing
+from agenthub.core.clock import Clock
+from agenthub.core.errors import StorageError
+from agenthub.core.logs import Hide
+from agenthub.core.when import DAY_S
+from agenthub.delivery.courier import Courier
+from agenthub.home.link import HomeLink, Login
+from agenthub.language.catalogue import Languages
+from agenthub.llm.messages import ModelError
+from agenthub.llm.models import Models
+from agenthub.llm.providers import Providers
+from agenthub.runs.agents.orchestrator import Orchestrator
+from agenthub.runs.agents.validator import Validator
+from agenthub.runs.journal import Journal
+from agenthub.runs.turns import Lineup, Turns
+from agenthub.schedule.book import Schedule
+from agenthub.search.embeddings import Embedder, open_embedder
+from agenthub.skills import builtin_actions
+from agenthub.skills.briefing.giving import BriefingAction
+from agenthub.skills.calendars.reminders import CalendarReminders
+from agenthub.skills.mcp_tools import McpServers
+from agenthub.skills.memories import Memories
+from agenthub.skills.messages import SendMessageAction
+from agenthub.store.folder import Store
+from agenthub.understanding.routing.meanings import Meanings
+from agenthub.understanding.routing.routes import Router
+
+_LOGGER = logging.getLogger(__name__)
+
+
+class Parts:
+    """Only the wiring sees all of them. Each part is given what it uses."""
+
+    validator: Validator
+
+    def __init__(self, environment: Environment, store: Store, clock: Clock, hide: Hide) -> None:
+        self.environment, self.store, self.clock, self.hide = environment, store, clock, hide
+        self.live = LiveConfig(store, clock, self._activate)
+        self.pairing = Pairing(self.live, environment, store.secrets)
+        self.link = HomeLink()
+        self.schedule, self.memories = Schedule(store.database), Memories(store.database, clock)
+        self.courier = Courier(self.link, self.live.config)
+        self.registry = builtin_actions(self.memories, self.schedule)
+        self.registry.add([SendMessageAction(self.courier, self.schedule)])
+        self.providers = Providers(environment, store.secrets, hide)
+        self.mcp_servers = McpServers(store.secrets, self.registry, hide)
+        self.turns = Turns(
+            journal=Journal(store.database, clock),
+            link=self.link,
+            registry=self.registry,
+            languages=Languages(),
+            reminders=CalendarReminders(clock),
+            clock=clock,
+        )
+        self.keyring, self.rate = Keyring(), RateLimit(lambda: self.live.config.api.turns_per_minute)
+        self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
+        self._connection, self._chores = Chores(), Chores()
+        self._embedding = AsyncExitStack()
+        self._embedder: tuple[object, Embedder | None] = (None, None)
+        self._meanings: tuple[object, Meanings | None] = (None, None)
+
+    async def start(self, steady: Clock) -> None:
+        await self.schedule.load()
+        await self.memories.load()
+        await self.turns.journal.recover()
+        await self.turns.reminders.load(self.store.database)
+        chores: dict[str, Callable[[], Chore]] = {
+            "config": self.live.keep_current,
+            "reminders": partial(self.turns.reminders.keep_current, self.link),
+            **schedule_chores(self.schedule, self.turns, self.courier, steady),
+        }
+        await self.live.catch_up()
+        for name, chore in chores.items():
+            await self._chores.ensure(name, chore)
+
+    async def aclose(self) -> None:
+        await self._chores.stop("config")
+        await self.turns.finish()
+        # The connection outlasts the chores, which may still be using it.
+        for part in (self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
+            await part.aclose()
+
+    async def _activate(self, config: Config) -> None:
+        """What can fail comes first, so that a failure leaves the earlier config in force."""
+        paired = await read_pairing(config, self.environment, self.store.secrets)
+        models = await self.providers.models(config.models)
+        await self.turns.languages.first_of(config.language)
+        await self.mcp_servers.follow(config.mcp_servers)
+        orchestrator = await self._orchestrator(config, models)
+
+        self.registry.add([BriefingAction(self.registry, orchestrator.router.agents, models)])
+        for agent in orchestrator.router.agents.by_id.values():
+            if unknown := self.registry.unknown(agent.actions):
+                _LOGGER.warning("The agent %s names actions that do not exist: %s", agent.id, ", ".join(unknown))
+        self.turns.lineup = Lineup(config, orchestrator)
+        self.turns.reminders.configure(config.calendars)
+        self.courier.configure(config)
+        self.validator = Validator(self.store.database, models, config.cache.validator, self.clock)
+        self._admit(config, paired)
+
+        login = Login(paired.url, paired.token) if paired.url and paired.token else None
+        await self._connection.ensure("home", partial(self.link.keep_connected, login), login)
+        await self._chores.ensure("retention", partial(self._prune, config.retention_days), config.retention_days)
+        await self._chores.ensure("validator", self.validator.keep_validating, self.validator)
+        if orchestrator.is_available:
+            await self._chores.ensure("models", partial(_warm_up, models))
+
+    def _admit(self, config: Config, paired: Paired) -> None:
+        admin_token = self.environment.admin_token.get_secret_value() if self.environment.admin_token else None
+        self.hide(filter(None, (paired.token, paired.api_key, admin_token)))
+        keys = (paired.api_key, CONVERSATION_KEY), (admin_token, ADMIN_TOKEN)
+        self.keyring.hold({key: credential for key, credential in keys if key})
+        own = [origin_of(paired.url)] if paired.url else []
+        self.sockets.configure(config.api, {*config.api.allowed_origins, *own})
+        if paired.url and paired.token and not paired.api_key:
+            _LOGGER.warning(
+                "The integration has no key to connect with. Set AGENTHUB_API_KEY, or run `agenthub connect`."
+            )
+
+    async def _orchestrator(self, config: Config, models: Models) -> Orchestrator:
+        agents = Agents(agents_of(config.agents).values())
+        return Orchestrator(
+            database=self.store.database,
+            models=models,
+            router=Router(agents, self.registry),
+            memories=self.memories,
+            meanings=await self._meanings_for(config, models, agents),
+        )
+
+    async def _meanings_for(self, config: Config, models: Models, agents: Agents) -> Meanings | None:
+        """Loading a model and embedding the home are slow, so each is redone only if it would come out otherwise."""
+        embeddings = config.embeddings
+        if self._embedder[0] != (inputs := (embeddings, embeddings.source == "provider" and models)):
+            await self._embedding.aclose()
+            opening = open_embedder(embeddings, models, self.environment.data_dir, local_only=config.models.local_only)
+            self._embedder = inputs, await self._embedding.enter_async_context(opening)
+        embedder = self._embedder[1]
+        examples = [(one.id, one.description, one.examples, one.intent_patterns) for one in agents.by_id.values()]
+        if self._meanings[0] != (embedder, examples):
+            meanings = Meanings(embedder, agents.by_id.values()) if embedder else None
+            self._meanings = (embedder, examples), meanings
+            await self._chores.stop("meanings")
+            if meanings:
+                await self._chores.ensure("meanings", partial(meanings.keep_current, self.link))
+        return self._meanings[1]
+
+    async def _prune(self, retention_days: float) -> None:
+        while True:
+            try:
+                await self.turns.journal.prune(before=self.clock() - retention_days * DAY_S)
+            except StorageError as error:
+                _LOGGER.warning("Old turns could not be removed: %s", error)
+            await asyncio.sleep(DAY_S)
+
+
+async def _warm_up(models: Models) -> None:
+    # A failure is logged, and each turn that needs the model tells of it.
+    with suppress(ModelError):
+        await models.warm_up()

@@ -1,0 +1,37 @@
+"""Every route that the hub serves. The first that fits a request takes it."""
+
+from collections.abc import Iterator
+
+from agenthub.api.admin.traces import trace_routes
+from agenthub.api.catalogue import Route
+from agenthub.api.probes import probe_routes
+from agenthub.api.voice.rest import conversation_routes
+from agenthub.app.parts import Parts
+from agenthub.runs.traces import Traces
+
+
+def all_routes(parts: Parts) -> list[Route]:
+    return [
+        *conversation_routes(parts.turns, parts.rate),
+        *probe_routes(parts.link, parts.keyring),
+        *_access(parts),
+        *_configuration(parts),
+        *_household(parts),
+        *_insights(parts),
+    ]
+
+
+def _access(parts: Parts) -> Iterator[Route]:
+    yield from ()
+
+
+def _configuration(parts: Parts) -> Iterator[Route]:
+    yield from ()
+
+
+def _household(parts: Parts) -> Iterator[Route]:
+    yield from ()
+
+
+def _insights(parts: Parts) -> Iterator[Route]:
+    yield from trace_routes(Traces(parts.store.database), lambda: parts.validator)
