@@ -17,10 +17,12 @@ TOGGLE = "toggle the desk lamp"
 
 # When Home Assistant closes a socket first, its server leaves the heartbeat's timer behind.
 @pytest.mark.parametrize("expected_lingering_timers", [True])
-async def test_the_hub_follows_home_assistant_through_a_restart(hass_storage, socket_enabled, tmp_path):
+async def test_the_hub_follows_home_assistant_through_a_restart(
+    hass_config_dir, hass_storage, socket_enabled, tmp_path
+):
     hub = Hub(tmp_path)
     try:
-        async with booted(house()) as home:
+        async with booted(hass_config_dir, house()) as home:
             hub.ha_url, hub.ha_token = home.url, home.token
             await hub.start()
             world = World(home, hub, await add_integration(home.hass, hub.url))
@@ -30,7 +32,7 @@ async def test_the_hub_follows_home_assistant_through_a_restart(hass_storage, so
 
         # The registries are read from storage, so only what is new is listed.
         changed = {"floors": [], "areas": [], "devices": [], "entities": [{"id": "light.new", "name": "Chandelier"}]}
-        async with booted(changed, int(home.url.rpartition(":")[2])) as home:
+        async with booted(hass_config_dir, changed, int(home.url.rpartition(":")[2])) as home:
             await eventually(hub.is_ready)
             world = World(home, hub, await add_integration(home.hass, hub.url))
             assert (await world.say("toggle the chandelier")).commanded == {"light.new": 1}

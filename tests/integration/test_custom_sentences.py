@@ -60,10 +60,9 @@ AUTOMATIONS = [
 
 
 @pytest.fixture
-def hass_config_dir(tmp_path):
-    (folder := tmp_path / "config").mkdir()
-    (folder / "configuration.yaml").touch()
-    return str(folder)
+def hass_config_dir(hass_config_dir):
+    Path(hass_config_dir, "configuration.yaml").touch()
+    return hass_config_dir
 
 
 @pytest.fixture

@@ -39,12 +39,6 @@ class Speaker(tts.TextToSpeechEntity):
 
 
 @pytest.fixture
-def hass_config_dir(tmp_path):
-    (folder := tmp_path / "config").mkdir()
-    return str(folder)
-
-
-@pytest.fixture
 def home_spec(home_spec):
     trigger = {"trigger": "conversation", "command": "the book"}
     automation = {"triggers": [trigger], "actions": [{"set_conversation_response": "Reading"}]}

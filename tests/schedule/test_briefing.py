@@ -42,11 +42,11 @@ def home_spec():
 
 
 @pytest.fixture
-async def morning(world, tmp_path):
+async def morning(world):
     """A home with every source, and the settings that use them. Its search answers with `status`, or hangs."""
     today, zone = dt_util.now().date(), dt_util.get_default_time_zone()
     world.hub.move_to(datetime.combine(today, time(7), zone))
-    calendar = await local_calendar(world.hass, tmp_path)
+    calendar = await local_calendar(world.hass)
     await calendar.add("Unlock the front door", datetime.combine(today, time(9), zone))
     morning = SimpleNamespace(date=f"It's {today:%A}, {today.day} {today:%B %Y}.", status=200, asked=[])
 

@@ -61,9 +61,9 @@ def components():
 
 
 @pytest.fixture
-async def diary(world, tmp_path):
+async def diary(world):
     world.hub.move_to(at(15, "10:00"))
-    diary = Diary(world, await local_calendar(world.hass, tmp_path))
+    diary = Diary(world, await local_calendar(world.hass))
     await diary.fill()
     return diary
 
@@ -223,13 +223,13 @@ async def test_nothing_is_claimed_that_the_calendar_did_not_do(diary, monkeypatc
 
 
 @pytest.fixture
-async def couple(diary, tmp_path):
+async def couple(diary):
     """Ann, who is known by her person, and Bob, each with a calendar of their own."""
     hass = diary.world.hass
     ann, bob = [await hass.auth.async_create_user(name, group_ids=[GROUP_ID_USER]) for name in ("Ann", "Bob")]
     hass.states.async_set("person.ann_lee", "home", {"user_id": ann.id})
-    await (await local_calendar(hass, tmp_path, "Ann")).add("Therapy", at(15, "15:00"))
-    await (await local_calendar(hass, tmp_path, "Bob")).add("Poker", at(15, "20:00"))
+    await (await local_calendar(hass, "Ann")).add("Therapy", at(15, "15:00"))
+    await (await local_calendar(hass, "Bob")).add("Poker", at(15, "20:00"))
     users = {
         "Ann": {"person_entity_id": "person.ann_lee", "calendar_entity_ids": ["calendar.ann"]},
         "Bob": {"user_id": bob.id, "calendar_entity_ids": ["calendar.bob"], "reminder_offsets": [30]},

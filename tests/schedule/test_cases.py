@@ -116,9 +116,9 @@ async def play(world, suite, case, calendar, satellites):
     await check_schedule(world, case.get("pending", []))
 
 
-async def test_cases(hass, home, world, suite, subtests, tmp_path):
+async def test_cases(hass, home, world, suite, subtests):
     await hass.config.async_update(time_zone=ZONE.key)
-    calendar = await local_calendar(hass, tmp_path)
+    calendar = await local_calendar(hass)
     async with channels_in(home, [area["id"] for area in suite["home"]["areas"]]) as channels:
         for case in suite["cases"]:
             with subtests.test(case["say"]):

@@ -69,10 +69,10 @@ async def test_a_command_that_was_interrupted_is_not_given_again(house):
     assert device.commands == 1
 
 
-async def test_a_timer_outlives_a_restart_of_home_assistant(hass_storage, socket_enabled, tmp_path):
+async def test_a_timer_outlives_a_restart_of_home_assistant(hass_config_dir, hass_storage, socket_enabled, tmp_path):
     hub = Hub(tmp_path)
     try:
-        async with booted(the_house(), components=COMPONENTS) as home, channels_in(home) as channels:
+        async with booted(hass_config_dir, the_house(), components=COMPONENTS) as home, channels_in(home) as channels:
             hub.ha_url, hub.ha_token = home.url, home.token
             await hub.start()
             house = await Household.of(World(home, hub, await add_integration(home.hass, hub.url)), channels)
@@ -82,7 +82,7 @@ async def test_a_timer_outlives_a_restart_of_home_assistant(hass_storage, socket
         await eventually(lambda: _is_waiting(hub))
         assert len(pending(hub)) == 1
         again = {"floors": [], "areas": [], "devices": [], "entities": []}
-        async with booted(again, int(home.url.rpartition(":")[2]), COMPONENTS) as home:
+        async with booted(hass_config_dir, again, int(home.url.rpartition(":")[2]), COMPONENTS) as home:
             home.simulated.devices = devices
             async with channels_in(home, []) as channels:
                 await eventually(lambda: channels.notifications)

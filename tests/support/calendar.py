@@ -38,16 +38,12 @@ class LocalCalendar:
             await self.entity.async_delete_event(uid)
 
 
-async def local_calendar(hass, folder: Path, name="Family", *, exposed=True):
-    """Set up an empty calendar, whose file is kept in the folder."""
-    (folder / ".storage").mkdir(parents=True, exist_ok=True)
+async def local_calendar(hass, name="Family", *, exposed=True):
+    """Set up an empty calendar."""
+    await hass.async_add_executor_job(lambda: Path(hass.config.path(".storage")).mkdir(exist_ok=True))
     entry = MockConfigEntry(domain="local_calendar", title=name, data={"calendar_name": name})
     entry.add_to_hass(hass)
-    shared, hass.config.config_dir = hass.config.config_dir, str(folder)
-    try:
-        assert await hass.config_entries.async_setup(entry.entry_id)
-    finally:
-        hass.config.config_dir = shared
+    assert await hass.config_entries.async_setup(entry.entry_id)
     entity_id = er.async_get(hass).async_get_entity_id("calendar", "local_calendar", entry.entry_id)
     async_expose_entity(hass, "conversation", entity_id, exposed)
     return LocalCalendar(hass, entity_id)

@@ -60,9 +60,9 @@ async def serve_home(hass, home, *, port=0, components=()):
 
 
 @asynccontextmanager
-async def booted(home, port=0, components=()):
+async def booted(config_dir, home, port=0, components=()):
     """Users and tokens are read from storage, as after a restart."""
-    async with async_test_home_assistant() as hass:
+    async with async_test_home_assistant(config_dir=config_dir) as hass:
         frame.async_setup(hass)
         del hass.data[loader.DATA_CUSTOM_COMPONENTS]
         hass.auth = await auth.auth_manager_from_config(hass, [], [])
