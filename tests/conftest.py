@@ -1,12 +1,39 @@
+import asyncio
+import gc
+from functools import lru_cache
+
 import pytest
 
 # Imported first, or the test plugin's own `custom_components` package would hide ours.
 import custom_components.ha_agenthub  # noqa: F401
+from agenthub.language import templates
 from tests.support.admin import Admin
 from tests.support.channels import channels_in
 from tests.support.home import house, serve_home
 from tests.support.hub import Hub
 from tests.support.world import World, add_integration
+
+
+def pytest_configure():
+    # A test makes some 100,000 objects that live until it ends. Searching them for cycles sooner finds nothing.
+    gc.set_threshold(100_000)
+
+
+@pytest.fixture(autouse=True)
+async def enable_event_loop_debug():
+    """Keep asyncio's checks, such as for calls from the wrong thread, but let no future record where it was made."""
+    loop = asyncio.get_running_loop()
+    loop.set_debug(True)
+    # The loop's checks read its own flag. Futures and handles ask here, and their stacks take a third of a test's time.
+    loop.get_debug = lambda: False
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_templates():
+    """A language's templates take up to a second to build and never change, so one test's serve the next."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(templates, "Templates", lru_cache(maxsize=12)(templates.Templates))
+        yield
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import asyncio
 import tomllib
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
@@ -81,6 +82,7 @@ def _toml(file: Traversable) -> dict[str, object]:
     return tomllib.loads(file.read_text(encoding="utf-8-sig"))
 
 
+@cache
 def _load(code: str) -> Language:
     words, times, replies = _read(code)
     return Language(code, Vocabulary(code, words, times), Replies(replies))
