@@ -16,6 +16,7 @@ from agenthub.config.document import Config, origin_of
 from agenthub.config.environment import Environment
 from agenthub.config.live import LiveConfig
 from agenthub.config.pairing import Paired, Pairing, read_pairing
+from agenthub.core.bus import Bus
 from agenthub.core.clock import Clock
 from agenthub.core.errors import StorageError
 from agenthub.core.logs import Hide
@@ -54,7 +55,7 @@ class Parts:
         self.environment, self.store, self.clock, self.hide = environment, store, clock, hide
         self.live = LiveConfig(store, clock, self._activate)
         self.pairing = Pairing(self.live, environment, store.secrets)
-        self.link = HomeLink()
+        self.link, self.bus = HomeLink(), Bus()
         self.schedule, self.memories = Schedule(store.database), Memories(store.database, clock)
         self.courier = Courier(self.link, self.live.config)
         self.registry = builtin_actions(self.memories, self.schedule)
@@ -62,7 +63,7 @@ class Parts:
         self.providers = Providers(environment, store.secrets, hide)
         self.mcp_servers = McpServers(store.secrets, self.registry, hide)
         self.turns = Turns(
-            journal=Journal(store.database, clock),
+            journal=Journal(store.database, clock, self.bus),
             link=self.link,
             registry=self.registry,
             languages=Languages(),
@@ -84,7 +85,7 @@ class Parts:
         chores: dict[str, Callable[[], Chore]] = {
             "config": self.live.keep_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
-            **schedule_chores(self.schedule, self.turns, self.courier, steady),
+            **schedule_chores(self.schedule, self.turns, self.courier, self.bus, steady),
         }
         await self.live.catch_up()
         for name, chore in chores.items():

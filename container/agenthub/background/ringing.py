@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 
 from agenthub.actions.situation import Situation
+from agenthub.core.bus import Bus, CameDue
 from agenthub.core.plan import Step
 from agenthub.delivery.courier import Courier, Told
 from agenthub.delivery.native import NativeTimers
@@ -25,6 +26,7 @@ class Ringer:
     turns: Turns
     courier: Courier
     native: NativeTimers
+    bus: Bus
     _telling: dict[asyncio.Task[Told | None], Item] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -40,7 +42,10 @@ class Ringer:
             # A repeat goes on at once, and this time of it rings as an item of its own.
             following = item.next_after(situation.clock(), zone_of(situation))
             ringing = (item.copied() if following else item).but(phase=Phase.RINGING, came_due=item.due)
-            await self.schedule.replace([item], [ringing, *filter(None, [following])])
+            if await self.schedule.replace([item], [ringing, *filter(None, [following])]):
+                self.bus.publish(
+                    CameDue(origin=item.origin, item_id=item.id, kind=item.kind, name=item.name, due=item.due or 0)
+                )
             return
         is_late = situation.clock() - (item.due or 0) > LATE_S
         if (item.rings and is_late) or (item.kind is Kind.TIMER and await self.native.ring(item)):

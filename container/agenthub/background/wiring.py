@@ -7,6 +7,7 @@ from agenthub.background.following import Follower
 from agenthub.background.ringing import Ringer
 from agenthub.background.scheduler import Duty, Scheduler
 from agenthub.background.timekeeping import Timekeeper
+from agenthub.core.bus import Bus
 from agenthub.core.clock import Clock
 from agenthub.delivery.courier import Courier
 from agenthub.delivery.native import NativeTimers
@@ -16,10 +17,10 @@ from agenthub.schedule.items import RINGERS, Kind
 
 
 def schedule_chores(
-    schedule: Schedule, turns: Turns, courier: Courier, steady: Clock
+    schedule: Schedule, turns: Turns, courier: Courier, bus: Bus, steady: Clock
 ) -> dict[str, Callable[[], Coroutine[object, object, None]]]:
     native = NativeTimers(turns.link, schedule, turns.clock)
-    ringer = Ringer(schedule=schedule, turns=turns, courier=courier, native=native)
+    ringer = Ringer(schedule=schedule, turns=turns, courier=courier, native=native, bus=bus)
     commander = Commander(schedule=schedule, turns=turns)
     duties: dict[Kind, Duty] = dict.fromkeys(RINGERS, ringer.ring)
     duties |= {Kind.NOTICE: ringer.notify, Kind.COMMAND: commander.command, Kind.REVERT: commander.revert}

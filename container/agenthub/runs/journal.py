@@ -9,6 +9,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter
 
 from agenthub.actions.situation import Past
+from agenthub.core.bus import Bus, BusEvent
 from agenthub.core.clock import Clock
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Chooser, Pause, Plan, Recent
@@ -86,9 +87,10 @@ class Conversation:
 
 
 class Journal:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, bus: Bus) -> None:
         self._database = database
         self._clock = clock
+        self._bus = bus
 
     async def recall(self, principal: str, turn_id: str, owner: str, conversation_id: str) -> PastTurn | Conversation:
         """Return the turn if it was heard before, and otherwise the conversation that it is to join."""
@@ -97,7 +99,7 @@ class Journal:
         )
 
     def begin(self, heard: Heard, conversation: Conversation, extra_system_prompt: str | None) -> "Entry":
-        return Entry(self._database, self._clock, heard, conversation, extra_system_prompt)
+        return Entry(self._database, self._clock, self._bus, heard, conversation, extra_system_prompt)
 
     async def recover(self) -> None:
         """Settle what a crash left. A call that was started may or may not have happened, and is never retried."""
@@ -135,17 +137,20 @@ class Entry:
         self,
         database: Database,
         clock: Clock,
+        bus: Bus,
         heard: Heard,
         conversation: Conversation,
         extra_system_prompt: str | None,
     ) -> None:
         self._database = database
         self._clock = clock
+        self._bus = bus
         self._heard = heard
         self._owner, self._paused = conversation.owner, conversation.paused
         self._conversation = self._run = self._turn = 0
         self.is_paused = False
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
+        self._unpublished: list[BusEvent] = []
 
         def join(db: sqlite3.Connection) -> None:
             (self._conversation,) = db.execute(
@@ -187,6 +192,10 @@ class Entry:
     def also(self, change: Callable[[sqlite3.Connection], object]) -> None:
         """Let another change share the next commit."""
         self._waiting.append(change)
+
+    def publish(self, event: BusEvent) -> None:
+        """Put an event on the bus once the next commit has made it true."""
+        self._unpublished.append(event)
 
     async def first_text(self) -> str:
         """Give the sentence that started the run."""
@@ -264,7 +273,10 @@ class Entry:
 
     async def commit(self) -> None:
         changes, self._waiting = self._waiting, []
+        events, self._unpublished = self._unpublished, []
         await self._database.write(lambda db: [change(db) for change in changes])
+        for event in events:
+            self._bus.publish(event)
 
     def _insert_turn(self, db: sqlite3.Connection) -> None:
         row = (self._run, *astuple(self._heard), self._clock())

@@ -9,6 +9,7 @@ from agenthub.actions.grants import Agents
 from agenthub.actions.naming import labels, name_all
 from agenthub.actions.risk import needs_approval
 from agenthub.actions.situation import Situation
+from agenthub.core.bus import ApprovalWanted, CallFinished
 from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Step
 from agenthub.core.results import Outcome, Result
 from agenthub.core.traces import Trace
@@ -138,6 +139,16 @@ class Run:
             result = await action.perform(call.request, call.ready, call.situation, self.home, code)
             details["targets"] = {target.entity_id: target.status for target in result.targets}
         self.entry.call_finished(call.position, result)
+        self.entry.publish(
+            CallFinished(
+                origin=self.situation.origin,
+                action=action.name,
+                has_effects=action.has_effects,
+                succeeded=Performed(result, action.has_effects).succeeded,
+                speech=result.speech,
+                targets=result.targets,
+            )
+        )
         return result
 
     async def _reading(self, position: int, condition: Step) -> Result:
@@ -209,6 +220,12 @@ class Run:
 
     def _pause(self, pause: Pause, question: str) -> Paused:
         self.entry.paused(pause, self.situation.clock() + self.situation.config.pause_timeout_s)
+        # An offer to learn a name waits after the plan's end, and holds nothing up.
+        if pause.kind is PauseKind.APPROVAL and pause.position < len(self.plan):
+            origin, action = self.situation.origin, pause.step.action
+            self.entry.publish(
+                ApprovalWanted(origin=origin, action=action, entity_ids=pause.entity_ids, question=question)
+            )
         return Paused(question)
 
 

@@ -14,6 +14,7 @@ from agenthub.actions.grants import Agents, grant_for
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
+from agenthub.core.bus import TurnEnded
 from agenthub.core.clock import Clock
 from agenthub.core.errors import ConflictError, HubError
 from agenthub.core.events import Said
@@ -212,6 +213,7 @@ class Turns:
         reply = transcript.reply()
         trace.agents = trace.agents or _agents_of(run.plan, reply)
         reply = reply.model_copy(update={"agent": next(iter(trace.agents), None)})
+        entry.publish(TurnEnded(origin=situation.origin, text=understood.safe_text, reply=reply))
         # After a turn that found nothing, "it" means what was not found, and not what came before that.
         await entry.end(reply, transcript.recent(tuple(run.plan), recent), trace)
         return reply
