@@ -82,7 +82,9 @@ class Agents:
     """The enabled agents of one config."""
 
     def __init__(self, agents: Iterable[Agent]) -> None:
-        self.by_id = {agent.id: agent for agent in agents if agent.enabled}
+        self.all = {agent.id: agent for agent in agents}
+        """The disabled ones too."""
+        self.by_id = {key: agent for key, agent in self.all.items() if agent.enabled}
         self.scopes = {key: Scope(agent.limits) for key, agent in self.by_id.items()}
         own = {key: agent.limits for key, agent in self.by_id.items() if not agent.is_custom}
         unchanged = own == {key: agent.limits for key, agent in built_in().items()}

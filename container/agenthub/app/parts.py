@@ -24,6 +24,7 @@ from agenthub.core.when import DAY_S
 from agenthub.delivery.courier import Courier
 from agenthub.home.link import HomeLink, Login
 from agenthub.language.catalogue import Languages
+from agenthub.llm.accounts import Accounts
 from agenthub.llm.messages import ModelError
 from agenthub.llm.models import Models
 from agenthub.llm.providers import Providers
@@ -61,6 +62,7 @@ class Parts:
         self.registry = builtin_actions(self.memories, self.schedule)
         self.registry.add([SendMessageAction(self.courier, self.schedule)])
         self.providers = Providers(environment, store.secrets, hide)
+        self.accounts = Accounts(self.live, self.providers, environment)
         self.mcp_servers = McpServers(store.secrets, self.registry, hide)
         self.turns = Turns(
             journal=Journal(store.database, clock, self.bus),

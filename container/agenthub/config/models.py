@@ -22,6 +22,7 @@ Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]{1,63}$")]
 
 
 class ProviderConfig(Model):
+    name: str | None = Field(default=None, max_length=64, description="What you call a server of your own")
     api_base: BaseAddress | None = None
     key_secret: str | None = Field(default=None, description="The name of the secret that holds its API key")
     header_secrets: dict[str, str] = Field(default_factory=dict, description="Extra headers, and their secrets' names")
