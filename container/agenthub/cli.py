@@ -13,6 +13,8 @@ import time
 from pydantic import JsonValue
 
 from agenthub import __version__
+from agenthub.access.account import DEFAULT_USERNAME, Account
+from agenthub.access.throttle import Throttle
 from agenthub.app import running
 from agenthub.config import pairing
 from agenthub.config.environment import Environment, read_environment
@@ -38,6 +40,8 @@ def main() -> int:
                 asyncio.run(_connect(environment, url, token, new_key=arguments.new_key))
             case "secret":
                 asyncio.run(_store_secret(environment, arguments.name, _ask("Its value: ", secret=True)))
+            case "reset-password":
+                asyncio.run(_reset_password(environment, arguments.username, _ask_new_password()))
             case _:
                 asyncio.run(_configure(environment, arguments.changes))
     except HubError as error:
@@ -60,6 +64,8 @@ def _parser() -> argparse.ArgumentParser:
     configuring.add_argument("changes", nargs="*", metavar="PATH=VALUE", help="such as risk.confirm=always")
     storing = commands.add_parser("secret", help="store a secret, such as a provider's key, for the config to name")
     storing.add_argument("name", help="the value is always read from the input")
+    resetting = commands.add_parser("reset-password", help="set the administrator's password, and end every session")
+    resetting.add_argument("--username", help="change the name too; the password is always read from the input")
     return parser
 
 
@@ -103,6 +109,13 @@ async def _store_secret(environment: Environment, name: str, value: str) -> None
     print(f"Stored the secret {name.strip()}.")
 
 
+async def _reset_password(environment: Environment, username: str | None, password: str) -> None:
+    async with open_store(environment.data_dir) as store:
+        account = Account(store.database, time.time, Throttle(time.monotonic))
+        await account.reset(username or await account.username() or DEFAULT_USERNAME, password)
+        print(f"Set the password of {await account.username()} in {environment.data_dir}. Everyone is signed out.")
+
+
 async def _configure(environment: Environment, changes: list[str]) -> None:
     async with open_store(environment.data_dir) as store:
         version = await load_config(store.database)
@@ -125,8 +138,20 @@ def _change(argument: str) -> tuple[str, JsonValue]:
         return path, value
 
 
+def _ask_new_password() -> str:
+    password = _ask_exactly("The new password: ")
+    if sys.stdin.isatty() and _ask_exactly("Once more: ") != password:
+        raise InvalidInputError("The two passwords differ. Nothing was changed.")
+    return password
+
+
 def _ask(prompt: str, *, secret: bool = False) -> str:
-    answer = ((getpass.getpass if secret else input)(prompt) if sys.stdin.isatty() else sys.stdin.readline()).strip()
-    if not answer:
+    return _ask_exactly(prompt, secret=secret).strip()
+
+
+def _ask_exactly(prompt: str, *, secret: bool = True) -> str:
+    """Keep the spaces around the answer, which count in a password."""
+    answer = (getpass.getpass if secret else input)(prompt) if sys.stdin.isatty() else sys.stdin.readline()
+    if not (answer := answer.removeprefix("\ufeff").rstrip("\r\n")).strip():
         raise InvalidInputError(f"{prompt}nothing was entered")
     return answer

@@ -39,6 +39,8 @@ class Hub:
     """How wrong the hub's clock is."""
     pace: float = 1
     """How fast its clock runs. A slow one keeps the time that a test takes out of the replies."""
+    routes: tuple = ()
+    """The catalogue, once the hub has started."""
     _moved_at: float = field(default_factory=time.time)
     _stack: AsyncExitStack = field(default_factory=AsyncExitStack)
 
@@ -68,6 +70,7 @@ class Hub:
             running(environment, clock=self.now, steady=lambda: self.now() - self.clock_error_s)
         )
         self.port = int(hub.url.rpartition(":")[2])
+        self.routes = tuple(hub.routes)
         if wait_until_ready:
             await eventually(self.is_ready)
 

@@ -4,15 +4,19 @@ import hmac
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 
+from agenthub.access.sessions import Sessions
+from agenthub.access.throttle import MOST_ADDRESSES
+from agenthub.api.browser import refuse_forgery, session_of
 from agenthub.core.errors import ForbiddenError, RateLimitedError, UnauthenticatedError
 from agenthub.core.principal import Credential, Permission
 
-MOST_ADDRESSES = 4096
 CONVERSATION_KEY = Credential(name="key", permissions=frozenset({Permission.CONVERSE}))
 ADMIN_TOKEN = Credential(name="admin", permissions=frozenset(Permission))
+SESSION = Credential(name="admin", permissions=frozenset({Permission.ADMIN}))
 
 
 class Keyring:
@@ -43,6 +47,24 @@ class Keyring:
             if hmac.compare_digest(secret, given):
                 return credential
         raise ForbiddenError("The API key is wrong." if self._credentials else "The hub has no API key yet.")
+
+
+@dataclass(frozen=True)
+class Gate:
+    """Admits a request by its key, or else by its session. A turn never waits for the database here."""
+
+    keyring: Keyring
+    sessions: Sessions
+
+    async def admit(self, request: Request, permission: Permission) -> Credential:
+        if permission not in SESSION.permissions or self.keyring.identify(request):
+            return self.keyring.admit(request, permission)
+        if not await self.sessions.expiry(session_of(request)):
+            raise UnauthenticatedError(
+                "Sign in at /dashboard/login, or send the admin token in the header `Authorization: Bearer <token>`."
+            )
+        refuse_forgery(request)
+        return SESSION
 
 
 def _header(connection: HTTPConnection, name: str) -> bytes:

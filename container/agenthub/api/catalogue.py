@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from starlette import routing
 from starlette.types import Message, Receive, Scope, Send
 
-from agenthub.api.access import Keyring
+from agenthub.api.access import Gate
 from agenthub.core.errors import TooLargeError
 from agenthub.core.principal import Credential, Permission
 
@@ -32,16 +32,16 @@ def credential_of(request: Request) -> Credential:
     return credential
 
 
-def mount(app: FastAPI, route: Route, keyring: Keyring) -> None:
-    app.router.routes.append(routing.Route(route.path, _Guarded(route, keyring), methods=[route.method]))
+def mount(app: FastAPI, route: Route, gate: Gate) -> None:
+    app.router.routes.append(routing.Route(route.path, _Guarded(route, gate), methods=[route.method]))
 
 
 @dataclass
 class _Guarded:
-    """Checks the key and the size before FastAPI reads the body."""
+    """Checks the credential and the size before FastAPI reads the body."""
 
     route: Route
-    keyring: Keyring
+    gate: Gate
 
     @cached_property
     def _inner(self) -> APIRoute:
@@ -52,7 +52,7 @@ class _Guarded:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, limit = Request(scope), self.route.largest_body_bytes
         if self.route.permission:
-            request.state.credential = self.keyring.admit(request, self.route.permission)
+            request.state.credential = await self.gate.admit(request, self.route.permission)
         too_large, received = TooLargeError(f"The body is larger than {limit} bytes."), 0
         if int(request.headers.get("content-length", 0)) > limit:
             raise too_large

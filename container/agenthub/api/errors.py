@@ -30,6 +30,16 @@ def is_server_fault(error: errors.HubError) -> bool:
     return type(error) not in _STATUSES
 
 
+def status_of(error: errors.HubError) -> int:
+    return _STATUSES.get(type(error), 500)
+
+
+def headers_of(error: errors.HubError) -> dict[str, str]:
+    if isinstance(error, errors.RateLimitedError):
+        return {"Retry-After": str(math.ceil(error.retry_after_s))}
+    return {"WWW-Authenticate": "Bearer"} if isinstance(error, errors.UnauthenticatedError) else {}
+
+
 def install_renderers(app: FastAPI) -> None:
     app.exception_handler(errors.HubError)(_hub_error)
     app.exception_handler(RequestValidationError)(_invalid_request)
@@ -38,12 +48,7 @@ def install_renderers(app: FastAPI) -> None:
 
 
 async def _hub_error(_request: Request, error: errors.HubError) -> Response:
-    headers = {}
-    if isinstance(error, errors.UnauthenticatedError):
-        headers["WWW-Authenticate"] = "Bearer"
-    if isinstance(error, errors.RateLimitedError):
-        headers["Retry-After"] = str(math.ceil(error.retry_after_s))
-    return JSONResponse({"detail": str(error), "code": error.code}, _STATUSES.get(type(error), 500), headers)
+    return JSONResponse({"detail": str(error), "code": error.code}, status_of(error), headers_of(error))
 
 
 async def _invalid_request(_request: Request, error: RequestValidationError) -> Response:

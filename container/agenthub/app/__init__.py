@@ -32,9 +32,9 @@ async def running(
         stack.enter_context(claim(environment.data_dir))
         listener = stack.enter_context(listen(environment))
         store = await stack.enter_async_context(open_store(environment.data_dir))
-        parts = await stack.enter_async_context(aclosing(Parts(environment, store, clock, hide)))
-        await parts.start(steady)
+        parts = await stack.enter_async_context(aclosing(Parts(environment, store, clock, steady, hide)))
+        await parts.start()
         routes = all_routes(parts)
-        await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.keyring))
+        await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate))
         host, port = listener.getsockname()[:2]
         yield Hub(f"http://{f'[{host}]' if ':' in host else host}:{port}", routes)

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
+from agenthub.access.account import Account
+from agenthub.access.throttle import Throttle
 from agenthub.actions.grants import Agents
-from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Keyring, RateLimit
+from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Gate, Keyring, RateLimit
 from agenthub.api.voice.socket import ConversationSockets
 from agenthub.app.chores import Chore, Chores
 from agenthub.background.wiring import schedule_chores
@@ -52,7 +54,7 @@ class Parts:
 
     validator: Validator
 
-    def __init__(self, environment: Environment, store: Store, clock: Clock, hide: Hide) -> None:
+    def __init__(self, environment: Environment, store: Store, clock: Clock, steady: Clock, hide: Hide) -> None:
         self.environment, self.store, self.clock, self.hide = environment, store, clock, hide
         self.live = LiveConfig(store, clock, self._activate)
         self.pairing = Pairing(self.live, environment, store.secrets)
@@ -73,13 +75,16 @@ class Parts:
             clock=clock,
         )
         self.keyring, self.rate = Keyring(), RateLimit(lambda: self.live.config.api.turns_per_minute)
+        self._steady, self.throttle = steady, Throttle(steady)
+        self.account = Account(store.database, clock, self.throttle)
+        self.gate = Gate(self.keyring, self.account.sessions)
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()
         self._embedder: tuple[object, Embedder | None] = (None, None)
         self._meanings: tuple[object, Meanings | None] = (None, None)
 
-    async def start(self, steady: Clock) -> None:
+    async def start(self) -> None:
         await self.schedule.load()
         await self.memories.load()
         await self.turns.journal.recover()
@@ -87,7 +92,7 @@ class Parts:
         chores: dict[str, Callable[[], Chore]] = {
             "config": self.live.keep_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
-            **schedule_chores(self.schedule, self.turns, self.courier, self.bus, steady),
+            **schedule_chores(self.schedule, self.turns, self.courier, self.bus, self._steady),
         }
         await self.live.catch_up()
         for name, chore in chores.items():

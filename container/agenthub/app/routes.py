@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+from agenthub.api.admin.session import session_routes
 from agenthub.api.admin.traces import trace_routes
 from agenthub.api.catalogue import Route
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.parts import Parts
 from agenthub.runs.traces import Traces
+from agenthub.web.dashboard import Dashboard
+from agenthub.web.pages import static_routes
+from agenthub.web.signing_in import SigningIn
 
 
 def all_routes(parts: Parts) -> list[Route]:
@@ -22,7 +26,10 @@ def all_routes(parts: Parts) -> list[Route]:
 
 
 def _access(parts: Parts) -> Iterator[Route]:
-    yield from ()
+    yield from session_routes(parts.account)
+    yield from static_routes()
+    yield from SigningIn(parts.account).routes()
+    yield from Dashboard(parts.account, parts.pairing, parts.link).routes()
 
 
 def _configuration(parts: Parts) -> Iterator[Route]:

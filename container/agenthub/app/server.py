@@ -9,7 +9,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from agenthub import __version__
-from agenthub.api.access import Keyring
+from agenthub.api.access import Gate
 from agenthub.api.catalogue import Route, mount
 from agenthub.api.errors import install_renderers
 from agenthub.api.voice.socket import ConversationSockets
@@ -45,7 +45,7 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def serving(
-    listener: socket.socket, routes: Iterable[Route], sockets: ConversationSockets, keyring: Keyring
+    listener: socket.socket, routes: Iterable[Route], sockets: ConversationSockets, gate: Gate
 ) -> AsyncIterator[None]:
     app = FastAPI(
         title="HA-AgentHub",
@@ -56,7 +56,7 @@ async def serving(
     install_renderers(app)
     app.add_api_websocket_route("/ws/conversation", sockets.serve)
     for route in routes:
-        mount(app, route, keyring)
+        mount(app, route, gate)
     server = _Server(_server_config(app))
     task = asyncio.create_task(server.serve([listener]))
     try:

@@ -1,0 +1,1 @@
+"""The pages: signing in, the set-up wizard and the dashboard."""

@@ -1,0 +1,86 @@
+"""The dashboard: the hub's state, and the password."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fastapi import Request, Response
+
+from agenthub.access.account import Account
+from agenthub.api.access import address_of
+from agenthub.api.browser import session_of
+from agenthub.api.catalogue import Route
+from agenthub.config.pairing import Pairing
+from agenthub.core.errors import HomeUnreachableError, HubError, InvalidInputError
+from agenthub.home.link import HomeLink, Speaker
+from agenthub.web.pages import HOME, LOGIN, SETUP, check_form, read_form, redirect, render
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    account: Account
+    pairing: Pairing
+    link: HomeLink
+
+    def routes(self) -> list[Route]:
+        return [
+            *(Route("GET", path, None, self.page) for path in ("/", HOME, f"{HOME}/")),
+            Route("POST", "/dashboard/password", None, self.change_password),
+        ]
+
+    async def page(self, request: Request) -> Response:
+        """Show the hub's state, or lead to the wizard or to signing in."""
+        return await self._detour(request) or await self._render(request)
+
+    async def change_password(self, request: Request) -> Response:
+        """Change the password, and end every other session."""
+        if detour := await self._detour(request):
+            return detour
+        form = await read_form(request)
+        try:
+            check_form(request, form)
+            current, new = form.get("current_password", ""), confirmed(form, "new_password")
+            await self.account.change_password(current, new, address_of(request), keep=session_of(request))
+        except HubError as error:
+            return await self._render(request, error)
+        return redirect(request, HOME, changed="password")
+
+    async def _detour(self, request: Request) -> Response | None:
+        if await self.account.sessions.expiry(session_of(request)):
+            return None
+        return redirect(request, LOGIN if await self.account.username() else SETUP)
+
+    async def _render(self, request: Request, error: HubError | None = None) -> Response:
+        home, paired = None, await self.pairing.read()
+        if not self.link.problem:
+            with suppress(HomeUnreachableError):
+                home = await self.link.enter(Speaker(None, "dashboard"))
+        return await render(
+            request,
+            "dashboard.html",
+            error,
+            username=await self.account.username(),
+            ha_url=paired.url,
+            problem=None if home else self.link.problem or "Home Assistant is not answering.",
+            has_integration=home and home.is_bridged,
+            model=self.pairing.environment.llm_model or self.pairing.live.config.models.default,
+            password_changed=request.query_params.get("changed") == "password",
+            **pairing_advice(request, self.pairing),
+        )
+
+
+def pairing_advice(request: Request, pairing: Pairing) -> dict[str, object]:
+    """Give what the list of things to do in Home Assistant needs."""
+    return {
+        "hub_url": f"{request.url.scheme}://{request.url.netloc}",
+        "is_loopback": request.url.hostname in ("localhost", "127.0.0.1", "::1"),
+        "key_is_variable": bool(pairing.environment.api_key),
+    }
+
+
+def confirmed(form: Mapping[str, str], name: str) -> str:
+    """Give a new password. People type it twice, and programs need not."""
+    password = form.get(name, "")
+    if form.get(f"{name}_again", password) != password:
+        raise InvalidInputError(f"{name}_again: the two passwords differ")
+    return password

@@ -1,0 +1,44 @@
+"""No route is open by oversight."""
+
+import re
+
+from agenthub.core.principal import Permission
+from tests.support.browser import SESSION, browser_of
+from tests.support.hub import Hub
+from tests.support.voice import KEY
+
+OPEN = {
+    "GET /api/health",
+    "GET /healthz",
+    "GET /ready",
+    "GET /readyz",
+    "GET /static/{name}",
+    "GET /dashboard/login",
+    "POST /dashboard/login",
+    "POST /dashboard/logout",
+}
+# These answer a stranger with a page or a redirect, so they check the session or the wizard's code themselves.
+PAGES = {
+    "GET /",
+    "GET /dashboard",
+    "GET /dashboard/",
+    "POST /dashboard/password",
+}
+
+
+async def test_every_route_asks_for_its_credential(tmp_path, socket_enabled):
+    hub = Hub(tmp_path)
+    await hub.start(wait_until_ready=False)
+    try:
+        assert {f"{route.method} {route.path}" for route in hub.routes if not route.permission} == OPEN | PAGES
+        assert {route.permission for route in hub.routes if route.path.startswith("/api/admin")} == {Permission.ADMIN}
+        async with browser_of(hub) as browser:
+            for route in filter(lambda route: route.permission, hub.routes):
+                refusals = [({}, 401), ({"Cookie": f"{SESSION}=made-up"}, 401), ({"Authorization": "Bearer no"}, 403)]
+                if route.permission is not Permission.CONVERSE:
+                    refusals.append((KEY, 403))
+                for headers, status in refusals:
+                    page = await browser.request(route.method, re.sub(r"{.*?}", "1", route.path), headers=headers)
+                    assert page.status == status, (route.method, route.path, headers)
+    finally:
+        await hub.stop()
