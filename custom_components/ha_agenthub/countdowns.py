@@ -36,6 +36,7 @@ class Countdown:
         """Start it with the length that was asked for, by which Home Assistant's intents find it."""
         self.touched = False
         """Someone else has changed or cancelled it since it was last set."""
+        self.name = name
         self.rang = self.cancelled = False
         self._hass, self._device_id, self._changed = hass, device_id, changed
         self._manager: TimerManager = hass.data[_MANAGER]

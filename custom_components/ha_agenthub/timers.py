@@ -71,6 +71,9 @@ class _Timers:
         return news
 
     def _follow(self, wanted: _Wanted, countdown: Countdown | None) -> None:
+        # The manager cannot rename a timer.
+        if countdown and countdown.name != wanted.name and wanted.left_s:
+            countdown.cancel()
         if countdown is None or countdown.is_over:
             if not wanted.left_s:
                 return

@@ -33,8 +33,10 @@ from agenthub.llm.providers import Providers
 from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.agents.validator import Validator
 from agenthub.runs.journal import Journal
+from agenthub.runs.planner import Planner
 from agenthub.runs.turns import Lineup, Turns
 from agenthub.schedule.book import Schedule
+from agenthub.schedule.rings import Rings
 from agenthub.search.embeddings import Embedder, open_embedder
 from agenthub.skills import builtin_actions
 from agenthub.skills.briefing.giving import BriefingAction
@@ -60,6 +62,7 @@ class Parts:
         self.pairing = Pairing(self.live, environment, store.secrets)
         self.link, self.bus = HomeLink(), Bus()
         self.schedule, self.memories = Schedule(store.database), Memories(store.database, clock)
+        self.rings = Rings(store.database, clock)
         self.courier = Courier(self.link, self.live.config)
         self.registry = builtin_actions(self.memories, self.schedule)
         self.registry.add([SendMessageAction(self.courier, self.schedule)])
@@ -79,6 +82,7 @@ class Parts:
         self.account = Account(store.database, clock, self.throttle)
         self.gate = Gate(self.keyring, self.account.sessions)
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
+        self.planner = Planner(self.schedule, self.turns)
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()
         self._embedder: tuple[object, Embedder | None] = (None, None)
@@ -92,7 +96,7 @@ class Parts:
         chores: dict[str, Callable[[], Chore]] = {
             "config": self.live.keep_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
-            **schedule_chores(self.schedule, self.turns, self.courier, self.bus, self._steady),
+            **schedule_chores(self.schedule, self.rings, self.turns, self.courier, self.bus, self._steady),
         }
         await self.live.catch_up()
         for name, chore in chores.items():

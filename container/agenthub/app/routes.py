@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from agenthub.api.admin.session import session_routes
+from agenthub.api.admin.timers import timer_routes
 from agenthub.api.admin.traces import trace_routes
 from agenthub.api.catalogue import Route
 from agenthub.api.probes import probe_routes
@@ -37,7 +38,7 @@ def _configuration(parts: Parts) -> Iterator[Route]:
 
 
 def _household(parts: Parts) -> Iterator[Route]:
-    yield from ()
+    yield from timer_routes(parts.planner, parts.rings, parts.courier)
 
 
 def _insights(parts: Parts) -> Iterator[Route]:

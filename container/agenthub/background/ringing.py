@@ -13,6 +13,7 @@ from agenthub.runs.errands import Errand, run_errand
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import LATE_S, SNOOZABLE_S, Item, Kind, Phase
+from agenthub.schedule.rings import Rings
 from agenthub.skills.days import now_at_home, say_time, zone_of
 from agenthub.skills.moments import say_length, say_moment
 
@@ -26,6 +27,7 @@ class Ringer:
     turns: Turns
     courier: Courier
     native: NativeTimers
+    rings: Rings
     bus: Bus
     _telling: dict[asyncio.Task[Told | None], Item] = field(default_factory=dict)
 
@@ -48,12 +50,13 @@ class Ringer:
                 )
             return
         is_late = situation.clock() - (item.due or 0) > LATE_S
-        if (item.rings and is_late) or (item.kind is Kind.TIMER and await self.native.ring(item)):
+        if (item.rings and is_late) or (item.kind is Kind.TIMER and await self._ring_natively(item)):
             await self._rest(item, situation, again=False)
             return
         text = _words(item, situation, is_late=is_late)
         briefing = await self._briefing(text, situation, home) if item.briefing and not is_late else ""
         if told := await self._tell(item, text, briefing):
+            await self.rings.note(item, "aloud" if told is Told.ALOUD else "in_writing")
             again = item.kind is Kind.ALARM and told is Told.ALOUD and not (is_late or item.briefing)
             await self._rest(item, situation, again=again and item.rings + 1 < situation.config.schedule.alarm_rings)
 
@@ -64,6 +67,12 @@ class Ringer:
             text = f"{text} {_lateness(notice.created_at, situation)}"
         if await self._tell(notice, text):
             await self.schedule.replace([notice])
+
+    async def _ring_natively(self, item: Item) -> bool:
+        """A timer that was changed in Home Assistant meanwhile is seen to, and has not rung."""
+        if (seen_to := await self.native.ring(item)) and self.schedule.get(item.id) is item:
+            await self.rings.note(item, "satellite")
+        return seen_to
 
     async def _rest(self, item: Item, situation: Situation, *, again: bool) -> None:
         phase, wait_s = (Phase.RINGING, BETWEEN_RINGS_S) if again else (Phase.RANG, SNOOZABLE_S)

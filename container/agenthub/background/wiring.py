@@ -14,13 +14,14 @@ from agenthub.delivery.native import NativeTimers
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import RINGERS, Kind
+from agenthub.schedule.rings import Rings
 
 
 def schedule_chores(
-    schedule: Schedule, turns: Turns, courier: Courier, bus: Bus, steady: Clock
+    schedule: Schedule, rings: Rings, turns: Turns, courier: Courier, bus: Bus, steady: Clock
 ) -> dict[str, Callable[[], Coroutine[object, object, None]]]:
     native = NativeTimers(turns.link, schedule, turns.clock)
-    ringer = Ringer(schedule=schedule, turns=turns, courier=courier, native=native, bus=bus)
+    ringer = Ringer(schedule=schedule, turns=turns, courier=courier, native=native, rings=rings, bus=bus)
     commander = Commander(schedule=schedule, turns=turns)
     duties: dict[Kind, Duty] = dict.fromkeys(RINGERS, ringer.ring)
     duties |= {Kind.NOTICE: ringer.notify, Kind.COMMAND: commander.command, Kind.REVERT: commander.revert}

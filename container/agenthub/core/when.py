@@ -12,6 +12,7 @@ from agenthub.core.plan import Model
 
 MINUTE_S, HOUR_S, DAY_S = 60, 3600, 86_400
 WEEK_DAYS = 7
+WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 FURTHEST_DAYS = 2 * 366
 SHORTEST_REPEAT_S = 5 * MINUTE_S
 _HOUR, _HALF_DAY, _DAY = 60, 720, 1440

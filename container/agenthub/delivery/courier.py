@@ -30,6 +30,10 @@ class Courier:
     def configure(self, config: Config) -> None:
         self._config, self.announcer.profile = config.delivery, config.delivery.profile
 
+    async def channels(self) -> Channels:
+        """Give the channels as they are now, or raise HomeUnreachableError."""
+        return Channels((await self._link.enter(Speaker(None, "channels"))).index, self._config)
+
     async def tell(
         self, text: str, origin: Origin, *, tag: str, urgent: bool = False, private: str = ""
     ) -> Told | None:

@@ -6,10 +6,12 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from agenthub.actions.situation import Situation
-from agenthub.core.when import WEEK_DAYS
+from agenthub.core.errors import InvalidInputError
+from agenthub.core.when import WEEK_DAYS, later
 from agenthub.skills.devices import DeviceRequest
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+_YEARS = range(1900, 2201)
 
 
 class DayRequest(DeviceRequest):
@@ -35,6 +37,16 @@ def now_at_home(situation: Situation) -> datetime:
 def at_home(moment: datetime, situation: Situation) -> datetime:
     """A time without a zone is taken to be the home's, as Home Assistant takes it."""
     return moment.astimezone(zone_of(situation)) if moment.tzinfo else moment.replace(tzinfo=zone_of(situation))
+
+
+def on_the_clock(moment: datetime, field: str, situation: Situation) -> datetime:
+    """As `at_home`, for a time that was typed. Raise InvalidInputError if the home's clock never shows it."""
+    if moment.year not in _YEARS:
+        raise InvalidInputError(f"{field}: must be between the years {_YEARS[0]} and {_YEARS[-1]}")
+    local = at_home(moment, situation)
+    if later(local, 0).utcoffset() != local.utcoffset():
+        raise InvalidInputError(f"{field}: the clocks go forward then, so that time does not exist")
+    return local
 
 
 def midnight(day: date, situation: Situation) -> datetime:

@@ -14,7 +14,7 @@ from agenthub.actions.situation import Situation
 from agenthub.actions.targets import MOST_OPTIONS
 from agenthub.core.plan import Detail, Selector
 from agenthub.core.results import Outcome, Result
-from agenthub.core.when import DAY_S, FURTHEST_DAYS, MINUTE_S, Trouble, When
+from agenthub.core.when import DAY_S, FURTHEST_DAYS, MINUTE_S, WEEK_DAYS, WEEKDAY_CODES, Trouble, When
 from agenthub.home.link import Home
 from agenthub.skills.calendars.events import EVERY_CALENDAR, Event, calendars_of
 from agenthub.skills.calendars.hours import start_of
@@ -28,7 +28,6 @@ USUAL_MINUTES = 60
 LONGEST_OVERNIGHT = timedelta(hours=14)
 """An end that is further than this into the next day is taken to lie before the start."""
 _TOLD = ("todo", "done", "already")
-_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 
 class AddEvent(When):
@@ -136,7 +135,7 @@ def _all_day(request: AddEvent, situation: Situation) -> Event | Refused:
     if isinstance(day := first_day(request, situation), Refused):
         return day
     day += timedelta(days=min((request.seconds or 0) // DAY_S, FURTHEST_DAYS + 1))
-    day += timedelta(days=min(((one - day.weekday()) % len(_WEEKDAYS) for one in request.weekdays), default=0))
+    day += timedelta(days=min(((one - day.weekday()) % WEEK_DAYS for one in request.weekdays), default=0))
     ahead = (day - now_at_home(situation).date()).days
     if not 0 <= ahead <= FURTHEST_DAYS:
         return trouble(Trouble.PAST if ahead < 0 else Trouble.TOO_FAR, situation)
@@ -147,7 +146,7 @@ def _all_day(request: AddEvent, situation: Situation) -> Event | Refused:
 def _rule(request: AddEvent) -> dict[str, JsonValue]:
     if (repeat := request.repeat) is None:
         return {"rrule": f"FREQ={request.each.upper()}LY"} if request.each else {}
-    days = f";BYDAY={','.join(_WEEKDAYS[day] for day in repeat.weekdays)}" if repeat.weekdays else ""
+    days = f";BYDAY={','.join(WEEKDAY_CODES[day] for day in repeat.weekdays)}" if repeat.weekdays else ""
     return {"rrule": f"FREQ={'DAILY' if repeat.every == 'day' else 'WEEKLY'};INTERVAL={repeat.interval}{days}"}
 
 

@@ -83,7 +83,7 @@ def cancel(request: Cancel, schedule: Schedule, situation: Situation) -> Edit | 
     say, others = situation.language.replies.say, len(items) - len(chosen) if request.many else 0
     speech = say("schedule.cancelled", item=labels(chosen, situation))
     speech = f"{speech} {say('schedule.others', count=others)}" if others else speech
-    return Edit(speech=speech, old=chosen, risky=[item for item in chosen if _ends_a_risk(item, situation)])
+    return Edit(speech=speech, old=chosen, risky=[item for item in chosen if ends_a_risk(item, situation)])
 
 
 def skip(request: Skip, schedule: Schedule, situation: Situation) -> Edit | Refused:
@@ -95,7 +95,7 @@ def skip(request: Skip, schedule: Schedule, situation: Situation) -> Edit | Refu
 def _skipped(item: Item, at: When | None, situation: Situation) -> Edit:
     say, zone = situation.language.replies.say, zone_of(situation)
     if item.repeat is None or item.due is None:
-        risky = [item] if _ends_a_risk(item, situation) else []
+        risky = [item] if ends_a_risk(item, situation) else []
         return Edit(speech=say("schedule.cancelled", item=labels([item], situation)), old=[item], risky=risky)
     days = days_of(at, situation) if at and at.names_a_day else ()
     moment = next(filter(None, (occurrence_on(item, day, situation) for day in days)), None)
@@ -129,11 +129,11 @@ def _moved(item: Item, request: Move, situation: Situation) -> Edit | Refused:
     moved = item.set_for(moment, when)
     kept = _skipped(item, request.at, situation).new if once else []
     moved = moved.copied() if once else moved
-    risky = [moved] if item.approved or _ends_a_risk(item, situation) else []
+    risky = [moved] if item.approved or ends_a_risk(item, situation) else []
     return Edit(speech=sentence("moved", moved, situation), old=[item], new=[*kept, moved], risky=risky)
 
 
-def _ends_a_risk(item: Item, situation: Situation) -> bool:
+def ends_a_risk(item: Item, situation: Situation) -> bool:
     """A door that was unlocked for ten minutes stays so if the end is put off or dropped."""
     changes = ((entity, False) for entity in situation.index.entities(item.entity_ids))
     return item.kind is Kind.REVERT and hazard_of(changes, situation) is Hazard.RISKY

@@ -9,6 +9,7 @@ from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.situation import Situation
 from agenthub.core.results import Result
 from agenthub.core.when import HOUR_S, MINUTE_S
+from agenthub.home.index import HomeIndex
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
@@ -48,16 +49,16 @@ class ListAction(Action[ListSchedule]):
         if not items:
             sentences.append(none_fits(request, situation).speech)
         if request.kind == "alarm" and not (request.name or request.at or request.pick):
-            sentences.append(limited([_helper(one, situation) for one in helper_alarms(situation)], situation))
+            helpers = filter(situation.grant.allows, helper_alarms(situation.index))
+            sentences.append(limited([_helper(one, situation) for one in helpers], situation))
         return Result(
             speech=" ".join(filter(None, sentences)), facts={"timers": [_status(one, situation) for one in timers]}
         )
 
 
-def helper_alarms(situation: Situation) -> list[Entity]:
+def helper_alarms(index: HomeIndex) -> list[Entity]:
     """Give Home Assistant's own date-and-time helpers that hold a time. Automations ring those, and not the hub."""
-    helpers = situation.index.entities(sorted(situation.index.in_domain("input_datetime")))
-    return [one for one in helpers if ":" in one.state and situation.grant.allows(one)]
+    return [one for one in index.entities(sorted(index.in_domain("input_datetime"))) if ":" in one.state]
 
 
 def _helper(helper: Entity, situation: Situation) -> str:

@@ -62,26 +62,32 @@ def set_alarm_clock(request: SetAlarmClock, schedule: Schedule, situation: Situa
 
 
 def set_reminder(request: SetReminder, schedule: Schedule, situation: Situation) -> Edit | Refused:
-    numbers = situation.language.vocabulary.numbers
-    if any(map(numbers.is_number, words(request.text))) and may_hold_code(request.text, situation):
+    if tells_a_code(request.text, situation):
         return Refused(situation.language.replies.say("memory.code"), outcome=Outcome.FAILED)
     edit = _set(new_item(Kind.REMINDER, situation, request.text), request, schedule, situation)
     return edit if isinstance(edit, Refused) or request.text.strip() else refusal("what", situation, Detail.TEXT)
 
 
-def _set(item: Item, when: When, schedule: Schedule, situation: Situation) -> Edit | Refused:
+def tells_a_code(text: str, situation: Situation) -> bool:
+    return any(map(situation.language.vocabulary.numbers.is_number, words(text))) and may_hold_code(text, situation)
+
+
+def twins_of(item: Item, schedule: Schedule) -> list[Item]:
     """The same thing set twice is there once."""
-    if isinstance(moment := settle(when, item.habit, situation), Refused):
-        return moment
-    item = item.set_for(moment, when)
-    twins = [
+    return [
         one
         for one in schedule.of_kind(item.kind)
         if one.due == item.due
         and (one.name, one.repeat, one.origin, one.phase) == (item.name, item.repeat, item.origin, Phase.WAITING)
     ]
+
+
+def _set(item: Item, when: When, schedule: Schedule, situation: Situation) -> Edit | Refused:
+    if isinstance(moment := settle(when, item.habit, situation), Refused):
+        return moment
+    item = item.set_for(moment, when)
     speech = situation.language.replies.say(f"schedule.set.{item.kind}", name=item.name, when=say_due(item, situation))
-    return Edit(speech=speech, old=twins, new=[item])
+    return Edit(speech=speech, old=twins_of(item, schedule), new=[item])
 
 
 def _placed(edit: Edit, room: str, situation: Situation) -> Edit | Refused:
