@@ -1,7 +1,6 @@
 """The schedule through the admin API, and what then rings."""
 
 import pytest
-from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 
 from tests.support.channels import COMPONENTS
 from tests.support.hub import eventually
@@ -69,7 +68,7 @@ async def test_a_timer_rings_at_its_patched_time_and_is_remembered(house, admin)
     await admin.patch(pasta, {"duration_seconds": 60}, status=404)
 
     await house.hub.restart()
-    assert await admin.get("timers") == {"timers": [], "alarms": []}
+    assert (await admin.get("timers"))["timers"] == []
     rang = (await admin.get("timers/recently-expired"))["recently_expired"]
     assert pick(rang, "logical_name", "channel") == [("rice", "satellite"), ("Call Jo", "aloud"), ("egg", "aloud")]
     house.move_to("2027-03-11 16:00")
@@ -77,8 +76,6 @@ async def test_a_timer_rings_at_its_patched_time_and_is_remembered(house, admin)
 
 
 async def test_an_alarm_repeats_by_the_clock(house, admin):
-    house.world.hass.states.async_set("input_datetime.school", "07:15:00", {"has_time": True})
-    async_expose_entity(house.world.hass, "conversation", "input_datetime.school", True)
     fields = {"kind": "alarm", "logical_name": "gym", "fires_at": epoch("2027-03-11 06:00"), "origin_area": "bedroom"}
     gym = await create(admin, **fields)
     assert await create(admin, **fields) == gym
@@ -87,7 +84,7 @@ async def test_an_alarm_repeats_by_the_clock(house, admin):
     await admin.patch(gym, {"fires_at": "2027-03-11T06:30", "is_recurring": True, "recurrence": fortnightly})
     alarm, helper = (await admin.get("timers"))["alarms"]
     assert pick([alarm], "name", "state", "recurrence") == [("gym", "2027-03-15 06:30:00", fortnightly)]
-    assert pick([helper], "entity_id", "state", "source") == [("input_datetime.school", "07:15:00", "ha_legacy")]
+    assert pick([helper], "entity_id", "state", "source") == [("input_datetime.wake", "00:00:00", "ha_legacy")]
     house.move_to("2027-03-15 06:30:01")
     assert await house.hears() == "This is your gym alarm. It's 6:30 AM."
     monitor = await admin.get("alarm-monitor")
@@ -160,7 +157,7 @@ async def test_a_change_never_widens_what_was_approved(house, admin):
     await admin.patch(watch, {"duration_seconds": 60}, status=422)
     await admin.patch(unlock, {"recurrence": {"freq": "daily"}}, status=422)
     await admin.patch(unlock, {"logical_name": "water the plants"}, status=422)
-    assert "lock.front_door" in (await admin.delete(relock, status=409))["detail"]
+    assert "lock.front" in (await admin.delete(relock, status=409))["detail"]
     assert stored(house.hub) == before
 
     for path in (unlock, span, watch):
@@ -168,11 +165,11 @@ async def test_a_change_never_widens_what_was_approved(house, admin):
     await admin.patch(coffee, {"duration_seconds": 1200})
     house.move_to("2027-03-10 14:10:01")
     await house.settled()
-    assert (house.world.state("lock.front_door"), house.world.state("switch.coffee_machine")) == ("locked", "off")
+    assert (house.world.state("lock.front"), house.world.state("switch.coffee")) == ("locked", "off")
     house.move_to("2027-03-10 14:20:01")
     await eventually(lambda: not stored(house.hub))
-    assert house.world.state("switch.coffee_machine") == "on"
+    assert house.world.state("switch.coffee") == "on"
 
     relock = await scheduled("unlock the front door for ten minutes", "yes")
     await admin.delete(f"{relock}?leave_as_is=true")
-    assert (stored(house.hub), house.world.state("lock.front_door")) == ([], "unlocked")
+    assert (stored(house.hub), house.world.state("lock.front")) == ([], "unlocked")

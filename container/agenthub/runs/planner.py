@@ -139,8 +139,9 @@ class Planner:
             raise InvalidInputError(f"{self.fields.area}: Home Assistant has no room, or several, by that name")
         placed = Origin(device_id=where.device_id, language=origin.language)
         room = areas[0].id if areas else Channels(index, situation.config.delivery).room_of(placed)
-        is_here = room == origin.area_id and where.device_id in (None, origin.device_id)
-        if situation.grant.limits and not is_here:
+        if room == origin.area_id and where.device_id in (None, origin.device_id):
+            return origin
+        if situation.grant.limits:
             raise ForbiddenError("A user or device that has limits cannot make another room ring.")
         return placed.model_copy(update={"area_id": room})
 
