@@ -15,7 +15,6 @@ from pydantic import JsonValue
 from agenthub import __version__
 from agenthub.access.account import DEFAULT_USERNAME, Account
 from agenthub.access.throttle import Throttle
-from agenthub.app import running
 from agenthub.config import pairing
 from agenthub.config.environment import Environment, read_environment
 from agenthub.config.versions import edited, load_config, save_config
@@ -70,6 +69,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 async def _serve(environment: Environment) -> None:
+    # The other commands start in half the time without it.
+    from agenthub.app import running  # noqa: PLC0415
+
     formatter, handler = RedactingFormatter(), logging.StreamHandler()
     handler.setFormatter(formatter)
     # Only our own loggers follow the variable: at DEBUG, libraries print whole frames, and those can hold a code.
