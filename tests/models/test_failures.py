@@ -87,5 +87,4 @@ async def test_traces_are_for_admins_and_go_with_their_turns(thinking, admin):
         return not (await admin.get("traces"))["total"]
 
     await eventually(gone)
-    with pytest.raises(aiohttp.ClientResponseError, match="404"):
-        await admin.get("traces/1")
+    await admin.get("traces/1", status=404)
