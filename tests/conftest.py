@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import threading
 from functools import lru_cache
 
 import pytest
@@ -15,7 +16,7 @@ from tests.support.world import World, add_integration
 
 
 def pytest_configure():
-    # A test makes some 100,000 objects that live until it ends. Searching them for cycles sooner finds nothing.
+    # Most of a test's objects live until it ends. Searching them for cycles sooner finds nothing.
     gc.set_threshold(100_000)
 
 
@@ -26,6 +27,15 @@ async def enable_event_loop_debug():
     loop.set_debug(True)
     # The loop's checks read its own flag. Futures and handles ask here, and their stacks take a third of a test's time.
     loop.get_debug = lambda: False
+
+
+@pytest.fixture(autouse=True)
+def children_reaped(verify_cleanup):
+    """The thread that reports a child's end outlives it by a moment, and would count as a leak."""
+    yield
+    for thread in threading.enumerate():
+        if thread.name.startswith("asyncio-waitpid"):
+            thread.join(5)
 
 
 @pytest.fixture(autouse=True, scope="session")

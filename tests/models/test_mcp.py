@@ -6,7 +6,6 @@ import logging
 import os
 import shlex
 import sys
-import threading
 import time
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
@@ -87,8 +86,6 @@ async def garden(transport, tmp_path, socket_enabled):
     await garden.start()
     yield garden
     await garden.stop()
-    # The thread that reports a child's end outlives it by a moment, and would count as a leak.
-    await eventually(lambda: not any("waitpid" in thread.name for thread in threading.enumerate()))
 
 
 @pytest.fixture
