@@ -269,7 +269,8 @@ async def test_stopping_ends_a_busy_child_and_its_call(tools, garden):
 
 async def test_a_server_that_never_greets_delays_neither_start_nor_stop(tools, caplog):
     caplog.set_level(logging.INFO, "agenthub")
-    script = "import os, sys, time; print('I am', os.getpid(), file=sys.stderr); time.sleep(100)"
+    # It waits to be greeted: a child that is stopped while it is being started is killed, but reaped a moment later.
+    script = "import os, sys, time; input(); print('I am', os.getpid(), file=sys.stderr); time.sleep(100)"
     await tools.start(command_or_url=shlex.join([sys.executable, "-c", script]))
     line = await eventually(lambda: next((one for one in caplog.messages if "garden: I am" in one), None))
     await tools.stack.aclose()
