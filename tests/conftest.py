@@ -9,6 +9,7 @@ import pytest
 import custom_components.ha_agenthub  # noqa: F401
 from agenthub.language import templates
 from tests.support.admin import Admin
+from tests.support.browser import browser_of
 from tests.support.channels import channels_in
 from tests.support.home import house, serve_home
 from tests.support.hub import Hub
@@ -88,6 +89,12 @@ async def hub(home, tmp_path):
 @pytest.fixture
 def admin(hub):
     return Admin(hub)
+
+
+@pytest.fixture
+async def browser(hub):
+    async with browser_of(hub) as browser:
+        yield browser
 
 
 @pytest.fixture

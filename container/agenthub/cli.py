@@ -9,11 +9,13 @@ import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 from pydantic import JsonValue
 
 from agenthub import __version__
 from agenthub.access.account import DEFAULT_USERNAME, Account
+from agenthub.access.restoring import restore
 from agenthub.access.throttle import Throttle
 from agenthub.config import pairing
 from agenthub.config.environment import Environment, read_environment
@@ -21,7 +23,9 @@ from agenthub.config.versions import edited, load_config, save_config
 from agenthub.core.errors import HubError, InvalidInputError
 from agenthub.core.logs import RedactingFormatter
 from agenthub.home.connection import connect
+from agenthub.store.backup import forget_secrets, restore_key, write_backup
 from agenthub.store.folder import open_store
+from agenthub.store.keys import parse_key
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -41,6 +45,16 @@ def main() -> int:
                 asyncio.run(_store_secret(environment, arguments.name, _ask("Its value: ", secret=True)))
             case "reset-password":
                 asyncio.run(_reset_password(environment, arguments.username, _ask_new_password()))
+            case "backup":
+                write_backup(environment.data_dir, arguments.file)
+                print(f"Wrote {arguments.file}. It holds every secret and their key, so keep it safe.")
+            case "restore":
+                _restore(environment.data_dir, arguments.file)
+            case "restore-key":
+                _restore_key(environment.data_dir, arguments.file)
+            case "forget-secrets":
+                names, aside = forget_secrets(environment.data_dir)
+                print(f"Enter these secrets again: {', '.join(names) or 'none'}. The unreadable ones are in {aside}.")
             case _:
                 asyncio.run(_configure(environment, arguments.changes))
     except HubError as error:
@@ -65,6 +79,13 @@ def _parser() -> argparse.ArgumentParser:
     storing.add_argument("name", help="the value is always read from the input")
     resetting = commands.add_parser("reset-password", help="set the administrator's password, and end every session")
     resetting.add_argument("--username", help="change the name too; the password is always read from the input")
+    saving = commands.add_parser("backup", help="write the data folder to a new file, also while the hub runs")
+    saving.add_argument("file", type=Path)
+    restoring = commands.add_parser("restore", help="put a backup in the data folder, whose contents are set aside")
+    restoring.add_argument("file", type=Path)
+    keying = commands.add_parser("restore-key", help="put back the key that the secrets are encrypted with")
+    keying.add_argument("file", type=Path, nargs="?", help="the key is read from the input if this is left out")
+    commands.add_parser("forget-secrets", help="set aside the secrets whose key is lost, to enter them again")
     return parser
 
 
@@ -116,6 +137,24 @@ async def _reset_password(environment: Environment, username: str | None, passwo
         account = Account(store.database, time.time, Throttle(time.monotonic))
         await account.reset(username or await account.username() or DEFAULT_USERNAME, password)
         print(f"Set the password of {await account.username()} in {environment.data_dir}. Everyone is signed out.")
+
+
+def _restore(folder: Path, file: Path) -> None:
+    restored = asyncio.run(restore(file, folder, time.time))
+    print(f"Restored {file} into {folder}.")
+    if restored.aside:
+        print(f"What was there is now in {restored.aside}.")
+    if restored.dropped:
+        print(f"Scheduled commands that were left out, because their time has passed: {restored.dropped}.")
+
+
+def _restore_key(folder: Path, file: Path | None) -> None:
+    try:
+        text = file.read_text(encoding="utf-8-sig") if file else _ask("The key: ", secret=True)
+    except (OSError, ValueError) as error:
+        raise InvalidInputError(f"Cannot read {file} as text in UTF-8: {error}") from error
+    restore_key(folder, parse_key(text, lambda: _ask_exactly("Its passphrase: ")))
+    print(f"The key is back in {folder}.")
 
 
 async def _configure(environment: Environment, changes: list[str]) -> None:

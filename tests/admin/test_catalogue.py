@@ -23,6 +23,13 @@ PAGES = {
     "GET /dashboard",
     "GET /dashboard/",
     "POST /dashboard/password",
+    "GET /setup",
+    "GET /setup/",
+    "POST /setup/",
+    "GET /setup/step/{n}",
+    "POST /setup/step/{n}",
+    "POST /setup/test/ha",
+    "POST /setup/test/llm",
 }
 
 

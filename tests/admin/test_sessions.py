@@ -28,12 +28,6 @@ async def hub(tmp_path, socket_enabled):
     await hub.stop()
 
 
-@pytest.fixture
-async def browser(hub):
-    async with browser_of(hub) as browser:
-        yield browser
-
-
 async def test_a_session_opens_admin_routes_for_a_day_and_no_voice_route(hub, browser, admin):
     assert (await browser.get("/")).leads_to == "/dashboard/login"
     page = await browser.sign_in(PASSWORD.strip(), '"><b>me')

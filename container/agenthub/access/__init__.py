@@ -1,1 +1,1 @@
-"""Who administers the hub: the account, its sessions, and the set-up that creates it."""
+"""Administering the hub itself: the account and its sessions, the set-up, and restoring a backup."""

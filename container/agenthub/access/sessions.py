@@ -27,6 +27,9 @@ class Sessions:
         db.execute("INSERT INTO sessions VALUES (?, ?, ?)", (_digest(token), self.kind, now + LIFETIME_S))
         return token
 
+    async def start(self) -> str:
+        return await self.database.write(self.begin)
+
     async def expiry(self, token: str) -> float | None:
         """Tell when a session ends, or None if there is no such session now."""
         if not token:

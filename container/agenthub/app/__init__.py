@@ -1,9 +1,12 @@
 """Wires the hub together, and serves it."""
 
+import logging
+import socket
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
+from ipaddress import ip_address
 
 from agenthub.api.catalogue import Route
 from agenthub.app.parts import Parts
@@ -13,6 +16,8 @@ from agenthub.config.environment import Environment
 from agenthub.core.clock import Clock
 from agenthub.core.logs import Hide
 from agenthub.store.folder import claim, open_store
+
+_LOGGER = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -37,4 +42,17 @@ async def running(
         routes = all_routes(parts)
         await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate))
         host, port = listener.getsockname()[:2]
-        yield Hub(f"http://{f'[{host}]' if ':' in host else host}:{port}", routes)
+        if not await parts.setup.is_finished():
+            _invite(host, port, parts.setup.code)
+        yield Hub(_url(host, port), routes)
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _invite(host: str, port: int, code: str) -> None:
+    url = _url(socket.gethostname() if ip_address(host).is_unspecified else host, port)
+    # Nobody gets in without this line, so no log level hides it.
+    level = max(logging.WARNING, _LOGGER.getEffectiveLevel())
+    _LOGGER.log(level, "To set the hub up, open %s/setup/?code=%s or enter the set-up code %s", url, code, code)

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from agenthub.access.account import Account
+from agenthub.access.setup import Setup
 from agenthub.access.throttle import Throttle
 from agenthub.actions.grants import Agents
 from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Gate, Keyring, RateLimit
@@ -78,8 +79,9 @@ class Parts:
             clock=clock,
         )
         self.keyring, self.rate = Keyring(), RateLimit(lambda: self.live.config.api.turns_per_minute)
-        self._steady, self.throttle = steady, Throttle(steady)
-        self.account = Account(store.database, clock, self.throttle)
+        self._steady, throttle = steady, Throttle(steady)
+        self.account = Account(store.database, clock, throttle)
+        self.setup = Setup(store.database, clock, self.account, self.pairing, throttle)
         self.gate = Gate(self.keyring, self.account.sessions)
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
         self.planner = Planner(self.schedule, self.turns)
@@ -143,7 +145,7 @@ class Parts:
         self.sockets.configure(config.api, {*config.api.allowed_origins, *own})
         if paired.url and paired.token and not paired.api_key:
             _LOGGER.warning(
-                "The integration has no key to connect with. Set AGENTHUB_API_KEY, or run `agenthub connect`."
+                "The integration has no key yet. Finish /setup, set AGENTHUB_API_KEY, or run `agenthub connect`."
             )
 
     async def _orchestrator(self, config: Config, models: Models) -> Orchestrator:

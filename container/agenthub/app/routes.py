@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from agenthub.api.admin.key_backup import key_backup_routes
 from agenthub.api.admin.session import session_routes
 from agenthub.api.admin.timers import timer_routes
 from agenthub.api.admin.traces import trace_routes
@@ -13,6 +14,8 @@ from agenthub.runs.traces import Traces
 from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
 from agenthub.web.signing_in import SigningIn
+from agenthub.web.wizard import Wizard
+from agenthub.web.wizard_door import WizardDoor
 
 
 def all_routes(parts: Parts) -> list[Route]:
@@ -28,9 +31,12 @@ def all_routes(parts: Parts) -> list[Route]:
 
 def _access(parts: Parts) -> Iterator[Route]:
     yield from session_routes(parts.account)
+    yield from key_backup_routes(parts.store.secrets.export_key)
     yield from static_routes()
     yield from SigningIn(parts.account).routes()
-    yield from Dashboard(parts.account, parts.pairing, parts.link).routes()
+    yield from Dashboard(parts.account, parts.setup, parts.pairing, parts.link).routes()
+    door = WizardDoor(parts.setup, parts.gate)
+    yield from Wizard(door, parts.setup, parts.account, parts.pairing, parts.accounts).routes()
 
 
 def _configuration(parts: Parts) -> Iterator[Route]:

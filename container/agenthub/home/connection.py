@@ -3,9 +3,11 @@
 import asyncio
 import itertools
 import json
+import ssl
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, TypeAlias
+from urllib.parse import urlsplit
 
 import aiohttp
 
@@ -14,6 +16,7 @@ from agenthub.core.errors import HomeUnreachableError, HubError
 Json: TypeAlias = dict[str, Any]
 
 CONNECT_TIMEOUT_S = 10
+TLS_PROBE_TIMEOUT_S = 2
 HEARTBEAT_S = 30
 LOST = "The connection to Home Assistant was lost."
 
@@ -113,13 +116,43 @@ async def connect(url: str, token: str) -> AsyncIterator[Connection]:
             async with asyncio.timeout(CONNECT_TIMEOUT_S):
                 socket = await stack.enter_async_context(session.ws_connect(address, max_msg_size=0))
                 await _log_in(socket, token)
-        except aiohttp.ClientSSLError as error:
-            raise HomeUnreachableError(f"TLS failed with Home Assistant at {url}: {error.os_error}") from error
-        except (aiohttp.WSServerHandshakeError, ValueError, KeyError) as error:
-            raise HomeUnreachableError(f"The server at {url} does not answer as Home Assistant does.") from error
-        except (aiohttp.ClientError, OSError, TypeError) as error:
-            raise HomeUnreachableError(f"Home Assistant does not answer at {url}.") from error
+        except (aiohttp.ClientError, OSError, ValueError, KeyError, TypeError) as error:
+            raise HomeUnreachableError(await _cause(error, url)) from error
         yield Connection(socket)
+
+
+async def _cause(error: Exception, url: str) -> str:
+    silent = f"Home Assistant does not answer at {url}."
+    match error:
+        case aiohttp.ClientConnectorCertificateError():
+            reason = getattr(error.certificate_error, "verify_message", "it is not valid").rstrip(".")
+            return f"TLS failed with {url}, because of its certificate: {reason}. Use the name that it was issued for."
+        case aiohttp.ClientSSLError():
+            return f"TLS failed with {url}. That port may speak plain HTTP: try the address with http://."
+        case aiohttp.ClientConnectorDNSError():
+            return f"{silent} The hub's machine does not know that name: check it, or use the IP address."
+        case aiohttp.ClientConnectorError() | TimeoutError():
+            return f"{silent} Check the address and the port, which is usually 8123."
+        case _ if url.startswith("http://") and await _speaks_tls(url):
+            return f"The server at {url} expects TLS. Write the address with https://."
+        case aiohttp.WSServerHandshakeError(status=502 | 503 | 504):
+            return f"{silent} The proxy in front of it answered {error.status}."
+        case aiohttp.ClientResponseError() | ValueError() | KeyError():
+            return f"The server at {url} does not answer as Home Assistant does."
+        case _:
+            return silent
+
+
+async def _speaks_tls(url: str) -> bool:
+    """Only shake hands. Nothing is sent, so any certificate will do."""
+    parts, context = urlsplit(url), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    with suppress(OSError, ValueError):
+        async with asyncio.timeout(TLS_PROBE_TIMEOUT_S):
+            _, writer = await asyncio.open_connection(parts.hostname, parts.port or 80, ssl=context)
+        writer.transport.abort()
+        return True
+    return False
 
 
 async def _log_in(socket: aiohttp.ClientWebSocketResponse[Any], token: str) -> None:

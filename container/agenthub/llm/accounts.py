@@ -90,6 +90,11 @@ class Accounts:
 
         return {provider: standing(provider) for provider in self._known()}
 
+    async def check(self, account: Account) -> None:
+        """Raise what `save` would, for a caller that saves several or none."""
+        self._refuse_if_settled(account := self._tidy(account))
+        await self._endpoint(account)
+
     async def save(self, account: Account) -> None:
         """A model that is named becomes the default. So does the provider's usual one, if there is no default yet."""
         account, variable = self._tidy(account), self.environment.llm_model

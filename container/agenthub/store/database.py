@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import TypeVar
 
@@ -69,9 +70,13 @@ def _connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+def migration_scripts() -> dict[int, Traversable]:
     scripts = (file for file in files("agenthub.store").joinpath("migrations").iterdir() if file.name.endswith(".sql"))
-    migrations = {int(file.name.partition("_")[0]): file for file in scripts}
+    return {int(file.name.partition("_")[0]): file for file in scripts}
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+    migrations = migration_scripts()
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version > max(migrations):
         raise SetupError(

@@ -8,7 +8,11 @@ from pathlib import Path
 
 from agenthub.core.errors import SetupError
 from agenthub.store.database import Database, open_database
+from agenthub.store.keys import KEY_FILE
 from agenthub.store.secrets import Secrets
+
+DATABASE_FILE = "hub.db"
+LOCK_FILE = "hub.lock"
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,8 @@ class Store:
 @asynccontextmanager
 async def open_store(folder: Path) -> AsyncIterator[Store]:
     _create(folder)
-    async with open_database(folder / "hub.db") as database:
-        yield Store(database, Secrets(database, folder / "secrets.key"))
+    async with open_database(folder / DATABASE_FILE) as database:
+        yield Store(database, Secrets(database, folder / KEY_FILE))
 
 
 @contextmanager
@@ -29,7 +33,7 @@ def claim(folder: Path) -> Iterator[None]:
     """Keep other hubs out: a second one would take this one's calls in flight for the remains of a crash."""
     _create(folder)
     try:
-        lock = (folder / "hub.lock").open("w")
+        lock = (folder / LOCK_FILE).open("w")
     except OSError as error:
         raise _unusable(folder, error) from error
     with lock:

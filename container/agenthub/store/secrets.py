@@ -1,21 +1,22 @@
 """Secrets, encrypted at rest with a key that lies beside the database."""
 
 import asyncio
-import os
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
 
 from agenthub.core.errors import SetupError
 from agenthub.store.database import Database
+from agenthub.store.keys import create_key, fits, read_key, wrap
 
 
 class Secrets:
     def __init__(self, database: Database, key_file: Path) -> None:
         self._database = database
         self._key_file = key_file
+        self._creating = asyncio.Lock()
 
     async def get(self, name: str | None) -> str | None:
         """Return the secret that a reference in the config names, if it names one."""
@@ -25,9 +26,9 @@ class Secrets:
         if row is None:
             return None
         try:
-            return (await self._cipher()).decrypt(row["sealed"]).decode()
+            return Fernet(await self._key()).decrypt(row["sealed"]).decode()
         except InvalidToken as error:
-            raise self._wrong_key("is not the key that the stored secrets were encrypted with") from error
+            raise wrong_key(self._key_file) from error
 
     async def seals(self) -> dict[str, bytes]:
         """Give, by name, something that changes whenever that secret does."""
@@ -40,8 +41,8 @@ class Secrets:
         """Give the change that stores these, for a transaction of the caller's. None removes a secret."""
         sealed = {}
         if given := {name: value for name, value in values.items() if value is not None}:
-            await asyncio.to_thread(self._create_key)
-            cipher = await self._cipher()
+            staying = [seal for name, seal in (await self.seals()).items() if name not in values]
+            cipher = Fernet(await self._key_for(staying))
             sealed = {name: cipher.encrypt(value.encode()) for name, value in given.items()}
 
         def store(db: sqlite3.Connection) -> None:
@@ -50,22 +51,28 @@ class Secrets:
 
         return store
 
-    def _create_key(self) -> None:
-        if self._key_file.exists():
-            return
-        with os.fdopen(os.open(self._key_file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            file.write(Fernet.generate_key())
-            file.flush()
-            os.fsync(file.fileno())
+    async def export_key(self, passphrase: str | None) -> str:
+        """Give the key, wrapped if there is a passphrase. One that is of no use is not given."""
+        key = await self._key_for((await self.seals()).values())
+        return key.decode() if passphrase is None else await asyncio.to_thread(wrap, key, passphrase)
 
-    async def _cipher(self) -> Fernet:
-        try:
-            return Fernet(await asyncio.to_thread(self._key_file.read_bytes))
-        except (OSError, ValueError) as error:
-            raise self._wrong_key("is missing or damaged") from error
+    async def _key_for(self, sealed: Collection[bytes]) -> bytes:
+        """Make a key only while no secret needs the earlier one, and never let secrets have different keys."""
+        if not sealed:
+            async with self._creating:
+                await asyncio.to_thread(create_key, self._key_file, Fernet.generate_key())
+        if not fits(key := await self._key(), sealed):
+            raise wrong_key(self._key_file)
+        return key
 
-    def _wrong_key(self, problem: str) -> SetupError:
-        return SetupError(
-            f"The key file {self._key_file} {problem}. Restore it from a backup, or remove it and run "
-            "`agenthub connect --new-key` to enter the secrets again. Nothing was changed."
-        )
+    async def _key(self) -> bytes:
+        if not (key := await asyncio.to_thread(read_key, self._key_file)):
+            raise wrong_key(self._key_file, "is missing or damaged")
+        return key
+
+
+def wrong_key(file: Path, problem: str = "is not the key that the stored secrets were encrypted with") -> SetupError:
+    return SetupError(
+        f"The key file {file} {problem}. Put the right one back with `agenthub restore-key`. If it is lost, run "
+        "`agenthub forget-secrets` and `agenthub connect --new-key` to enter the secrets again. Nothing was changed."
+    )

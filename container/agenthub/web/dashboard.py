@@ -1,24 +1,25 @@
 """The dashboard: the hub's state, and the password."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from fastapi import Request, Response
 
 from agenthub.access.account import Account
+from agenthub.access.setup import Setup
 from agenthub.api.access import address_of
 from agenthub.api.browser import session_of
 from agenthub.api.catalogue import Route
 from agenthub.config.pairing import Pairing
-from agenthub.core.errors import HomeUnreachableError, HubError, InvalidInputError
+from agenthub.core.errors import HomeUnreachableError, HubError
 from agenthub.home.link import HomeLink, Speaker
-from agenthub.web.pages import HOME, LOGIN, SETUP, check_form, read_form, redirect, render
+from agenthub.web.pages import HOME, LOGIN, SETUP, check_form, confirmed, read_form, redirect, render
 
 
 @dataclass(frozen=True)
 class Dashboard:
     account: Account
+    setup: Setup
     pairing: Pairing
     link: HomeLink
 
@@ -30,7 +31,9 @@ class Dashboard:
 
     async def page(self, request: Request) -> Response:
         """Show the hub's state, or lead to the wizard or to signing in."""
-        return await self._detour(request) or await self._render(request)
+        if detour := await self._detour(request):
+            return detour
+        return await self._render(request) if await self.setup.is_finished() else redirect(request, SETUP)
 
     async def change_password(self, request: Request) -> Response:
         """Change the password, and end every other session."""
@@ -63,7 +66,7 @@ class Dashboard:
             ha_url=paired.url,
             problem=None if home else self.link.problem or "Home Assistant is not answering.",
             has_integration=home and home.is_bridged,
-            model=self.pairing.environment.llm_model or self.pairing.live.config.models.default,
+            model=self.setup.model,
             password_changed=request.query_params.get("changed") == "password",
             **pairing_advice(request, self.pairing),
         )
@@ -76,11 +79,3 @@ def pairing_advice(request: Request, pairing: Pairing) -> dict[str, object]:
         "is_loopback": request.url.hostname in ("localhost", "127.0.0.1", "::1"),
         "key_is_variable": bool(pairing.environment.api_key),
     }
-
-
-def confirmed(form: Mapping[str, str], name: str) -> str:
-    """Give a new password. People type it twice, and programs need not."""
-    password = form.get(name, "")
-    if form.get(f"{name}_again", password) != password:
-        raise InvalidInputError(f"{name}_again: the two passwords differ")
-    return password

@@ -18,7 +18,7 @@ from agenthub import __version__
 from agenthub.api.browser import CSRF_COOKIE, href, is_csrf_token, set_cookie
 from agenthub.api.catalogue import Route
 from agenthub.api.errors import headers_of, status_of
-from agenthub.core.errors import ForbiddenError, HubError, NotFoundError
+from agenthub.core.errors import ForbiddenError, HubError, InvalidInputError, NotFoundError
 
 HOME = "/dashboard"
 LOGIN = "/dashboard/login"
@@ -90,6 +90,14 @@ async def read_form(request: Request) -> dict[str, str]:
 def check_form(request: Request, form: Mapping[str, str]) -> None:
     if not is_csrf_token(request, form.get("csrf_token", "")):
         raise ForbiddenError("This form has expired, or your browser blocks cookies. Please send it again.")
+
+
+def confirmed(form: Mapping[str, str], name: str) -> str:
+    """Give a new password. People type it twice, and programs need not."""
+    password = form.get(name, "")
+    if form.get(f"{name}_again", password) != password:
+        raise InvalidInputError(f"{name}_again: the two passwords differ")
+    return password
 
 
 def static_routes() -> list[Route]:

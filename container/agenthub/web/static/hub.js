@@ -1,4 +1,4 @@
-// Conveniences only: every page works without them, so their buttons start hidden.
+// Conveniences only: every page works without them.
 
 for (const button of document.querySelectorAll("button[data-copy]")) {
   button.hidden = false;
@@ -12,13 +12,14 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
 for (const button of document.querySelectorAll("button[data-test]")) {
   const output = document.getElementById(button.getAttribute("aria-controls"));
   const show = (kind, text) => Object.assign(output, { className: `alert ${kind}`, textContent: text });
-  button.hidden = false;
-  button.addEventListener("click", async () => {
+  button.addEventListener("click", async (event) => {
+    event.preventDefault();
     const body = new URLSearchParams(new FormData(button.form));
+    if (button.name) body.set(button.name, button.value);
     button.disabled = true;
     show("", "Testing…");
     try {
-      const result = await (await fetch(button.dataset.test, { method: "POST", body })).json();
+      const result = await (await fetch(button.formAction, { method: "POST", body })).json();
       show(result.status === "ok" ? "success" : "error", result.detail);
     } catch {
       show("error", "The hub does not answer.");
