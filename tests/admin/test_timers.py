@@ -137,6 +137,13 @@ async def test_bad_values_are_named_and_change_nothing(house, admin, subtests):
     await admin.patch(timer, {"logical_name": "tea", "fires_at": 1}, status=422)
     assert stored(house.hub) == before
 
+    house.hub.ha_url = None
+    await house.hub.restart(wait_until_ready=False)
+    await admin.post("timers", soon, status=503)
+    assert (len((await admin.get("timers"))["timers"]), (await admin.get("alarm-monitor"))["active"]) == (1, False)
+    await admin.delete(timer)
+    assert stored(house.hub) == []
+
 
 async def test_a_change_never_widens_what_was_approved(house, admin):
     async def scheduled(*sentences):

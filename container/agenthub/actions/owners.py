@@ -6,7 +6,7 @@ from agenthub.home.index import HomeIndex
 
 
 def calendar_user(origin: Origin, config: CalendarsConfig, index: HomeIndex) -> str | None:
-    """Give the user's name. Somebody who is logged in is never taken for a satellite's owner or the default user."""
+    """Give the user's key. Somebody who is logged in is never taken for a satellite's owner or the default user."""
     users = config.users.items()
     if origin.user_id:
         return next((name for name, user in users if origin.user_id in (user.user_id, _login(user, index))), None)

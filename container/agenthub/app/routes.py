@@ -1,7 +1,12 @@
 """Every route that the hub serves. The first that fits a request takes it."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from agenthub.api.admin.briefing import briefing_routes
+from agenthub.api.admin.calendar_events import event_routes
+from agenthub.api.admin.calendars import calendar_routes
+from agenthub.api.admin.delivery import delivery_routes
 from agenthub.api.admin.key_backup import key_backup_routes
 from agenthub.api.admin.session import session_routes
 from agenthub.api.admin.timers import timer_routes
@@ -10,6 +15,7 @@ from agenthub.api.catalogue import Route
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.parts import Parts
+from agenthub.runs.diary import Diary
 from agenthub.runs.traces import Traces
 from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
@@ -45,6 +51,11 @@ def _configuration(parts: Parts) -> Iterator[Route]:
 
 def _household(parts: Parts) -> Iterator[Route]:
     yield from timer_routes(parts.planner, parts.rings, parts.courier)
+    forget_mentions = partial(parts.turns.reminders.forget, parts.store.database)
+    yield from calendar_routes(parts.live, parts.courier, forget_mentions)
+    yield from event_routes(Diary(parts.turns))
+    yield from delivery_routes(parts.live, parts.courier)
+    yield from briefing_routes(parts.live, parts.turns)
 
 
 def _insights(parts: Parts) -> Iterator[Route]:

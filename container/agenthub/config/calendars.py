@@ -14,6 +14,7 @@ Offsets: TypeAlias = tuple[Annotated[int, Field(ge=1, le=LONGEST_LOOKAHEAD_HOURS
 
 
 class CalendarUser(Model):
+    display_name: str | None = Field(default=None, min_length=1, max_length=100, description="Null takes the key")
     person_entity_id: EntityId | None = Field(default=None, description="Stands for that person's Home Assistant user")
     user_id: str | None = None
     device_ids: tuple[str, ...] = Field(default=(), description="Satellites that only this person speaks to")
@@ -34,14 +35,14 @@ class ReminderSettings(Model):
 
 
 class CalendarsConfig(Model):
-    users: dict[str, CalendarUser] = Field(default_factory=dict, description="By display name")
+    users: dict[str, CalendarUser] = Field(default_factory=dict, description="By a name or a number of your choice")
     entities: dict[EntityId, CalendarSettings] = Field(default_factory=dict)
     reminders: ReminderSettings = ReminderSettings()
 
     @model_validator(mode="after")
     def _one_default(self) -> Self:
         if sum(user.is_default_user for user in self.users.values()) > 1:
-            raise ValueError("only one user can be the default user")
+            raise ValueError("is_default_user: only one user can be the default user")
         return self
 
     @property

@@ -40,9 +40,9 @@ class SendDevice(Model):
     def _fits_its_type(self) -> Self:
         target = self.ha_service_target
         if self.device_type == "tts" and not target.startswith(_SPEAKERS):
-            raise ValueError("a tts target must be a media player or a satellite")
+            raise ValueError("ha_service_target: a tts target must be a media player or a satellite")
         if self.device_type == "notify" and "." in target.removeprefix("notify."):
-            raise ValueError("a notify target must be a notify service or a notify entity")
+            raise ValueError("ha_service_target: a notify target must be a notify service or a notify entity")
         return self
 
 

@@ -2,11 +2,21 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from agenthub.config.document import Config
-from agenthub.config.versions import Changes, Dates, Place, Version, dates_of, edited, load_config, save_config
+from agenthub.config.versions import (
+    Changes,
+    Dates,
+    Place,
+    Version,
+    dates_of,
+    edited,
+    keys_ever,
+    load_config,
+    save_config,
+)
 from agenthub.core.clock import Clock
 from agenthub.core.errors import HubError
 from agenthub.store.folder import Store
@@ -50,6 +60,9 @@ class LiveConfig:
 
     async def dates(self, places: Iterable[Place]) -> dict[Place, Dates]:
         return await dates_of(self._store.database, places)
+
+    async def keys_ever(self, section: str) -> Collection[str]:
+        return await keys_ever(self._store.database, section)
 
     async def catch_up(self) -> None:
         """Follow what is stored, if another process, such as `agenthub config`, has written since the last time."""

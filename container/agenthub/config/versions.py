@@ -113,5 +113,11 @@ async def dates_of(database: Database, places: Iterable[Place]) -> dict[Place, D
     return await database.read(read)
 
 
+async def keys_ever(database: Database, section: str) -> set[str]:
+    """Give the keys that a section has had in any saved version."""
+    query = "SELECT DISTINCT key FROM config_versions, json_each(document, ?)"
+    return await database.read(lambda db: {key for (key,) in db.execute(query, (f"$.{section}",))})
+
+
 def _keys(place: Place) -> tuple[str, ...]:
     return tuple(place.split(".")) if isinstance(place, str) else place

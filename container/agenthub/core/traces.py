@@ -21,6 +21,8 @@ class Path(StrEnum):
     MODEL = "model"
     SCHEDULE = "schedule"
     """Nothing was said: its time had come."""
+    ADMIN = "admin"
+    """Nothing was said: the administrator filled in a form."""
 
 
 class Usage(Model):

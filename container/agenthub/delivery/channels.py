@@ -55,6 +55,11 @@ class Channels:
         players.sort(key=lambda one: (not one.available, not one.supports(_MEDIA_ANNOUNCE), not one.exposed))
         return satellites + players
 
+    def announcers(self) -> list[Entity]:
+        """Give all that a send device can speak through, which includes televisions and groups."""
+        players = [one for one in self.every("media_player") if one.supports(_PLAY_MEDIA)]
+        return [one for one in self.every(SATELLITE) if one.supports(_ANNOUNCE)] + players
+
     def person_of(self, user_id: str | None) -> Entity | None:
         return next((one for one in self.every("person") if user_id and one.text("user_id") == user_id), None)
 

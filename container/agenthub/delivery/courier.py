@@ -34,6 +34,12 @@ class Courier:
         """Give the channels as they are now, or raise HomeUnreachableError."""
         return Channels((await self._link.enter(Speaker(None, "channels"))).index, self._config)
 
+    async def notify_services(self) -> list[str]:
+        """Give their names. `send_message` is the way to notify entities, and no target itself."""
+        services = await (await self._link.enter(Speaker(None, "channels"))).send("get_services")
+        notify = services.get("notify") if isinstance(services, dict) else None
+        return sorted(set(notify if isinstance(notify, dict) else ()) - {"send_message"})
+
     async def tell(
         self, text: str, origin: Origin, *, tag: str, urgent: bool = False, private: str = ""
     ) -> Told | None:

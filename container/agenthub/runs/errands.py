@@ -27,13 +27,15 @@ class Errand:
     approved: bool = False
     registry: Registry | None = None
     """For an action that no speaker has."""
+    principal: str = PRINCIPAL
+    path: Path = Path.SCHEDULE
 
 
 async def run_errand(errand: Errand, turns: Turns) -> Result:
     """Nobody is there to answer, so what would need a question is not done."""
     situation, step, key = errand.situation, errand.step, uuid.uuid4().hex
     heard = Heard(
-        principal=PRINCIPAL,
+        principal=errand.principal,
         turn_id=key,
         envelope="",
         text=errand.text,
@@ -45,7 +47,7 @@ async def run_errand(errand: Errand, turns: Turns) -> Result:
     )
     entry = turns.journal.begin(heard, Conversation(owner=situation.owner, id=key), None)
     entry.start_run((step,), Chooser.PERSON)
-    registry, trace = errand.registry or turns.registry, Trace(path=Path.SCHEDULE)
+    registry, trace = errand.registry or turns.registry, Trace(path=errand.path)
     run = Run(
         registry=registry, situation=situation, home=errand.home, entry=entry, agents=turns.lineup.agents, trace=trace
     )

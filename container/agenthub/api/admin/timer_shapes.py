@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
+from agenthub.api.admin.typed import LOWER, UPPER
 from agenthub.api.admin.wire import Body, View
 from agenthub.core.when import WEEKDAY_CODES, Every, Repeat
 from agenthub.home.index import HomeIndex
@@ -24,14 +25,12 @@ _KINDS = {
     Kind.COMMAND: "delayed_action",
     Kind.REVERT: "delayed_action",
 }
-_LOWER = BeforeValidator(lambda text: text.strip().lower() if isinstance(text, str) else text)
-_UPPER = BeforeValidator(lambda text: text.strip().upper() if isinstance(text, str) else text)
 
 
 class Recurrence(Body):
-    freq: Annotated[Frequency, _LOWER]
+    freq: Annotated[Frequency, LOWER]
     interval: int = Field(default=1, ge=1)
-    byweekday: list[Annotated[Literal["MO", "TU", "WE", "TH", "FR", "SA", "SU"], _UPPER]] | None = None
+    byweekday: list[Annotated[Literal["MO", "TU", "WE", "TH", "FR", "SA", "SU"], UPPER]] | None = None
 
     @model_validator(mode="after")
     def _has_its_days(self) -> Self:
@@ -70,7 +69,7 @@ class _Settable(Body):
 
 
 class NewTimer(_Settable):
-    kind: Annotated[Literal["plain", "notification", "alarm"], _LOWER] = "plain"
+    kind: Annotated[Literal["plain", "notification", "alarm"], LOWER] = "plain"
     origin_device_id: str | None = Field(default=None, max_length=255)
     origin_area: str | None = Field(default=None, max_length=255, description="A room's id or name")
 

@@ -43,5 +43,13 @@ class Body(BaseModel):
         return self.model_dump(mode="json", exclude_unset=True)
 
 
+class Added(View):
+    id: int
+
+
+class Ok(View):
+    ok: Literal[True] = True
+
+
 class Done(View):
     status: Literal["ok"] = "ok"

@@ -21,7 +21,7 @@ from agenthub.skills.calendars.events import Event, calendars_of
 from agenthub.skills.calendars.hours import start_of
 from agenthub.skills.calendars.periods import first_day, starts_then, trouble
 from agenthub.skills.calendars.telling import say_event, say_title, say_when
-from agenthub.skills.calendars.writing import Feature, Write, end_after, event_fields, unable
+from agenthub.skills.calendars.writing import Feature, Write, end_after, event_fields, notes_of, unable
 from agenthub.skills.days import midnight, now_at_home
 
 _DAY_MINUTES = 24 * 60
@@ -109,12 +109,10 @@ class MoveEventAction(_ChangeEvent[MoveEvent]):
         }
         if moved == event:
             return Refused(say("events.move.already", many=False, **told), outcome=Outcome.ANSWERED)
-        # Home Assistant replaces the whole event, so what is not sent again is lost.
-        kept = event.details.model_dump(include={"description", "location"}, exclude_none=True) if event.details else {}
         return Write(
             calendar=calendar,
             command="calendar/event/update",
-            fields=_address(event) | {"event": event_fields(moved) | kept},
+            fields=_address(event) | {"event": {**event_fields(moved), **notes_of(event)}},
             comes=moved,
             goes=event,
             todo=say("events.move.todo", many=False, **told),

@@ -57,6 +57,12 @@ class CalendarReminders:
         rows = await database.read(lambda db: db.execute(query).fetchall())
         self._told = {(listener, event): (offset, start) for listener, event, offset, start in rows}
 
+    async def forget(self, database: Database) -> int:
+        """Have everything mentioned again. Give the number of mentions that were known."""
+        count = await database.write(lambda db: db.execute("DELETE FROM calendar_mentions").rowcount)
+        self._told = {}
+        return count
+
     async def keep_current(self, link: HomeLink) -> None:
         """A calendar's state changes only with its next event, so the others are also fetched now and then."""
         link.observe(self._notice)

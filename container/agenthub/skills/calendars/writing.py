@@ -1,10 +1,11 @@
 """Sends one change to a calendar, and reads the calendar back before it says what became of it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntFlag
+from typing import TypeAlias
 
 from pydantic import JsonValue
 
@@ -23,6 +24,9 @@ from agenthub.skills.speech import report
 
 READ_AGAIN_S = 0.4
 
+Check: TypeAlias = Callable[[], Awaitable[bool]]
+"""Reads the calendar, and tells whether it shows the change."""
+
 
 class Feature(IntFlag):
     CREATE = 1
@@ -31,10 +35,29 @@ class Feature(IntFlag):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Write:
+class Command:
     calendar: Entity
     command: str
     fields: Mapping[str, JsonValue]
+
+    async def send(self, shows: Check, situation: Situation, home: Home) -> Status:
+        try:
+            async with asyncio.timeout(FETCH_TIMEOUT_S):
+                await home.send(self.command, entity_id=self.calendar.id, **self.fields)
+        except (CommandError, HomeUnreachableError) as error:
+            return refusal_status(error)
+        except TimeoutError:
+            return Status.UNCONFIRMED
+        return await _confirm(shows, situation)
+
+    def result(self, status: Status, speech: str) -> Result:
+        target = TargetResult(entity_id=self.calendar.id, name=self.calendar.name, status=status)
+        touched = status in (Status.DONE, Status.UNCONFIRMED, Status.UNKNOWN)
+        return Result(targets=(target,), speech=speech, changes=(Change(entity_id=target.entity_id),) * touched)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Write(Command):
     comes: Event | None = None
     goes: Event | None = None
     todo: str
@@ -47,33 +70,16 @@ class Write:
         if isinstance(before, TargetResult):
             return report([(self.calendar, before)], situation)
         if self.already and before[0]:
-            return self._result(Status.ALREADY, self.already)
+            return self.result(Status.ALREADY, self.already)
         wanted = before[0] + bool(self.comes), before[1] - bool(self.goes)
-        status = await self._send(home) or await self._confirm(wanted, situation, home)
-        if status is Status.DONE:
-            return self._result(status, self.done)
+
+        async def shows() -> bool:
+            return await self._counts(home) == wanted
+
+        if (status := await self.send(shows, situation, home)) is Status.DONE:
+            return self.result(status, self.done)
         key = "events.unconfirmed" if status is Status.UNCONFIRMED else f"statuses.{status}"
-        return self._result(status, situation.language.replies.say(key, todo=self.todo, names=self.calendar.name))
-
-    async def _send(self, home: Home) -> Status | None:
-        try:
-            async with asyncio.timeout(FETCH_TIMEOUT_S):
-                await home.send(self.command, entity_id=self.calendar.id, **self.fields)
-        except (CommandError, HomeUnreachableError) as error:
-            return refusal_status(error)
-        except TimeoutError:
-            return Status.UNCONFIRMED
-        return None
-
-    async def _confirm(self, wanted: tuple[int, int], situation: Situation, home: Home) -> Status:
-        """A calendar on a server may show a change a moment after it has taken it."""
-        clock = asyncio.get_running_loop().time
-        deadline = clock() + situation.config.home.confirm_timeout_s
-        while await self._counts(home) != wanted:
-            if clock() + READ_AGAIN_S > deadline:
-                return Status.UNCONFIRMED
-            await asyncio.sleep(READ_AGAIN_S)
-        return Status.DONE
+        return self.result(status, situation.language.replies.say(key, todo=self.todo, names=self.calendar.name))
 
     async def _counts(self, home: Home) -> tuple[int, int] | TargetResult:
         """Count the events that are like the one to come, and like the one to go."""
@@ -83,10 +89,16 @@ class Write:
             return found
         return sum(one == self.comes for one in found), sum(one == self.goes for one in found)
 
-    def _result(self, status: Status, speech: str) -> Result:
-        target = TargetResult(entity_id=self.calendar.id, name=self.calendar.name, status=status)
-        touched = status in (Status.DONE, Status.UNCONFIRMED, Status.UNKNOWN)
-        return Result(targets=(target,), speech=speech, changes=(Change(entity_id=target.entity_id),) * touched)
+
+async def _confirm(shows: Check, situation: Situation) -> Status:
+    """A calendar on a server may show a change a moment after it has taken it."""
+    clock = asyncio.get_running_loop().time
+    deadline = clock() + situation.config.home.confirm_timeout_s
+    while not await shows():
+        if clock() + READ_AGAIN_S > deadline:
+            return Status.UNCONFIRMED
+        await asyncio.sleep(READ_AGAIN_S)
+    return Status.DONE
 
 
 def unable(calendar: Entity, deed: str, situation: Situation) -> Refused:
@@ -104,3 +116,9 @@ def event_fields(event: Event) -> dict[str, JsonValue]:
     """Times go without a zone, because Home Assistant refuses two offsets in one event."""
     start, end = (one.date() if event.all_day else one.replace(tzinfo=None) for one in (event.start, event.end))
     return {"summary": event.summary, "dtstart": start.isoformat(), "dtend": end.isoformat()}
+
+
+def notes_of(event: Event | None) -> dict[str, str]:
+    """Home Assistant replaces the whole event, so what is not sent again is lost."""
+    details = event.details if event else None
+    return details.model_dump(include={"description", "location"}, exclude_none=True) if details else {}
