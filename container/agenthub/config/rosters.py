@@ -70,7 +70,7 @@ class Roster(Generic[M]):
         """Fields that are not given stay."""
 
         def edit(config: Config) -> Update:
-            key = self._key_of(number, config)
+            key: str = self._key_of(number, config)
             self._check_name(config, fields, key)
             return Update({(*self._place(key), name): value for name, value in fields.items()})
 
