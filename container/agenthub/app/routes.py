@@ -29,8 +29,8 @@ def all_routes(parts: Parts) -> list[Route]:
         *conversation_routes(parts.turns, parts.rate),
         *probe_routes(parts.link, parts.keyring),
         *_access(parts),
-        *_configuration(parts),
         *_household(parts),
+        *_configuration(parts),
         *_insights(parts),
     ]
 
