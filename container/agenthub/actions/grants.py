@@ -11,7 +11,7 @@ from agenthub.core.principal import Origin
 from agenthub.home.index import HomeIndex
 from agenthub.home.model import Entity
 
-_BOUND_BY_CLASS_INCLUDES = ("sensor", "binary_sensor", "cover", "number")
+BOUND_BY_CLASS_INCLUDES = ("sensor", "binary_sensor", "cover", "number")
 
 
 class Scope:
@@ -36,11 +36,11 @@ class Scope:
             return True
         if entity.device_class in values.get("device_class_exclude", ()):
             return False
-        if entity.domain in _BOUND_BY_CLASS_INCLUDES and not self._passes("device_class", entity.device_class):
+        if entity.domain in BOUND_BY_CLASS_INCLUDES and not self.passes("device_class", entity.device_class):
             return False
-        return self._passes("domain", entity.domain) and self._passes("area", entity.area_id)
+        return self.passes("domain", entity.domain) and self.passes("area", entity.area_id)
 
-    def _passes(self, facet: str, value: str | None) -> bool:
+    def passes(self, facet: str, value: str | None) -> bool:
         values = self._values
         return value in values.get(f"{facet}_include", (value,)) and value not in values.get(f"{facet}_exclude", ())
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import islice, pairwise, product
 from typing import Generic, TypeVar
 
+from agenthub.config.matching import Trust, Weights
 from agenthub.core.text import Words
 from agenthub.home.names import NameIndex, likeness
 from agenthub.language.vocabulary import Vocabulary
@@ -16,6 +17,7 @@ K = TypeVar("K", bound=Hashable)
 MOST_INFLECTIONS = 32
 MOST_IN_CONTEXT = 12
 LONGEST_NAME_WORDS = 12
+_USUAL_WEIGHTS = Weights()
 
 
 class Grade(IntEnum):
@@ -39,9 +41,24 @@ class Lookup(Generic[K]):
     adds_nothing: Callable[[K, str], bool]
     """Whether the name of that thing is still whole without that word."""
     within: AbstractSet[K] | None = None
+    weights: Weights = _USUAL_WEIGHTS
+    own_name: Callable[[K], str] | None = None
+    """Given this, a thing's other names count as aliases."""
 
     def search(self, said: Words, ceiling: float) -> Iterator[tuple[Grade, AbstractSet[K]]]:
         """Yield the matches of each grade, working out a grade only when it is asked for."""
+        trust = self.weights.trust("alias")
+        for grade, keys in self._graded(said, ceiling):
+            if trust is Trust.ACT or self.own_name is None:
+                yield grade, keys
+                continue
+            names = NameIndex[K]()
+            for key in keys:
+                names.put(key, [self.own_name(key)])
+            own = set[K]().union(*(found for _, found in replace(self, names=names)._graded(said, grade)))
+            yield (Grade.DOUBTFUL, keys) if trust is Trust.ASK and own != keys else (grade, own)
+
+    def _graded(self, said: Words, ceiling: float) -> Iterator[tuple[Grade, AbstractSet[K]]]:
         if not 0 < len(said) <= LONGEST_NAME_WORDS:
             return
         yield Grade.EXACT, self._inside(self.names.exactly(said))
@@ -76,7 +93,7 @@ class Lookup(Generic[K]):
         strange = [at for at, options in enumerate(forms) if not any(map(self.names.knows, options))]
         if len(strange) != 1 or self.vocabulary.means_something(said[at := strange[0]]):
             return
-        lookalikes = self.names.resembling(said[at])
+        lookalikes = self.names.resembling(said[at], self.weights)
         for term, is_close in self._in_context(said, forms, at).items():
             lookalikes[term] = is_close or lookalikes.get(term, False)
         for grade, close in ((Grade.NEAR, True), (Grade.DOUBTFUL, False)):
@@ -101,7 +118,9 @@ class Lookup(Generic[K]):
         ):
             return {}
         found = list(islice(self._containing(others), MOST_IN_CONTEXT + 1))
-        likenesses = {word: likeness(said[at], word) for _, rest in found for word in rest if word.isalpha()}
+        likenesses = {
+            word: likeness(said[at], word, self.weights) for _, rest in found for word in rest if word.isalpha()
+        }
         return {
             word: close for word, close in likenesses.items() if close is not None and len(found) <= MOST_IN_CONTEXT
         }

@@ -30,7 +30,12 @@ def here(situation: Situation) -> Where | None:
 
 def find_place(name: str, situation: Situation) -> Where | None:
     vocabulary, index, said = situation.language.vocabulary, situation.index, words(name)
-    lookup = Lookup(index.place_names, vocabulary, lambda _, word: word in vocabulary.minor_in_places)
+    lookup = Lookup(
+        index.place_names,
+        vocabulary,
+        lambda _, word: word in vocabulary.minor_in_places,
+        weights=situation.config.matching,
+    )
     # "Room", "floor" or a number alone is part of many places' names, and means none of them.
     vague = all(word in vocabulary.minor_in_places or vocabulary.numbers.is_number(word) for word in said)
     for grade, found in lookup.search(said, Grade.EXACT if vague else max(situation.ceiling, Grade.PARTIAL)):

@@ -64,6 +64,11 @@ def resolve(selector: Selector, wanted: Wanted, situation: Situation) -> Prepare
     return prepared
 
 
+def name_lookup(selector: Selector, situation: Situation) -> Lookup[str]:
+    """Give the search that `resolve` runs on a name."""
+    return _Search(selector, Wanted(domains=None, fit=lambda _: Fit.ABLE), situation).lookup()
+
+
 @dataclass(frozen=True, slots=True)
 class _Found:
     entities: list[Entity]
@@ -101,6 +106,18 @@ class _Search:
             found = self._by_name(words(selector.name)) if selector.name else self._by_kind()
         return self._settle(found) if isinstance(found, _Found) else found
 
+    def lookup(self) -> Lookup[str]:
+        within, index = self._where.entity_ids if self._where else None, self._index
+        weights = self._situation.config.matching
+        return Lookup(
+            index.names,
+            self._vocabulary,
+            self._adds_nothing,
+            within,
+            weights,
+            lambda key: index.entities([key])[0].name,
+        )
+
     def _known(self) -> _Found | Refused:
         entities = self._allowed(self._selector.entity_ids)
         if not any(map(self._able, entities)):
@@ -112,14 +129,11 @@ class _Search:
         heads = self._vocabulary.head_kinds(said)
         only_a_kind = bool(self._vocabulary.kinds[said])
         many = selector.many or any(word.many for word in heads)
-        lookup = Lookup(
-            self._index.names, self._vocabulary, self._adds_nothing, self._where.entity_ids if self._where else None
-        )
         # A kind or a number is part of many names, and alone picks none of them.
         vague = only_a_kind or (not selector.kind and all(map(self._vocabulary.numbers.is_number, said)))
         ceiling = min(situation.ceiling, Grade.INFLECTED) if vague else situation.ceiling
         others: list[Entity] = []
-        for grade, ids in lookup.search(said, ceiling):
+        for grade, ids in self.lookup().search(said, ceiling):
             entities = self._allowed(ids)
             if selector.kind:
                 entities = [entity for entity in entities if self._is(selector.kind, entity)]

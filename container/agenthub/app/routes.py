@@ -3,19 +3,31 @@
 from collections.abc import Iterator
 from functools import partial
 
+from agenthub.api.admin.agents import agent_routes
 from agenthub.api.admin.briefing import briefing_routes
 from agenthub.api.admin.calendar_events import event_routes
 from agenthub.api.admin.calendars import calendar_routes
+from agenthub.api.admin.custom_agents import custom_agent_routes
 from agenthub.api.admin.delivery import delivery_routes
+from agenthub.api.admin.entities import entity_routes
 from agenthub.api.admin.key_backup import key_backup_routes
+from agenthub.api.admin.matching import matching_routes
+from agenthub.api.admin.mcp import assignment_routes, server_routes
+from agenthub.api.admin.pairing import pairing_routes
+from agenthub.api.admin.personality import personality_routes
+from agenthub.api.admin.providers import provider_routes
 from agenthub.api.admin.session import session_routes
+from agenthub.api.admin.settings import setting_routes
 from agenthub.api.admin.timers import timer_routes
 from agenthub.api.admin.traces import trace_routes
+from agenthub.api.admin.visibility import visibility_routes
 from agenthub.api.catalogue import Route
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.parts import Parts
+from agenthub.core.principal import Permission
 from agenthub.runs.diary import Diary
+from agenthub.runs.roster import Roster
 from agenthub.runs.traces import Traces
 from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
@@ -46,7 +58,19 @@ def _access(parts: Parts) -> Iterator[Route]:
 
 
 def _configuration(parts: Parts) -> Iterator[Route]:
-    yield from ()
+    live, roster = parts.live, Roster(parts.live, lambda: parts.turns.lineup, parts.registry, parts.link)
+    yield from conversation_routes(parts.turns, parts.rate, "/api/admin/chat", Permission.ADMIN)
+    yield from setting_routes(live, parts.environment)
+    yield from personality_routes(live)
+    yield from pairing_routes(parts.pairing)
+    yield from provider_routes(parts.accounts)
+    yield from visibility_routes(roster, parts.link)
+    yield from agent_routes(roster, live)
+    yield from custom_agent_routes(roster, live)
+    yield from assignment_routes(roster, parts.mcp_servers)
+    yield from server_routes(live, parts.mcp_servers)
+    yield from entity_routes(parts.link)
+    yield from matching_routes(live, roster, parts.turns)
 
 
 def _household(parts: Parts) -> Iterator[Route]:

@@ -11,9 +11,15 @@ from pydantic import AfterValidator, Field
 
 from agenthub.config.limits import Limits, VisibilityRule
 from agenthub.config.models import ModelName
+from agenthub.core.errors import InvalidInputError
 from agenthub.core.plan import Model
+from agenthub.core.text import fold
 
 GENERAL_AGENT = "general-agent"
+LONGEST_SLUG = 63
+CUSTOM_PREFIX = "custom-"
+BUILT_IN_SERVERS = {"duckduckgo-search": "web.search", "wikipedia-search": "web.wikipedia"}
+"""Names by which the hub's own searches can be assigned as if they were MCP servers."""
 _CUSTOM_ID = re.compile(r"custom-[a-z0-9_-]{1,63}")
 
 
@@ -70,6 +76,7 @@ class Agent(Model):
     @property
     def limits(self) -> Limits:
         tools = tuple(tool_action(tool.server_name, tool.tool_name) for tool in self.mcp_tools)
+        tools += tuple(filter(None, (BUILT_IN_SERVERS.get(tool.server_name) for tool in self.mcp_tools)))
         named = any(rule.rule_type == "domain_include" for rule in self.visibility)
         rules = [VisibilityRule(rule_type="domain_include", rule_value=one) for one in self.domains if not named]
         if self.id == GENERAL_AGENT and not named:
@@ -97,6 +104,14 @@ def agents_of(settings: Mapping[str, AgentSettings]) -> dict[str, Agent]:
         given = {name: value for name, value in changes if value is not None}
         agents[key] = agents.get(key, Agent(id=key)).model_copy(update=given)
     return agents
+
+
+def slug_of(name: str) -> str:
+    """Turn a name as it was typed into the end of an id."""
+    slug = re.sub(r"[^a-z0-9_-]+", "-", fold(name)).strip("-")
+    if not 0 < len(slug) <= LONGEST_SLUG:
+        raise InvalidInputError(f"name: must have 1 to {LONGEST_SLUG} Latin letters or digits")
+    return slug
 
 
 def agent_for(domain: str) -> str:

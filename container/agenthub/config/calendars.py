@@ -29,8 +29,8 @@ class CalendarSettings(Model):
 
 
 class ReminderSettings(Model):
-    enabled: bool = True
-    offsets: Offsets = (1440, 60, 15)
+    enabled: bool = Field(default=True, description="Mention coming events at the end of a reply")
+    offsets: Offsets = Field(default=(1440, 60, 15), description="How many minutes before an event")
     lookahead_hours: int = Field(default=24, ge=1, le=LONGEST_LOOKAHEAD_HOURS, description="Nothing later is mentioned")
 
 

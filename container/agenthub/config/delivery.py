@@ -23,11 +23,11 @@ class NotificationProfile(Model):
     tts_engine: Annotated[str, StringConstraints(pattern=r"^tts\.[a-z0-9_]+$")] | None = Field(
         default=None, description="For media players; null takes the voice assistant's own"
     )
-    chime_enabled: bool = True
+    chime_enabled: bool = Field(default=True, description="Play a sound before an announcement")
     chime_url: str | None = Field(default=None, min_length=1, description="Null plays a satellite's own sound")
     persistent_enabled: bool = Field(default=True, description="Leave a copy among Home Assistant's notifications")
     push_enabled: bool = Field(default=False, description="Also push what is for the household to `push_targets`")
-    push_targets: tuple[NotifyTarget, ...] = ()
+    push_targets: tuple[NotifyTarget, ...] = Field(default=(), description="Notify services or entities")
 
 
 class SendDevice(Model):

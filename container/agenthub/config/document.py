@@ -11,6 +11,7 @@ from agenthub.config.briefing import BriefingConfig
 from agenthub.config.calendars import CalendarsConfig
 from agenthub.config.delivery import DeliveryConfig
 from agenthub.config.limits import EntityId, Limits
+from agenthub.config.matching import Weights
 from agenthub.config.models import (
     CacheConfig,
     EmbeddingsConfig,
@@ -55,7 +56,7 @@ class HomeConfig(Model):
 class ApiConfig(Model):
     key_secret: str | None = Field(default=None, description="The name of the secret that holds the conversation key")
     turns_per_minute: int = Field(default=6000, ge=1, description="For each address")
-    sockets_per_address: int = Field(default=256, ge=1)
+    sockets_per_address: int = Field(default=256, ge=1, description="How many sockets one address may keep open")
     idle_timeout_s: float = Field(default=3600, gt=0, description="A socket with no turn for this long is closed")
     allowed_origins: tuple[Annotated[str, AfterValidator(origin_of)], ...] = Field(
         default=(), description="Web pages that may open the socket, besides Home Assistant's own"
@@ -81,6 +82,7 @@ class Config(Model):
     api: ApiConfig = ApiConfig()
     risk: RiskConfig = RiskConfig()
     grants: GrantsConfig = GrantsConfig()
+    matching: Weights = Weights()
     local_parser: bool = Field(default=True, description="Off, every sentence goes to a model, if there is one")
     agents: dict[AgentId, AgentSettings] = Field(default_factory=dict)
     models: ModelsConfig = ModelsConfig()

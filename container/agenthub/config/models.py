@@ -46,7 +46,7 @@ class ModelsConfig(Model):
 
 
 class EmbeddingsConfig(Model):
-    source: Literal["off", "local", "provider"] = "off"
+    source: Literal["off", "local", "provider"] = Field(default="off", description="Where sentence vectors come from")
     local_model: ModelName = Field(
         default="Xenova/all-MiniLM-L6-v2", description="A Hugging Face repository or a folder, with an ONNX model"
     )
@@ -60,15 +60,17 @@ class EmbeddingsConfig(Model):
 
 
 class TierConfig(Model):
-    enabled: bool = True
-    max_entries: int = Field(default=5000, ge=1, le=100_000)
+    enabled: bool = Field(default=True, description="Keep and use entries of this cache")
+    max_entries: int = Field(
+        default=5000, ge=1, le=100_000, description="Beyond this the least recently used entry goes"
+    )
 
 
 class ValidatorConfig(Model):
-    enabled: bool = True
-    interval_minutes: float = Field(default=60, gt=0)
-    model: ModelName | None = None
-    batch_size: int = Field(default=10, ge=1, le=50)
+    enabled: bool = Field(default=True, description="Have a model judge the cached plans")
+    interval_minutes: float = Field(default=60, gt=0, description="How often plans are judged")
+    model: ModelName | None = Field(default=None, description="The judge; empty takes the default model")
+    batch_size: int = Field(default=10, ge=1, le=50, description="How many plans are judged at a time")
 
 
 class CacheConfig(Model):
@@ -79,18 +81,20 @@ class CacheConfig(Model):
 
 class RewriteConfig(Model):
     enabled: bool = Field(default=False, description="Let a model rephrase template replies in the personality")
-    model: ModelName | None = None
-    temperature: float = Field(default=0.8, ge=0, le=2)
+    model: ModelName | None = Field(default=None, description="The model that rephrases; empty takes the default")
+    temperature: float = Field(default=0.8, ge=0, le=2, description="How freely it rephrases")
     timeout_s: float = Field(default=2, gt=0, description="After this the plain reply is spoken")
 
 
 class FillerConfig(Model):
-    enabled: bool = True
+    enabled: bool = Field(default=True, description="Say a few words while a model is slow")
     threshold_ms: float = Field(default=1500, ge=0, description="How long a model may be silent before a filler")
 
 
 class PersonalityConfig(Model):
-    preset: Literal["plain", "butler", "friend", "dry", "captain"] = "plain"
+    preset: Literal["plain", "butler", "friend", "dry", "captain"] = Field(
+        default="plain", description="The assistant's manner"
+    )
     prompt: str = Field(default="", max_length=4000, description="Your own personality, in place of the preset")
     rewrite: RewriteConfig = RewriteConfig()
     filler: FillerConfig = FillerConfig()
@@ -113,12 +117,12 @@ class McpServerConfig(Model):
 class WebConfig(Model):
     """Each of these sends a model's search words out of the house."""
 
-    search: bool = False
+    search: bool = Field(default=False, description="Let a model search the web")
     search_url: BaseAddress | None = Field(default=None, description="A SearXNG server; DuckDuckGo if there is none")
-    wikipedia: bool = False
+    wikipedia: bool = Field(default=False, description="Let a model search Wikipedia")
     wikipedia_url: BaseAddress | None = Field(default=None, description="By default that of the turn's language")
 
 
 class MemoryConfig(Model):
-    enabled: bool = True
+    enabled: bool = Field(default=True, description="Remember what people ask the hub to remember")
     max_matches: int = Field(default=3, ge=0, le=20, description="How many memories a model is shown")

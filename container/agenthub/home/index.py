@@ -33,6 +33,10 @@ class HomeIndex:
         """It changes with the names, places and exposure, and not with states or a restart."""
         return f"{self._digest ^ self._places_digest ^ _digest(sorted(self.learned.items())):x}"
 
+    def everything(self) -> Iterator[Entity]:
+        """Scan the whole home, exposed or not. This is for an administrator's eyes."""
+        return iter(self._entities.values())
+
     def exposed(self) -> Iterator[Entity]:
         """Scan the whole home. This is for chores, and never for a turn."""
         return (entity for entity in self._entities.values() if entity.exposed)

@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import JsonValue
@@ -101,6 +102,8 @@ class HomeLink:
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
         self._observers: list[Observer] = []
+        self.loaded_at: datetime | None = None
+        """When the whole home was last read. Changes since then have arrived one by one."""
 
     def observe(self, changed: Observer) -> None:
         """Be told of every change to an entity, and of each entity after a reconnection. Observers must be quick."""
@@ -126,6 +129,13 @@ class HomeLink:
                 return await self._caught_up(speaker)
         except TimeoutError as error:
             raise HomeUnreachableError("Home Assistant is not answering.") from error
+
+    async def reload(self) -> HomeIndex:
+        home = await self.enter(Speaker(None, "reload"))
+        if self._current:
+            await self._current[1].reload()
+            self.loaded_at = datetime.now(UTC)
+        return home.index
 
     async def _caught_up(self, speaker: Speaker) -> Home:
         if self._current is None:
@@ -175,7 +185,7 @@ class HomeLink:
             mirror = Mirror(connection, self._observers)
             async with asyncio.timeout(LOAD_TIMEOUT_S):
                 await mirror.load()
-            self.problem, self._current = None, (connection, mirror)
+            self.problem, self._current, self.loaded_at = None, (connection, mirror), datetime.now(UTC)
             self._end_attempt()
             _LOGGER.info("Mirrored %d entities from Home Assistant at %s", len(mirror.index), login.url)
             await mirror.follow()

@@ -21,6 +21,8 @@ _DEVICE_FIELDS = frozenset({"name", "name_by_user", "area_id", "labels", "parent
 Observer: TypeAlias = Callable[[Entity | None, Entity], None]
 """Is given an entity as it was, if this connection has seen it before, and as it is."""
 
+_LISTS = ("core_config", "devices", "places")
+
 
 class Mirror:
     def __init__(self, connection: Connection, observers: Iterable[Observer]) -> None:
@@ -33,7 +35,7 @@ class Mirror:
         self._on_device: Postings[str | None, str] = Postings()
         self._watchers: Postings[str, Callable[[], None]] = Postings()
         self._stale_entries: set[str] = set()
-        self._stale_lists = {"core_config", "devices", "places"}
+        self._stale_lists = set(_LISTS)
         self._has_stale = asyncio.Event()
         self._fetching = asyncio.Lock()
 
@@ -63,6 +65,12 @@ class Mirror:
         """Return once everything that Home Assistant did before now is in the index."""
         await self.exposure.refresh()
         await self._fetch_stale()
+
+    async def reload(self) -> None:
+        """Read every registry again, whether or not an event has marked it."""
+        self._stale_lists.update(_LISTS)
+        self._stale_entries.update(self._states)
+        await self.catch_up()
 
     @contextmanager
     def watch(self, entity_ids: Iterable[str], changed: Callable[[], None]) -> Iterator[None]:

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 import jellyfish
 from rapidfuzz.distance import OSA, Indel, JaroWinkler
 
+from agenthub.config.matching import Signal, Trust, Weights
 from agenthub.core.text import Words, words
 
 K = TypeVar("K", bound=Hashable)
@@ -99,26 +100,42 @@ class NameIndex(Generic[K]):
                 if (rest := _without(name, wanted)) is not None:
                     yield key, rest
 
-    def resembling(self, word: str) -> dict[str, bool]:
+    def resembling(self, word: str, weights: Weights) -> dict[str, bool]:
         """Find the words that this one may be a mishearing of, and whether each is close enough to act on."""
-        found = {}
+        found, by_sound, by_slip = {}, weights.trust("phonetic"), weights.trust("levenshtein")
         for term in self._lookalikes.any_of(_likenesses(word)):
-            sound = Indel.normalized_similarity(word, term) if _sound(word) == _sound(term) else 0
+            sound = (
+                Indel.normalized_similarity(word, term)
+                if by_sound is not Trust.OFF and _sound(word) == _sound(term)
+                else 0
+            )
             other_vowel = sound and word[0] == term[0] and len(word) == len(term) > SHORTEST_REPAIRED
-            slip = OSA.distance(word, term) <= 1
+            slip = by_slip is not Trust.OFF and OSA.distance(word, term) <= 1
             if slip or sound >= LOOSE_SOUND:
-                safe_slip = slip and min(len(word), len(term)) >= SHORTEST_SAFE_SLIP
-                found[term] = bool(sound >= CLOSE_SOUND or other_vowel or safe_slip)
+                safe_slip = slip and by_slip is Trust.ACT and min(len(word), len(term)) >= SHORTEST_SAFE_SLIP
+                found[term] = bool(safe_slip or (by_sound is Trust.ACT and (sound >= CLOSE_SOUND or other_vowel)))
         return found
 
 
-def likeness(heard: str, word: str) -> bool | None:
+def likeness(heard: str, word: str, weights: Weights) -> bool | None:
     """Compare loosely, for when little else could be meant. True is close, False is doubtful, None is different."""
-    if OSA.distance(heard, word) == 1 and min(len(heard), len(word)) > SHORTEST_REPAIRED:
-        return True
-    if JaroWinkler.similarity(heard, word) < LOOSE_SPELLING or heard[0] != word[0]:
+    by_slip, by_spelling = weights.trust("levenshtein"), weights.trust("jaro_winkler")
+    if by_slip is not Trust.OFF and OSA.distance(heard, word) == 1 and min(len(heard), len(word)) > SHORTEST_REPAIRED:
+        return by_slip is Trust.ACT
+    if by_spelling is Trust.OFF or JaroWinkler.similarity(heard, word) < LOOSE_SPELLING or heard[0] != word[0]:
         return None
-    return OSA.distance(_sound(heard), _sound(word)) <= 1 and Indel.normalized_similarity(heard, word) >= LOOSE_SOUND
+    alike = OSA.distance(_sound(heard), _sound(word)) <= 1 and Indel.normalized_similarity(heard, word) >= LOOSE_SOUND
+    return alike and by_spelling is Trust.ACT
+
+
+def similarities(said: Words, name: Words) -> dict[Signal, float]:
+    """Measure, from 0 to 1, what the searches above set limits on."""
+    one, other = " ".join(said), " ".join(name)
+    return {
+        "levenshtein": OSA.normalized_similarity(one, other),
+        "jaro_winkler": JaroWinkler.similarity(one, other),
+        "phonetic": OSA.normalized_similarity(_sound(one), _sound(other)),
+    }
 
 
 def _joined(name: Words) -> str:

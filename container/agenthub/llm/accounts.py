@@ -23,7 +23,7 @@ HOSTED = {
     "groq": "openai/gpt-oss-20b",
     "anthropic": "claude-haiku-4-5",
     "cerebras": "gpt-oss-120b",
-    "openai": "gpt-4.1-mini",
+    "openai": "gpt-5.4-mini",
 }
 """Each with the model that is taken if none is named."""
 SELF_HOSTED = ("custom_openai", "ollama")
@@ -109,7 +109,7 @@ class Accounts:
 
     async def remove(self, provider: str) -> None:
         """Also stop using its models, or sentences would still be sent there."""
-        provider = self._provider(provider)
+        provider = self.provider(provider)
 
         def edit(config: Config) -> Update:
             key, stored = _stored(config.models, provider)
@@ -145,14 +145,15 @@ class Accounts:
         others = (key for key in self.live.config.models.providers if key != "ollama_chat")
         return list(dict.fromkeys((*PROVIDERS, *others)))
 
-    def _provider(self, typed: str) -> str:
+    def provider(self, typed: str) -> str:
+        """Give the id of a provider as it was typed."""
         for provider in (known := self._known()):
             if provider.replace("-", "_") == typed.strip().lower().replace("-", "_"):
                 return provider
         raise RejectedError(f"provider: must be one of {', '.join(known)}")
 
     def _tidy(self, account: Account) -> Account:
-        provider = self._provider(account.provider)
+        provider = self.provider(account.provider)
         key, url, model = ((one or "").strip() or None for one in (account.api_key, account.url, account.model))
         headers = None if account.headers is None else {k.strip(): v.strip() for k, v in account.headers.items()}
         if key and not (key.isascii() and key.isprintable()):

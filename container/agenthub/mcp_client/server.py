@@ -23,9 +23,12 @@ _LOGGER = logging.getLogger(__name__)
 
 FIRST_DELAY_S = 0.5
 LONGEST_DELAY_S = 60
+FIRST_ATTEMPT_WAIT_S = 20
 LONGEST_OUTPUT_CHARS = 4000
 SHORTEST_MASKED_CHARS = 8
 """A shorter secret would also be found in ordinary words and numbers."""
+SHORTEST_UNLOGGED_CHARS = 5
+"""Every variable is stored as a secret, and one such as DEBUG=1 must not blank each 1 in the log."""
 
 
 class McpServer:
@@ -41,10 +44,16 @@ class McpServer:
         self._hidden: set[str] = set()
         self._session: Session | None = None
         self._life = anyio.CancelScope()
+        self._tried = asyncio.Event()
 
     @property
     def is_connected(self) -> bool:
         return self._session is not None
+
+    async def first_attempt(self) -> None:
+        """Wait a little for it to connect or fail, if it has only just been started."""
+        with anyio.move_on_after(FIRST_ATTEMPT_WAIT_S):
+            await self._tried.wait()
 
     async def call(self, tool: str, arguments: Mapping[str, JsonValue]) -> Output:
         """Use a tool, at most once. Nothing waits for a server that is down."""
@@ -85,6 +94,7 @@ class McpServer:
                 self._session, self.tools, self.problem = session, tools, ""
                 _LOGGER.info("The MCP server %s offers: %s", self.name, ", ".join(tool.name for tool in tools))
                 found(tools)
+                self._tried.set()
 
             try:
                 await session.follow(listed)
@@ -94,11 +104,11 @@ class McpServer:
     async def _reveal(self, references: Mapping[str, str]) -> dict[str, str]:
         values = {}
         for key, name in references.items():
-            if not (value := await self._secrets.get(name)):
+            if (value := await self._secrets.get(name)) is None:
                 raise SetupError(f"the secret {name} is missing. Store it with `agenthub secret {name}`")
             values[key] = value
             self._hidden |= {value, value.removeprefix("Bearer ") or value}
-            self._hide(self._hidden)
+            self._hide(one for one in self._hidden if len(one) >= SHORTEST_UNLOGGED_CHARS)
         return values
 
     def _masked(self, text: str) -> str:
@@ -115,3 +125,4 @@ class McpServer:
         if problem != self.problem:
             _LOGGER.warning("The MCP server %s is unavailable, and will be tried again: %s", self.name, problem)
         self.problem = problem
+        self._tried.set()

@@ -1,12 +1,17 @@
 """What the admin routes share."""
 
-from collections.abc import Awaitable, Callable
-from typing import ClassVar, Literal
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from agenthub.api.catalogue import LARGEST_BODY_BYTES, Route
+from agenthub.config.live import LiveConfig
+from agenthub.config.settings import renamed
+from agenthub.core.errors import InvalidInputError
 from agenthub.core.principal import Permission
+from agenthub.home.index import HomeIndex
+from agenthub.home.link import HomeLink, Speaker
 
 
 def admin(
@@ -29,7 +34,7 @@ class View(BaseModel):
 class Body(BaseModel):
     """A request. A field that would have no effect is refused, so that a slip of the pen does not pass for a change."""
 
-    model_config = ConfigDict(defer_build=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
     echoed: ClassVar[tuple[str, ...]] = ()
     """Fields of the matching reply that cannot be changed. They are ignored, so what was read can be sent back."""
 
@@ -49,6 +54,27 @@ class Added(View):
 
 class Ok(View):
     ok: Literal[True] = True
+
+
+async def write(live: LiveConfig, places: Mapping[str, str], given: Mapping[str, object]) -> None:
+    """Store fields at their dotted places in the config. A refusal names the field, and not its place."""
+    try:
+        await live.set({places[field]: value for field, value in given.items()})
+    except InvalidInputError as error:
+        raise InvalidInputError(renamed(str(error), {places[field]: field for field in given})) from error
+
+
+async def home_of(link: HomeLink) -> HomeIndex:
+    """Give the home as it is now, or raise HomeUnreachableError."""
+    return (await link.enter(Speaker(None, "admin"))).index
+
+
+def _none_if_blank(value: object) -> object:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+Clearable: TypeAlias = Annotated[str | None, BeforeValidator(_none_if_blank)]
+"""A form sends blank text for what is to be cleared."""
 
 
 class Done(View):

@@ -14,7 +14,9 @@ from agenthub.runs.stream import TurnStream
 from agenthub.runs.turns import Turns
 
 
-def conversation_routes(turns: Turns, rate: RateLimit) -> list[Route]:
+def conversation_routes(
+    turns: Turns, rate: RateLimit, path: str = "/api/conversation", permission: Permission = Permission.CONVERSE
+) -> list[Route]:
     def take(body: TurnRequest, request: Request) -> TurnStream:
         rate.spend(request)
         return turns.take(body.as_turn(credential_of(request)))
@@ -31,8 +33,8 @@ def conversation_routes(turns: Turns, rate: RateLimit) -> list[Route]:
         return StreamingResponse(events, media_type="text/event-stream", headers={"Cache-Control": "no-store"})
 
     return [
-        Route("POST", "/api/conversation", Permission.CONVERSE, converse),
-        Route("POST", "/api/conversation/stream", Permission.CONVERSE, converse_streaming),
+        Route("POST", path, permission, converse),
+        Route("POST", f"{path}/stream", permission, converse_streaming),
     ]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import Agent
+from agenthub.config.document import Config
 from agenthub.home.model import Entity
 from agenthub.llm.messages import Message
 from agenthub.runs.history import Exchange
@@ -47,8 +48,7 @@ class Briefing:
 
     def messages(self, agents: Sequence[Agent], found: Sequence[Candidate], notes: Sequence[str] = ()) -> list[Message]:
         system = (
-            HEAD,
-            personality(self.situation.config.personality),
+            preamble(self.situation.config),
             *(agent.prompt for agent in agents),
             (self.extra_system_prompt or "")[:LONGEST_EXTRA],
         )
@@ -86,6 +86,11 @@ class Briefing:
             for one in found
         ]
         return ["Devices:", *lines] if lines else []
+
+
+def preamble(config: Config) -> str:
+    """Give what every system prompt starts with, before the agents' own words."""
+    return "\n".join(filter(None, (HEAD, personality(config.personality))))
 
 
 def device_line(entity: Entity, situation: Situation, *, state: bool, options: bool) -> str:

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from agenthub.actions.kinds import KINDS, lineage
 from agenthub.actions.places import here
+from agenthub.config.matching import Trust
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.routing.clues import Clues
@@ -81,7 +82,8 @@ class _Search:
         yield from self._by_name()
         yield from self._by_focus()
         if not any(one.names_wholly and one.stretch.outright for one in self.topics) or len(self.topics) > 1:
-            yield MEANT, self.meant
+            trust = self.clues.situation.config.matching.trust("embedding")
+            yield MEANT if trust is Trust.ACT else ELSEWHERE, () if trust is Trust.OFF else self.meant
         for topic in self.topics:
             for kind in dict.fromkeys((*topic.kinds, *topic.implied)):
                 yield from self._by_kind(kind, KIND if kind in topic.kinds else IMPLIED)
@@ -182,8 +184,9 @@ class _Search:
             for start in range(max(span.start, at - MOST_JOINED_WORDS + 1), at + 1)
             for end in range(at + 1, min(span.stop, start + MOST_JOINED_WORDS) + 1)
         }
+        weights = self.clues.situation.config.matching
         for run in runs:
-            for term, is_close in names.resembling(run).items() if len(run) >= SHORTEST_MISHEARD else ():
+            for term, is_close in names.resembling(run, weights).items() if len(run) >= SHORTEST_MISHEARD else ():
                 if is_close and len(bearers := names.using([term])) <= FEW:
                     yield from bearers
 

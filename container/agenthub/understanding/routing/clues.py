@@ -274,7 +274,7 @@ class _Names:
         )
         if any(map(names.knows, terms)) or vocabulary.means_something(word) or not supported:
             return terms
-        return {term for term, is_close in names.resembling(word).items() if is_close}
+        return {term for term, is_close in names.resembling(word, self.situation.config.matching).items() if is_close}
 
     def _is_telling(self, at: int) -> bool:
         word, vocabulary = self.said[at], self.situation.language.vocabulary

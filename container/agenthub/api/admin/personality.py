@@ -1,0 +1,61 @@
+"""The personality, and the model that rephrases replies in it."""
+
+from collections.abc import Iterator, Mapping
+
+from agenthub.api.admin.wire import Body, Clearable, Done, admin, write
+from agenthub.api.catalogue import Route
+from agenthub.config.live import LiveConfig
+from agenthub.config.versions import value_at
+
+_PERSONALITY = {
+    "prompt": "personality.prompt",
+    "preset": "personality.preset",
+    "mediation_temperature": "personality.rewrite.temperature",
+    "filler_enabled": "personality.filler.enabled",
+    "filler_threshold_ms": "personality.filler.threshold_ms",
+}
+_REWRITE = {field: f"personality.rewrite.{field}" for field in ("enabled", "model", "temperature", "timeout_s")}
+
+
+class Personality(Body):
+    prompt: str | None = None
+    preset: str | None = None
+    mediation_temperature: float | None = None
+    filler_enabled: bool | None = None
+    filler_threshold_ms: float | None = None
+
+
+class Rewrite(Body):
+    enabled: bool | None = None
+    model: Clearable = None
+    temperature: float | None = None
+    timeout_s: float | None = None
+
+
+def personality_routes(live: LiveConfig) -> Iterator[Route]:
+    def read(places: Mapping[str, str]) -> dict[str, object]:
+        document = live.config.model_dump(include={"personality"})
+        return {field: value_at(document, place) for field, place in places.items()}
+
+    async def get_personality() -> Personality:
+        """The assistant's manner, and its fillers."""
+        return Personality.model_validate(read(_PERSONALITY))
+
+    async def put_personality(body: Personality) -> Done:
+        """Change the fields that are sent."""
+        await write(live, _PERSONALITY, body.given())
+        return Done()
+
+    async def get_rewrite() -> Rewrite:
+        """Whether and how a model rephrases the hub's own replies."""
+        return Rewrite.model_validate(read(_REWRITE))
+
+    async def put_rewrite(body: Rewrite) -> Done:
+        """Change the fields that are sent."""
+        await write(live, _REWRITE, body.given())
+        return Done()
+
+    yield admin("GET", "/personality/config", get_personality)
+    yield admin("PUT", "/personality/config", put_personality)
+    yield admin("GET", "/rewrite/config", get_rewrite)
+    yield admin("PUT", "/rewrite/config", put_rewrite)

@@ -1,0 +1,78 @@
+"""The flat list of settings."""
+
+from datetime import datetime
+
+from pydantic import JsonValue
+
+from agenthub.api.admin.wire import Body, Done, View, admin
+from agenthub.api.catalogue import Route
+from agenthub.config.environment import Environment
+from agenthub.config.live import LiveConfig, Update
+from agenthub.config.settings import ValueType, all_settings, as_text, changes_for, current_values
+
+
+class SettingRow(View):
+    key: str
+    value: str
+    value_type: ValueType
+    category: str
+    description: str
+    updated_at: datetime | None
+    default: str
+    choices: tuple[str, ...]
+    path: str
+
+
+class Settings(View):
+    settings: dict[str, list[SettingRow]]
+
+
+class SettingValue(Body):
+    echoed = (*(field for field in SettingRow.model_fields if field != "value"),)
+    value: JsonValue
+
+
+class SettingSaved(Done):
+    key: str
+
+
+def items_of(body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    """A map may come bare, or under `items`."""
+    return items if len(body) == 1 and isinstance(items := body.get("items"), dict) else body
+
+
+def setting_routes(live: LiveConfig, environment: Environment) -> list[Route]:
+    async def list_settings() -> Settings:
+        """Every setting, by category."""
+        values, groups = current_values(live.config, environment), dict[str, list[SettingRow]]()
+        dates = await live.dates(values)
+        for one in all_settings():
+            row = SettingRow(
+                key=one.key,
+                value=as_text(values[one.path]),
+                value_type=one.value_type,
+                category=one.category,
+                description=one.description,
+                updated_at=dates[one.path].updated_at,
+                default=as_text(one.default),
+                choices=one.choices,
+                path=one.path,
+            )
+            groups.setdefault(one.category, []).append(row)
+        return Settings(settings=groups)
+
+    async def put_settings(body: dict[str, JsonValue]) -> Done:
+        """Change several settings, all or none."""
+        await live.change(lambda config: Update(changes_for(items_of(body), config, environment)))
+        return Done()
+
+    async def put_setting(key: str, body: SettingValue) -> SettingSaved:
+        """Change one setting."""
+        await put_settings({"items": {key: body.value}})
+        return SettingSaved(key=key)
+
+    return [
+        admin("GET", "/settings", list_settings),
+        admin("PUT", "/settings", put_settings),
+        admin("PUT", "/settings/{key}", put_setting),
+    ]
