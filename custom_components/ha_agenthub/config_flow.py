@@ -1,15 +1,16 @@
-"""Setting up, reauthenticating, reconfiguring, and options."""
+"""Setting up, discovery, reauthenticating, reconfiguring, and options."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 import voluptuous as vol
-from homeassistant.config_entries import ConfigEntry, ConfigFlow, ConfigFlowResult, OptionsFlowWithReload
-from homeassistant.const import CONF_API_KEY, CONF_NAME, CONF_URL
+from homeassistant.config_entries import SOURCE_HASSIO, ConfigEntry, ConfigFlow, ConfigFlowResult, OptionsFlowWithReload
+from homeassistant.const import CONF_API_KEY, CONF_HOST, CONF_NAME, CONF_PORT, CONF_URL
 from homeassistant.core import callback
 from homeassistant.helpers import selector
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
+from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 from yarl import URL
 
 from .client import check_hub
@@ -34,9 +35,11 @@ _HUB_PAGE = re.compile(r"/(api/health|api/conversation|ws/conversation|ready)$",
 
 
 class AgentHubConfigFlow(ConfigFlow, domain=DOMAIN):
-    """An entry is a hub's address and its key. The address is the unique id."""
+    """An entry is a hub's address and its key. The unique id is the address, or the add-on's discovery id."""
 
     VERSION = 3
+
+    _announced: dict[str, str]
 
     @staticmethod
     @callback
@@ -55,8 +58,39 @@ class AgentHubConfigFlow(ConfigFlow, domain=DOMAIN):
                 return self.async_create_entry(title=user_input[CONF_NAME].strip() or DEFAULT_NAME, data=data)
         return self._form("user", _USER, user_input, errors)
 
+    async def async_step_hassio(self, discovery_info: HassioServiceInfo) -> ConfigFlowResult:
+        """Start when the add-on announces its address and key, which it does again whenever they change."""
+        config = discovery_info.config
+        url = f"http://{config[CONF_HOST]}:{config[CONF_PORT]}"
+        self._announced = {CONF_URL: url, CONF_API_KEY: config[CONF_API_KEY]}
+        # An offer that nobody has confirmed yet holds the earlier key.
+        for flow in self._async_in_progress(match_context={"unique_id": discovery_info.uuid}):
+            self.hass.config_entries.flow.async_abort(flow["flow_id"])
+        await self.async_set_unique_id(discovery_info.uuid, raise_on_progress=False)
+        self._abort_if_unique_id_configured(updates=self._announced)
+        # An add-on that was installed anew has another id, but the same address.
+        for entry in self._async_current_entries(include_ignore=False):
+            if entry.data[CONF_URL] == url:
+                return self.async_update_reload_and_abort(
+                    entry, unique_id=discovery_info.uuid, data_updates=self._announced, reason="already_configured"
+                )
+        return await self.async_step_hassio_confirm()
+
+    async def async_step_hassio_confirm(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Ask only whether to use the add-on."""
+        errors: dict[str, str] = {}
+        if user_input is not None:
+            data, errors = await self._async_check(self._announced[CONF_URL], self._announced[CONF_API_KEY])
+            if not errors:
+                return self.async_create_entry(title=DEFAULT_NAME, data=data)
+        self._set_confirm_only()
+        return self.async_show_form(step_id="hassio_confirm", errors=errors)
+
     async def async_step_reauth(self, entry_data: Mapping[str, Any]) -> ConfigFlowResult:
         """Start when the hub refuses the key."""
+        if self._get_reauth_entry().source == SOURCE_HASSIO:
+            # Nobody has seen this key, and the next one is being announced.
+            return self.async_abort(reason="follows_addon")
         return await self.async_step_reauth_confirm()
 
     async def async_step_reauth_confirm(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
@@ -71,6 +105,8 @@ class AgentHubConfigFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_reconfigure(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Change the address, the key or both."""
         entry, errors = self._get_reconfigure_entry(), dict[str, str]()
+        if entry.source == SOURCE_HASSIO:
+            return self.async_abort(reason="follows_addon")
         if user_input is not None:
             api_key = user_input.get(CONF_API_KEY, "").strip() or entry.data[CONF_API_KEY]
             data, errors = await self._async_check(user_input[CONF_URL], api_key)
