@@ -13,6 +13,7 @@ from tests.support.browser import browser_of
 from tests.support.channels import channels_in
 from tests.support.home import house, serve_home
 from tests.support.hub import Hub
+from tests.support.model import scripted_model
 from tests.support.world import World, add_integration
 
 
@@ -84,6 +85,12 @@ async def hub(home, tmp_path):
     await hub.start()
     yield hub
     await hub.stop()
+
+
+@pytest.fixture
+async def model(socket_enabled):
+    async with scripted_model() as model:
+        yield model
 
 
 @pytest.fixture

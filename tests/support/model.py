@@ -74,6 +74,16 @@ class ScriptedModel:
         """From a text to its vector, or to `fails(status)`."""
         self._script = deque()
 
+    @property
+    def settings(self):
+        """Those that make it a hub's default model, with no hurry and no fillers."""
+        return {
+            "models.default": "openai/scripted",
+            "models.providers.openai.api_base": self.url,
+            "models.deadline_s": 90,
+            "personality.filler.threshold_ms": 90_000,
+        }
+
     def script(self, *answers):
         """Queue answers, or functions from a request's body to one. Each is used once."""
         self._script += answers

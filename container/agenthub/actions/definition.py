@@ -1,9 +1,10 @@
 """What an action is. The parser, and whatever else plans calls, all use this one definition."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from types import MappingProxyType
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from pydantic import JsonValue, ValidationError
@@ -11,6 +12,7 @@ from pydantic import JsonValue, ValidationError
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail, Model, Step
 from agenthub.core.results import Outcome, Result
+from agenthub.core.text import Words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 
@@ -79,6 +81,8 @@ class Action(ABC, Generic[R]):
     """It is prepared once more before it is performed, with the situation's `past` read from the journal."""
     looks_up: bool = False
     """What it acts on is not in the mirror, so the door awaits `look_up` before it asks or performs."""
+    sentences: Mapping[Words, Step] = MappingProxyType({})
+    """Whole sentences that call it, whatever the grammar makes of them."""
 
     @property
     def description(self) -> str:

@@ -19,6 +19,7 @@ from agenthub.config.document import Config, origin_of
 from agenthub.config.environment import Environment
 from agenthub.config.live import LiveConfig
 from agenthub.config.pairing import Paired, Pairing, read_pairing
+from agenthub.config.plugins import PLUGIN_ACTIONS
 from agenthub.core.bus import Bus
 from agenthub.core.clock import Clock
 from agenthub.core.errors import StorageError
@@ -31,6 +32,7 @@ from agenthub.llm.accounts import Accounts
 from agenthub.llm.messages import ModelError
 from agenthub.llm.models import Models
 from agenthub.llm.providers import Providers
+from agenthub.plugin_host.plugins import Plugins
 from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.agents.validator import Validator
 from agenthub.runs.journal import Journal
@@ -70,6 +72,8 @@ class Parts:
         self.providers = Providers(environment, store.secrets, hide)
         self.accounts = Accounts(self.live, self.providers, environment)
         self.mcp_servers = McpServers(store.secrets, self.registry, hide)
+        self.plugins = Plugins(environment.data_dir, self.live, self.registry, self.link, clock)
+        self.bus.listen(self.plugins.tell)
         self.turns = Turns(
             journal=Journal(store.database, clock, self.bus),
             link=self.link,
@@ -97,6 +101,7 @@ class Parts:
         await self.turns.reminders.load(self.store.database)
         chores: dict[str, Callable[[], Chore]] = {
             "config": self.live.keep_current,
+            "plugins": self.plugins.keep_agents_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
             **schedule_chores(self.schedule, self.rings, self.turns, self.courier, self.bus, self._steady),
         }
@@ -106,9 +111,10 @@ class Parts:
 
     async def aclose(self) -> None:
         await self._chores.stop("config")
+        await self._chores.stop("plugins")
         await self.turns.finish()
         # The connection outlasts the chores, which may still be using it.
-        for part in (self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
+        for part in (self.plugins, self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
             await part.aclose()
 
     async def _activate(self, config: Config) -> None:
@@ -117,11 +123,12 @@ class Parts:
         models = await self.providers.models(config.models)
         await self.turns.languages.first_of(config.language)
         await self.mcp_servers.follow(config.mcp_servers)
+        await self.plugins.follow(config.plugins)
         orchestrator = await self._orchestrator(config, models)
 
         self.registry.add([BriefingAction(self.registry, orchestrator.router.agents, models)])
         for agent in orchestrator.router.agents.by_id.values():
-            if unknown := self.registry.unknown(agent.actions):
+            if unknown := self.registry.unknown(one for one in agent.actions if not one.startswith(PLUGIN_ACTIONS)):
                 _LOGGER.warning("The agent %s names actions that do not exist: %s", agent.id, ", ".join(unknown))
         self.turns.lineup = Lineup(config, orchestrator)
         self.turns.reminders.configure(config.calendars)
@@ -149,7 +156,7 @@ class Parts:
             )
 
     async def _orchestrator(self, config: Config, models: Models) -> Orchestrator:
-        agents = Agents(agents_of(config.agents).values())
+        agents = Agents(agents_of(config.agents, self.plugins.agents).values())
         return Orchestrator(
             database=self.store.database,
             models=models,

@@ -15,6 +15,7 @@ from agenthub.api.admin.matching import matching_routes
 from agenthub.api.admin.mcp import assignment_routes, server_routes
 from agenthub.api.admin.pairing import pairing_routes
 from agenthub.api.admin.personality import personality_routes
+from agenthub.api.admin.plugins import plugin_routes
 from agenthub.api.admin.providers import provider_routes
 from agenthub.api.admin.session import session_routes
 from agenthub.api.admin.settings import setting_routes
@@ -69,6 +70,7 @@ def _configuration(parts: Parts) -> Iterator[Route]:
     yield from custom_agent_routes(roster, live)
     yield from assignment_routes(roster, parts.mcp_servers)
     yield from server_routes(live, parts.mcp_servers)
+    yield from plugin_routes(parts.plugins)
     yield from entity_routes(parts.link)
     yield from matching_routes(live, roster, parts.turns)
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, Literal, TypeAlias
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 
 from agenthub.config.limits import Limits, VisibilityRule
 from agenthub.config.models import ModelName
+from agenthub.config.plugins import PLUGIN_ACTIONS, PLUGIN_AGENTS
 from agenthub.core.errors import InvalidInputError
 from agenthub.core.plan import Model
 from agenthub.core.text import fold
@@ -20,7 +21,8 @@ LONGEST_SLUG = 63
 CUSTOM_PREFIX = "custom-"
 BUILT_IN_SERVERS = {"duckduckgo-search": "web.search", "wikipedia-search": "web.wikipedia"}
 """Names by which the hub's own searches can be assigned as if they were MCP servers."""
-_CUSTOM_ID = re.compile(r"custom-[a-z0-9_-]{1,63}")
+OUTSIDE_ACTIONS = ("mcp.", PLUGIN_ACTIONS)
+_ADDED_ID = re.compile(r"custom-[a-z0-9_-]{1,63}|plugin-[a-z0-9_-]{3,127}")
 
 
 class McpTool(Model):
@@ -97,10 +99,12 @@ def built_in() -> Mapping[str, Agent]:
     return {key: Agent(id=key, **table | {"actions": (*table["actions"], *shared)}) for key, table in tables.items()}
 
 
-def agents_of(settings: Mapping[str, AgentSettings]) -> dict[str, Agent]:
-    """Give every agent, enabled or not."""
-    agents = dict(built_in())
+def agents_of(settings: Mapping[str, AgentSettings], of_plugins: Iterable[Agent] = ()) -> dict[str, Agent]:
+    """Give every agent, enabled or not. Settings for that of a plugin wait until the plugin runs."""
+    agents = {**built_in(), **{agent.id: agent for agent in of_plugins}}
     for key, changes in settings.items():
+        if key.startswith(PLUGIN_AGENTS) and key not in agents:
+            continue
         given = {name: value for name, value in changes if value is not None}
         agents[key] = agents.get(key, Agent(id=key)).model_copy(update=given)
     return agents
@@ -119,8 +123,8 @@ def agent_for(domain: str) -> str:
 
 
 def _known_id(key: str) -> str:
-    if key not in built_in() and not _CUSTOM_ID.fullmatch(key):
-        raise ValueError(f"must be custom-<name> in lower case, or one of {', '.join(built_in())}")
+    if key not in built_in() and not _ADDED_ID.fullmatch(key):
+        raise ValueError(f"must be custom-<name> in lower case, a plugin's agent, or one of {', '.join(built_in())}")
     return key
 
 

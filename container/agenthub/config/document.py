@@ -22,6 +22,7 @@ from agenthub.config.models import (
     Slug,
     WebConfig,
 )
+from agenthub.config.plugins import PluginConfig
 from agenthub.config.schedule import ScheduleConfig
 from agenthub.core.plan import Model
 
@@ -90,6 +91,7 @@ class Config(Model):
     cache: CacheConfig = CacheConfig()
     personality: PersonalityConfig = PersonalityConfig()
     mcp_servers: dict[Slug, McpServerConfig] = Field(default_factory=dict)
+    plugins: dict[Slug, PluginConfig] = Field(default_factory=dict)
     web: WebConfig = WebConfig()
     delivery: DeliveryConfig = DeliveryConfig()
     calendars: CalendarsConfig = CalendarsConfig()

@@ -58,6 +58,11 @@ class LiveConfig:
                 version = await save_config(self._store.database, version, config, self._clock, secrets)
             await self._follow(version)
 
+    async def reapply(self) -> None:
+        """Follow the same config again, because something else that goes into the hub's parts has changed."""
+        async with self._writing:
+            await self._follow(self._version)
+
     async def dates(self, places: Iterable[Place]) -> dict[Place, Dates]:
         return await dates_of(self._store.database, places)
 

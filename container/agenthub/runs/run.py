@@ -9,6 +9,7 @@ from agenthub.actions.grants import Agents
 from agenthub.actions.naming import labels, name_all
 from agenthub.actions.risk import needs_approval
 from agenthub.actions.situation import Situation
+from agenthub.config.plugins import PLUGIN_ACTIONS
 from agenthub.core.bus import ApprovalWanted, CallFinished
 from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Step
 from agenthub.core.results import Outcome, Result
@@ -74,6 +75,9 @@ class Run:
 
     def _situation_of(self, step: Step) -> Situation:
         """An agent's step has that agent's limits. If the agent has since been switched off, nothing is left."""
+        if step.agent is None and step.action.startswith(PLUGIN_ACTIONS):
+            # A plugin's own sentence is not the parser's, so the built-in agents have no say in it.
+            return replace(self.situation, grant=replace(self.situation.grant, agents=None))
         if step.agent is None:
             return self.situation
         scope = self.agents.scopes.get(step.agent)

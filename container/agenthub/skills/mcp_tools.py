@@ -36,8 +36,8 @@ class ToolAction(Action[Arguments]):
     def __init__(self, server: McpServer, tool: Tool) -> None:
         self.name, self.has_effects = tool_action(server.name, tool.name), not tool.read_only
         self._server, self._tool = server, tool
-        self._server_name = _in_words(server.name)
-        self._tool_name = f"{self._server_name} {_in_words(tool.name)}"
+        self._server_name = spoken_name(server.name)
+        self._tool_name = f"{self._server_name} {spoken_name(tool.name)}"
 
     @property
     def description(self) -> str:
@@ -56,10 +56,7 @@ class ToolAction(Action[Arguments]):
         return Ready(hazard=Hazard.RISKY if risky else Hazard.NONE)
 
     def describe(self, request: Arguments, ready: Ready, situation: Situation) -> str:
-        replies = situation.language.replies
-        if not request.model_extra:
-            return replies.say("tools.todo", name=self._tool_name)
-        return replies.say("tools.todo_with", name=self._tool_name, value=_pairs(request.model_extra))
+        return describe_use(self._tool_name, request, situation)
 
     async def perform(
         self, request: Arguments, ready: Ready, situation: Situation, home: Home, code: str | None
@@ -78,7 +75,14 @@ class ToolAction(Action[Arguments]):
         return Result(speech=speech, data=output.text, failed=output.ending is not Ending.DONE)
 
 
-def _in_words(name: str) -> str:
+def describe_use(name: str, request: Arguments, situation: Situation) -> str:
+    replies = situation.language.replies
+    if not request.model_extra:
+        return replies.say("tools.todo", name=name)
+    return replies.say("tools.todo_with", name=name, value=_pairs(request.model_extra))
+
+
+def spoken_name(name: str) -> str:
     return re.sub(r"[\W_]+", " ", name).strip()
 
 

@@ -24,6 +24,7 @@ from agenthub.understanding.times.details import completed
 from agenthub.understanding.times.household import takes_back
 from agenthub.understanding.times.reading import parse_with_times
 from agenthub.understanding.times.speech import Speech
+from agenthub.understanding.triggers import triggered
 
 if TYPE_CHECKING:
     from agenthub.language.templates import Templates
@@ -70,6 +71,8 @@ def understand(
     """With a model, what is not understood here is left for it, if it can be shown."""
     understood = _understand(text, pause, recent, registry, situation)
     sense = understood.sense
+    if not isinstance(sense, Answered | Cancelled) and understood.code is None and (step := triggered(text, registry)):
+        return Understanding((step,), text)
     passed_over = isinstance(sense, tuple) and not situation.config.local_parser and understood.code is None
     if not has_model or not (passed_over or isinstance(sense, NotUnderstood)):
         return understood

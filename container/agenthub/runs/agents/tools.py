@@ -12,7 +12,7 @@ from pydantic import JsonValue, ValidationError
 from agenthub.actions.definition import Action
 from agenthub.actions.kinds import KINDS
 from agenthub.actions.situation import Situation
-from agenthub.config.agents import Agent
+from agenthub.config.agents import OUTSIDE_ACTIONS, Agent
 from agenthub.config.document import explain
 from agenthub.core.plan import Model, Selector, Step
 from agenthub.core.text import words
@@ -47,10 +47,10 @@ class BadCallError(Exception):
 
 
 def tool_name(action: str) -> str:
-    """A server's tool whose name has to be bent gets a digest too, so that two cannot end up alike."""
+    """An outside action whose name has to be bent gets a digest too, so that two cannot end up alike."""
     name = re.sub(r"[^a-zA-Z0-9_-]", "_", action)
     if len(name) > LONGEST_TOOL_NAME or (
-        action.startswith("mcp.") and not re.fullmatch(r"mcp\.[^._]+\.[\w-]+", action, re.ASCII)
+        action.startswith(OUTSIDE_ACTIONS) and not re.fullmatch(r"\w+\.[^._]+\.[\w-]+", action, re.ASCII)
     ):
         return f"{name[: LONGEST_TOOL_NAME - 9]}_{zlib.crc32(action.encode(errors='replace')):08x}"
     return name
@@ -138,9 +138,9 @@ def step_of(action: Action[Any], arguments: dict[str, JsonValue], situation: Sit
         request = action.request_type.model_validate(arguments | ({"target": target} if target else {}))
     except ValidationError as error:
         raise BadCallError(explain(error)) from error
-    return Step(
-        action=action.name, target=target, args=request.model_dump(mode="json", include=set(arguments) - {"target"})
-    )
+    # An outside action may have an argument of its own that is named "target".
+    own = set(arguments) - {"target"} if target else set(arguments)
+    return Step(action=action.name, target=target, args=request.model_dump(mode="json", include=own))
 
 
 def _times(given: Mapping[str, JsonValue]) -> dict[str, JsonValue]:

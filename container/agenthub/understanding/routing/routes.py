@@ -8,7 +8,7 @@ from typing import Any
 from agenthub.actions.definition import Action, Registry
 from agenthub.actions.grants import Agents
 from agenthub.actions.places import here
-from agenthub.config.agents import GENERAL_AGENT, Agent
+from agenthub.config.agents import GENERAL_AGENT, OUTSIDE_ACTIONS, Agent
 from agenthub.core.plan import DEFER, WATCH
 from agenthub.core.text import words
 from agenthub.home.model import Entity
@@ -23,7 +23,7 @@ from agenthub.understanding.routing.topics import Topic, topics
 MOST_AGENTS = 4
 MOST_ACTIONS = 10
 MOST_TOOLS = 12
-"""Of MCP servers. After a hand-over, three times as many are offered."""
+"""Of MCP servers and plugins. After a hand-over, three times as many are offered."""
 MOST_PER_AGENT = 8
 PATTERN_SCORE, REMEMBERED_SCORE, MEANT_SCORE, GENERAL_SCORE = 20, 30, 5.8, 2.8
 TIMER_SCORE = 12
@@ -49,7 +49,6 @@ _SELDOM = {
 }
 # These are offered to their own wording, or if the sentence may be about something other than the home.
 _FOR_TALK = ("memory.", "web.")
-_SERVED = "mcp."
 _STEM = 5
 
 
@@ -93,8 +92,8 @@ class Router:
             for agent in team
             for action in self._offered(agent, seen, clues, None if lead else about)
         }
-        own = [action for action in offered.values() if not action.name.startswith(_SERVED)]
-        served = [action for action in offered.values() if action.name.startswith(_SERVED)]
+        own = [action for action in offered.values() if not action.name.startswith(OUTSIDE_ACTIONS)]
+        served = [action for action in offered.values() if action.name.startswith(OUTSIDE_ACTIONS)]
         kept = own[: None if lead else MOST_ACTIONS] + _likeliest(served, clues, MOST_TOOLS * (3 if lead else 1))
         if not any(one.mood is Mood.ASKS for one in clues.stretches):
             changeable = {domain for action in kept for domain in action.domains or ()}
