@@ -15,6 +15,7 @@ from agenthub.app.server import listen, serving
 from agenthub.config.environment import Environment
 from agenthub.core.clock import Clock
 from agenthub.core.logs import Hide
+from agenthub.insights.logs import open_log
 from agenthub.store.folder import claim, open_store
 
 _LOGGER = logging.getLogger(__name__)
@@ -34,10 +35,11 @@ async def running(
 ) -> AsyncIterator[Hub]:
     """Serve until the block is left. `steady` is a clock that nobody sets."""
     async with AsyncExitStack() as stack:
+        log = stack.enter_context(open_log(environment.log_level, hide))
         stack.enter_context(claim(environment.data_dir))
         listener = stack.enter_context(listen(environment))
         store = await stack.enter_async_context(open_store(environment.data_dir))
-        parts = await stack.enter_async_context(aclosing(Parts(environment, store, clock, steady, hide)))
+        parts = await stack.enter_async_context(aclosing(Parts(environment, store, clock, steady, log)))
         await parts.start()
         routes = all_routes(parts)
         await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate))

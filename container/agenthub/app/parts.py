@@ -23,10 +23,11 @@ from agenthub.config.plugins import PLUGIN_ACTIONS
 from agenthub.core.bus import Bus
 from agenthub.core.clock import Clock
 from agenthub.core.errors import StorageError
-from agenthub.core.logs import Hide
 from agenthub.core.when import DAY_S
 from agenthub.delivery.courier import Courier
 from agenthub.home.link import HomeLink, Login
+from agenthub.insights.logs import Log
+from agenthub.insights.records import Records
 from agenthub.language.catalogue import Languages
 from agenthub.llm.accounts import Accounts
 from agenthub.llm.messages import ModelError
@@ -59,7 +60,8 @@ class Parts:
 
     validator: Validator
 
-    def __init__(self, environment: Environment, store: Store, clock: Clock, steady: Clock, hide: Hide) -> None:
+    def __init__(self, environment: Environment, store: Store, clock: Clock, steady: Clock, log: Log) -> None:
+        self.log, self.records, hide = log, Records(store.database, clock), log.buffer.hide
         self.environment, self.store, self.clock, self.hide = environment, store, clock, hide
         self.live = LiveConfig(store, clock, self._activate)
         self.pairing = Pairing(self.live, environment, store.secrets)
@@ -69,7 +71,7 @@ class Parts:
         self.courier = Courier(self.link, self.live.config)
         self.registry = builtin_actions(self.memories, self.schedule)
         self.registry.add([SendMessageAction(self.courier, self.schedule)])
-        self.providers = Providers(environment, store.secrets, hide)
+        self.providers = Providers(environment, store.secrets, hide, self.records.note_usage)
         self.accounts = Accounts(self.live, self.providers, environment)
         self.mcp_servers = McpServers(store.secrets, self.registry, hide)
         self.plugins = Plugins(environment.data_dir, self.live, self.registry, self.link, clock)
@@ -81,6 +83,7 @@ class Parts:
             languages=Languages(),
             reminders=CalendarReminders(clock),
             clock=clock,
+            faulted=self.records.note_fault,
         )
         self.keyring, self.rate = Keyring(), RateLimit(lambda: self.live.config.api.turns_per_minute)
         self._steady, throttle = steady, Throttle(steady)
@@ -102,6 +105,7 @@ class Parts:
         chores: dict[str, Callable[[], Chore]] = {
             "config": self.live.keep_current,
             "plugins": self.plugins.keep_agents_current,
+            "records": self.records.keep_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
             **schedule_chores(self.schedule, self.rings, self.turns, self.courier, self.bus, self._steady),
         }
@@ -116,6 +120,7 @@ class Parts:
         # The connection outlasts the chores, which may still be using it.
         for part in (self.plugins, self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
             await part.aclose()
+        await self.records.aclose()
 
     async def _activate(self, config: Config) -> None:
         """What can fail comes first, so that a failure leaves the earlier config in force."""

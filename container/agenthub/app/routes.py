@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from agenthub.api.admin.agents import agent_routes
+from agenthub.api.admin.analytics import analytics_routes
 from agenthub.api.admin.briefing import briefing_routes
 from agenthub.api.admin.calendar_events import event_routes
 from agenthub.api.admin.calendars import calendar_routes
 from agenthub.api.admin.custom_agents import custom_agent_routes
 from agenthub.api.admin.delivery import delivery_routes
 from agenthub.api.admin.entities import entity_routes
+from agenthub.api.admin.history import history_routes
 from agenthub.api.admin.key_backup import key_backup_routes
+from agenthub.api.admin.logs import log_routes
 from agenthub.api.admin.matching import matching_routes
 from agenthub.api.admin.mcp import assignment_routes, server_routes
+from agenthub.api.admin.overview import overview_routes
 from agenthub.api.admin.pairing import pairing_routes
 from agenthub.api.admin.personality import personality_routes
 from agenthub.api.admin.plugins import plugin_routes
@@ -27,9 +31,12 @@ from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.parts import Parts
 from agenthub.core.principal import Permission
+from agenthub.insights.analytics import Analytics
+from agenthub.insights.conversations import Conversations
+from agenthub.insights.status import Status
+from agenthub.insights.traces import Traces
 from agenthub.runs.diary import Diary
 from agenthub.runs.roster import Roster
-from agenthub.runs.traces import Traces
 from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
 from agenthub.web.signing_in import SigningIn
@@ -85,4 +92,17 @@ def _household(parts: Parts) -> Iterator[Route]:
 
 
 def _insights(parts: Parts) -> Iterator[Route]:
-    yield from trace_routes(Traces(parts.store.database), lambda: parts.validator)
+    records, zone = parts.records, parts.link.zone
+    analytics = Analytics(records, parts.clock, zone)
+    status = Status(
+        link=parts.link,
+        turns=parts.turns,
+        schedule=parts.schedule,
+        mcp_servers=parts.mcp_servers,
+        database=parts.store.database,
+    )
+    yield from trace_routes(Traces(records, zone), lambda: parts.validator)
+    yield from history_routes(Conversations(records, zone))
+    yield from analytics_routes(analytics)
+    yield from overview_routes(analytics, status)
+    yield from log_routes(parts.log, zone)

@@ -7,6 +7,8 @@ from typing import TypeAlias
 from urllib.parse import quote
 
 REDACTED = "[redacted]"
+SILENCED = ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy", "openai", "httpx", "httpcore")
+"""These loggers write whole requests, and litellm's write them to stdout."""
 _CREDENTIAL = re.compile(r"(?i)([?&]token=|\bbearer\s+|x-container-api-key:\s*)[^\s&\"'<]+")
 
 Hide: TypeAlias = Callable[[Iterable[str]], None]
@@ -14,8 +16,8 @@ Hide: TypeAlias = Callable[[Iterable[str]], None]
 
 
 class RedactingFormatter(logging.Formatter):
-    def __init__(self) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+    def __init__(self, layout: str = "%(asctime)s %(levelname)s %(name)s: %(message)s") -> None:
+        super().__init__(layout)
         self._secrets: list[str] = []
 
     def hide(self, secrets: Iterable[str]) -> None:

@@ -35,6 +35,8 @@ class Usage(Model):
     cost_usd: float | None = None
     """None if the model's price is not known."""
     failure: str | None = None
+    first_token_ms: float | None = None
+    """Until the first piece of text or of a tool call. None if none came."""
 
 
 class Span(Model):
@@ -52,6 +54,13 @@ class Trace:
     agents: list[str] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     usage: list[Usage] = field(default_factory=list)
+    action_hit: bool | None = None
+    """None if that cache was not asked."""
+    routing_hit: bool | None = None
+    rewritten: bool | None = None
+    """False if the plain reply was kept, and None if no rewrite was wanted."""
+    model_failure: str | None = None
+    """Why no model answered."""
     _started: float = field(default_factory=time.perf_counter)
 
     @property

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import JsonValue
 
@@ -99,6 +100,7 @@ class HomeLink:
         """Why the home cannot be used, or None while it can."""
         self._login: Login | None = None
         self._current: tuple[Connection, Mirror] | None = None
+        self._latest = HomeIndex()
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
         self._observers: list[Observer] = []
@@ -113,6 +115,10 @@ class HomeLink:
     def index(self) -> HomeIndex | None:
         """The mirror as it stands, for chores. A turn enters instead."""
         return self._current[1].index if self._current else None
+
+    def zone(self) -> ZoneInfo:
+        """Give the home's time zone as it was last known, or else UTC."""
+        return ZoneInfo(self._latest.locale.time_zone)
 
     async def enter(self, speaker: Speaker) -> Home:
         """Return the home as it is now, or raise HomeUnreachableError."""
@@ -187,6 +193,7 @@ class HomeLink:
                 await mirror.load()
             self.problem, self._current, self.loaded_at = None, (connection, mirror), datetime.now(UTC)
             self._end_attempt()
+            self._latest = mirror.index
             _LOGGER.info("Mirrored %d entities from Home Assistant at %s", len(mirror.index), login.url)
             await mirror.follow()
 

@@ -20,6 +20,7 @@ from litellm.llms.custom_httpx.async_client_cleanup import close_litellm_async_c
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 from litellm.types.utils import ModelResponseStream
 
+from agenthub.core.logs import SILENCED
 from agenthub.llm.endpoints import Endpoint, prefix_of
 from agenthub.llm.failures import explain
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt
@@ -41,8 +42,7 @@ async def open_pool() -> "Pool":
     litellm.disable_token_counter = True
     litellm.suppress_debug_info = True
     litellm.drop_params = True
-    # These write whole requests, and litellm's write them to stdout.
-    for name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy", "openai", "httpx", "httpcore"):
+    for name in SILENCED:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     await asyncio.to_thread(_rehearse)
     tls = await asyncio.to_thread(httpx.create_ssl_context)
@@ -87,7 +87,10 @@ class Gateway:
                         continue
                     begun = True
                     _measure(route["model"], getattr(chunk, "usage", None), meter)
-                    if chunk.choices and (text := draft.add(chunk.choices[0])):
+                    text = draft.add(chunk.choices[0]) if chunk.choices else ""
+                    if meter.first_token_ms is None and (text or draft.has_calls):
+                        meter.first_token_ms = meter.elapsed_ms
+                    if text:
                         yield text
             finally:
                 await response.aclose()

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
@@ -37,13 +36,20 @@ class Models:
         default: str | None,
         endpoints: Mapping[str, Endpoint],
         pool: Callable[[], Awaitable["Pool"]],
+        spent: Callable[[Usage], None],
     ) -> None:
         self.default = default
         self._config = config
         self._endpoints = endpoints
         self._outages: dict[str, _Outage] = {}
-        self._pool = pool
+        self._pool, self._spent = pool, spent
         self._opened: Gateway | None = None
+
+    @property
+    def down(self) -> dict[str, Failure]:
+        """Those that are being left alone."""
+        now = asyncio.get_running_loop().time()
+        return {model: outage.failure for model, outage in self._outages.items() if now < outage.until}
 
     def has(self, model: str | None) -> bool:
         """Whether a prompt that names this model, or none, has a model to go to."""
@@ -116,7 +122,7 @@ class Models:
             raise ModelError(outage.failure, f"{model} failed a moment ago, and is left alone.")
         if now >= deadline:
             raise ModelError(Failure.SLOW, f"No time was left for {model}.")
-        meter, started = Meter(), time.perf_counter()
+        meter = Meter()
         failure: str | None = "cancelled"
         try:
             try:
@@ -130,8 +136,8 @@ class Models:
                 self._outages[model] = _Outage(error.failure, clock() + self._config.cooldown_s, timeout_s)
             raise
         finally:
-            duration_ms = round((time.perf_counter() - started) * 1000, 2)
-            usage.append(Usage(model=model, duration_ms=duration_ms, failure=failure, **vars(meter)))
+            usage.append(used := meter.usage(model, failure))
+            self._spent(used)
 
 
 async def _next(pieces: AsyncIterator[str | Completion], limit: float) -> str | Completion:

@@ -61,6 +61,10 @@ class Draft:
     _places: dict[int, int] = field(default_factory=dict)
     """From a call's index in the stream to its place in `_calls`."""
 
+    @property
+    def has_calls(self) -> bool:
+        return bool(self._calls)
+
     def add(self, choice: Any) -> str:
         """Take in one chunk's choice, and return its text."""
         self.finish_reason = choice.finish_reason or self.finish_reason

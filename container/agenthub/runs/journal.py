@@ -118,12 +118,15 @@ class Journal:
         def forget(db: sqlite3.Connection) -> bool:
             old = "SELECT id FROM runs WHERE started_at < ? LIMIT ?"
             empty = "SELECT id FROM conversations WHERE updated_at < ? LIMIT ?"
+            spent = "SELECT id FROM model_calls WHERE at < ? LIMIT ?"
             limits = (before, RUNS_PER_PRUNE)
             return bool(
                 db.execute(f"DELETE FROM runs WHERE id IN ({old})", limits).rowcount
                 or db.execute(f"DELETE FROM conversations WHERE id IN ({empty})", limits).rowcount
                 or db.execute("DELETE FROM cache_entries WHERE used_at < ?", (before,)).rowcount
                 or db.execute("DELETE FROM cache_validations WHERE at < ?", (before,)).rowcount
+                or db.execute(f"DELETE FROM model_calls WHERE id IN ({spent})", limits).rowcount
+                or db.execute("DELETE FROM incidents WHERE at < ?", (before,)).rowcount
             )
 
         while await self._database.write(forget):

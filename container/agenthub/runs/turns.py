@@ -5,7 +5,7 @@ import hashlib
 import json
 import logging
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
@@ -107,9 +107,15 @@ class Turns:
     languages: Languages
     reminders: CalendarReminders
     clock: Clock
+    faulted: Callable[[HubError], None]
+    """Is told of each turn that ends with no reply."""
     lineup: Lineup = field(init=False)
     _live: dict[tuple[str, str], _Live] = field(default_factory=dict)
     _floors: WeakValueDictionary[tuple[str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
+
+    @property
+    def running(self) -> int:
+        return len(self._live)
 
     def take(self, turn: Turn) -> TurnStream:
         """Start a turn, or attach to it if it is a retry."""
@@ -142,12 +148,16 @@ class Turns:
             stream.emit(reply)
         except HubError as error:
             _LOGGER.warning("A turn failed: %s", error)
-            stream.emit(error)
+            self._fail(stream, error)
         except Exception:
             _LOGGER.exception("A turn failed")
-            stream.emit(HubError("The hub failed during the turn. Its log has the details."))
+            self._fail(stream, HubError("The hub failed during the turn. Its log has the details."))
         finally:
             del self._live[who.key, turn.turn_id]
+
+    def _fail(self, stream: TurnStream, error: HubError) -> None:
+        self.faulted(error)
+        stream.emit(error)
 
     async def _repeat(self, turn: Turn, past: PastTurn) -> Reply:
         """Answer a retry from the journal, and do nothing again."""
@@ -247,6 +257,7 @@ class Turns:
                     models=orchestrator.models,
                     usage=run.trace.usage,
                 )
+            run.trace.rewritten = speech != reply.speech
             transcript.release(speech)
         transcript.release()
 

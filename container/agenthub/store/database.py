@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -17,45 +18,83 @@ T = TypeVar("T")
 BUSY_TIMEOUT_S = 5
 
 
+@dataclass(frozen=True)
+class _Lane:
+    """A connection, and the one thread that uses it."""
+
+    connection: sqlite3.Connection
+    thread: ThreadPoolExecutor
+
+    async def run(self, begin: str, work: Callable[[sqlite3.Connection], T]) -> T:
+        def transact() -> T:
+            with self.connection:
+                self.connection.execute(begin)
+                return work(self.connection)
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self.thread, transact)
+        except sqlite3.Error as error:
+            raise StorageError(f"The hub's database failed: {error}") from error
+
+
 class Database:
-    def __init__(self, connection: sqlite3.Connection, thread: ThreadPoolExecutor) -> None:
-        self._connection = connection
-        self._thread = thread
+    def __init__(self, main: _Lane, aside: _Lane) -> None:
+        self._main, self._aside = main, aside
+        self.write_problem: str | None = None
+        """Why a write failed, until another has changed something."""
 
     async def read(self, query: Callable[[sqlite3.Connection], T]) -> T:
-        return await self._run("BEGIN", query)
+        return await self._main.run("BEGIN", query)
+
+    async def scan(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        """Read at length, and keep no turn waiting. The work must be SQLite's: Python's would hold the GIL."""
+        return await self._aside.run("BEGIN", query)
 
     async def write(self, change: Callable[[sqlite3.Connection], T]) -> T:
         """Apply a change whole or not at all. Once this returns, it survives the death of the process."""
-        return await self._run("BEGIN IMMEDIATE", change)
 
-    async def _run(self, begin: str, work: Callable[[sqlite3.Connection], T]) -> T:
-        def transact() -> T:
-            with self._connection:
-                self._connection.execute(begin)
-                return work(self._connection)
+        def counted(db: sqlite3.Connection) -> tuple[int, T, int]:
+            return db.total_changes, change(db), db.total_changes
 
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, transact)
-        except sqlite3.Error as error:
-            raise StorageError(f"The hub's database failed: {error}") from error
+            before, result, after = await self._main.run("BEGIN IMMEDIATE", counted)
+        except StorageError as error:
+            self.write_problem = str(error)
+            raise
+        if after > before:
+            self.write_problem = None
+        return result
 
 
 @asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
     """Open the database, creating or migrating it as needed. A damaged or newer one is left as it is."""
+    async with _lane(path, _connect) as main, _lane(path, _connect_to_read) as aside:
+        yield Database(main, aside)
+
+
+@asynccontextmanager
+async def _lane(path: Path, connect: Callable[[Path], sqlite3.Connection]) -> AsyncIterator[_Lane]:
     loop = asyncio.get_running_loop()
     with ThreadPoolExecutor(1, thread_name_prefix="sqlite") as thread:
         try:
-            connection = await loop.run_in_executor(thread, _connect, path)
+            connection = await loop.run_in_executor(thread, connect, path)
         except (sqlite3.Error, OSError) as error:
             damaged = type(error) is sqlite3.DatabaseError
             advice = " Restore it from a backup, or move it away to start afresh." if damaged else ""
             raise SetupError(f"Cannot open the database {path}: {error}. It was left as it is.{advice}") from error
         try:
-            yield Database(connection, thread)
+            yield _Lane(connection, thread)
         finally:
             await loop.run_in_executor(thread, connection.close)
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None)
+    connection.row_factory = sqlite3.Row
+    # A large sort would otherwise be written to the SD card.
+    connection.executescript("PRAGMA query_only = ON; PRAGMA temp_store = MEMORY;")
+    return connection
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -4,20 +4,37 @@ from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import BaseModel
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
 
+from agenthub.api.admin.history import Filtering, Listing
+from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
-from agenthub.core.errors import NotFoundError
 from agenthub.core.principal import Permission
+from agenthub.insights.export import export
+from agenthub.insights.traces import TraceDetail, Traces, TraceSummary
 from agenthub.runs.agents.validator import Validation, Validator
-from agenthub.runs.traces import TraceDetail, Traces, TraceSummary
 
 
-class TracePage(BaseModel):
+class TracePage(View):
     traces: list[TraceSummary]
     total: int
     page: int
     per_page: int
+
+
+class Labels(View):
+    labels: list[str]
+    counts: dict[str, int]
+
+
+class LabelChange(Body):
+    label: str | None = Field(max_length=100)
+
+
+class Labelled(Done):
+    trace_id: str
+    label: str | None
 
 
 class ValidationHistory(BaseModel):
@@ -25,18 +42,29 @@ class ValidationHistory(BaseModel):
 
 
 def trace_routes(traces: Traces, validator: Callable[[], Validator]) -> list[Route]:
-    async def list_traces(
-        page: Annotated[int, Query(ge=1, le=1_000_000)] = 1, per_page: Annotated[int, Query(ge=1, le=200)] = 50
-    ) -> TracePage:
-        """The latest turns, newest first."""
-        found, total = await traces.page((page - 1) * per_page, per_page)
-        return TracePage(traces=[*found], total=total, page=page, per_page=per_page)
+    async def list_traces(query: Annotated[Listing, Query()]) -> TracePage:
+        """The turns that fit every filter, newest first."""
+        found, total = await traces.page(query.chosen, query.offset, query.per_page)
+        return TracePage(traces=found, total=total, page=query.page, per_page=query.per_page)
+
+    async def export_traces(query: Annotated[Filtering, Query()]) -> StreamingResponse:
+        """All that fit the filters, as CSV."""
+        pieces = await export(traces.records, query.chosen, traces.zone())
+        headers = {"Content-Disposition": 'attachment; filename="traces.csv"'}
+        return StreamingResponse(pieces, media_type="text/csv", headers=headers)
+
+    async def list_labels() -> Labels:
+        """The labels in use, and how many traces have each."""
+        counts = await traces.labels()
+        return Labels(labels=[*counts], counts=counts)
 
     async def get_trace(trace_id: str) -> TraceDetail:
-        """One turn, with its spans and its requests to models."""
-        if trace := await traces.get(trace_id):
-            return trace
-        raise NotFoundError("There is no such trace. It may be older than the retention period.")
+        """One turn, with its spans, its requests to models and its calls."""
+        return await traces.get(trace_id)
+
+    async def set_label(trace_id: str, change: LabelChange) -> Labelled:
+        """Null or a blank clears it."""
+        return Labelled(trace_id=trace_id, label=await traces.set_label(trace_id, change.label or ""))
 
     async def validate_cache() -> Validation:
         """Have a model judge the next batch of cached plans now."""
@@ -47,8 +75,11 @@ def trace_routes(traces: Traces, validator: Callable[[], Validator]) -> list[Rou
         return ValidationHistory(history=await validator().history())
 
     return [
-        Route("GET", "/api/admin/traces", Permission.ADMIN, list_traces),
-        Route("GET", "/api/admin/traces/{trace_id}", Permission.ADMIN, get_trace),
+        admin("GET", "/traces", list_traces),
+        admin("GET", "/traces/export", export_traces),
+        admin("GET", "/traces/labels", list_labels),
+        admin("GET", "/traces/{trace_id}", get_trace),
+        admin("PUT", "/traces/{trace_id}/label", set_label),
         Route("POST", "/api/admin/cache/validate", Permission.ADMIN, validate_cache),
         Route("GET", "/api/admin/cache/validate/history", Permission.ADMIN, validation_history),
     ]

@@ -95,6 +95,7 @@ class Loop:
             self._give_up(say("models.unfinished"))
         except ModelError as error:
             _LOGGER.warning("No model answered: %s", error)
+            self.run.trace.model_failure = error.failure
             untouched = not self.transcript.speech and error.failure is not Failure.CUT
             self._give_up((untouched and instead_of_failure) or say(f"models.{error.failure}"))
 

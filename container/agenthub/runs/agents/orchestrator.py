@@ -72,12 +72,15 @@ class Orchestrator:
         # What was said before can change what the words mean, unless it was these very words.
         earlier = [one for one in history if normalised(one.text) != normalised(request.text)]
         asked = bool(history) and history[-1].outcome is Outcome.ASKED
-        if asked or request.extra_system_prompt or (earlier and not _stands_alone(clues)):
+        if bypassed := bool(asked or request.extra_system_prompt or (earlier and not _stands_alone(clues))):
             routed = planned = None
         # A plan was made without memories, and this speaker's may give the words another meaning.
         memories = await self.memories.relevant(request.text, situation)
         if planned and not memories and is_sound(planned.plan, clues, run):
             return await self._replay(request, key, planned, clues)
+        if not bypassed:
+            run.trace.action_hit = False if key.config.action.enabled else None
+            run.trace.routing_hit = bool(routed) if key.config.routing.enabled else None
         with self._filling(request):
             # An answer to the model's question is about whatever that question was about.
             topic = gather(f"{request.text}. {history[-1].text}. {history[-1].speech}", situation) if asked else clues
@@ -146,7 +149,7 @@ class Orchestrator:
 
     async def _replay(self, request: Request, key: CacheKey, planned: Cached, clues: Clues) -> None:
         run = request.run
-        run.trace.path, run.trace.agents = Path.CACHE, list(planned.agents)
+        run.trace.path, run.trace.agents, run.trace.action_hit = Path.CACHE, list(planned.agents), True
         run.entry.also(key.used(Tier.ACTION, planned))
         await drive_plan(run, request.transcript, start=run.extend(planned.plan), side_by_side=not clues.is_ordered)
 

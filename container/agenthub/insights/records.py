@@ -1,0 +1,115 @@
+"""Keeps the tables that lists and analytics read, at no cost to a turn: they catch up later, in batches."""
+
+import asyncio
+import logging
+import sqlite3
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeAlias, TypeVar
+
+from agenthub.core.clock import Clock
+from agenthub.core.errors import HubError, StorageError
+from agenthub.core.results import Status
+from agenthub.core.traces import Path, Usage
+from agenthub.insights.filters import searchable
+from agenthub.runs.errands import PRINCIPAL
+from agenthub.store.database import Database
+
+_LOGGER = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_Note: TypeAlias = tuple[str, tuple[str | float | None, ...]]
+
+INTERVAL_S = 300
+TURNS_PER_BATCH = 40
+"""A turn may have to wait for one batch."""
+MOST_NOTES = 10_000
+
+_SUCCESSES = ", ".join(f"'{status}'" for status in Status if status.succeeded)
+_PENDING = f"""
+    SELECT turn FROM digests AS waiting WHERE path IS NULL AND error IS NULL AND EXISTS (
+        SELECT 1 FROM turns JOIN runs ON runs.id = run WHERE turns.id = waiting.turn AND status != 'running'
+    )
+    UNION ALL SELECT id FROM turns WHERE id > (SELECT coalesce(max(turn), 0) FROM digests) LIMIT {TURNS_PER_BATCH}"""
+_DIGEST = f"""
+    INSERT OR REPLACE INTO digests
+    SELECT turns.id, conversation, heard_at, principal IN ('{PRINCIPAL}', '{Path.ADMIN}'), path,
+        iif(path NOT NULL, json_extract(reply, '$.outcome'), NULL),
+        coalesce(
+            iif(path IS NULL AND status != 'running', 'interrupted', NULL),
+            'model_' || model_failure,
+            (
+                SELECT 'device_' || json_extract(value, '$.status') FROM json_each(reply, '$.targets')
+                WHERE json_extract(value, '$.status') NOT IN ({_SUCCESSES})
+            ),
+            (SELECT value FROM json_each(reply, '$.outcome') WHERE value IN ('not_understood', 'no_target', 'failed'))
+        ),
+        coalesce(agents, '[]'), duration_ms, action_hit, routing_hit, rewritten,
+        CASE WHEN rewritten NOT NULL THEN (
+            SELECT json_extract(value, '$.duration_ms') FROM json_each(spans)
+            WHERE json_extract(value, '$.name') = 'rewrite'
+        ) END,
+        searchable(text) || char(10) || searchable(coalesce(json_extract(reply, '$.speech'), ''))
+    FROM turns JOIN runs ON runs.id = run LEFT JOIN traces ON turn = turns.id WHERE turns.id IN ({_PENDING})"""
+
+
+class Records:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self.database, self._clock = database, clock
+        self._notes: deque[_Note] = deque(maxlen=MOST_NOTES)
+        self._catching_up = asyncio.Lock()
+
+    def note_usage(self, usage: Usage) -> None:
+        times, tokens = (usage.duration_ms, usage.first_token_ms), (usage.prompt_tokens, usage.completion_tokens)
+        row = (self._clock(), usage.model, *times, *tokens, usage.cost_usd, usage.failure)
+        self._notes.append(("INSERT INTO model_calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row))
+
+    def note_fault(self, error: HubError) -> None:
+        """Count a turn that ended with no reply. The journal may know nothing of it."""
+        self._notes.append(("INSERT INTO incidents VALUES (NULL, ?, 'fault', ?, 1)", (self._clock(), error.code)))
+
+    async def read(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        """Read beside the turns, with all that has happened so far in view."""
+        await self._catch_up()
+        return await self.database.scan(query)
+
+    async def keep_current(self) -> None:
+        while True:
+            try:
+                await self._catch_up()
+            except StorageError as error:
+                _LOGGER.warning("The history could not be brought up to date: %s", error)
+            await asyncio.sleep(INTERVAL_S)
+
+    async def aclose(self) -> None:
+        """Store what is only in memory. Digests can wait for the next start."""
+        if self._notes:
+            with suppress(StorageError):
+                await self._store_batch()
+
+    async def _catch_up(self) -> None:
+        async with self._catching_up:
+            while await self._store_batch() == TURNS_PER_BATCH:
+                pass
+
+    async def _store_batch(self) -> int:
+        notes = [self._notes.popleft() for _ in range(len(self._notes))]
+        try:
+            return await self.database.write(partial(_store, notes, self._clock()))
+        except StorageError:
+            self._notes.extendleft(reversed(notes))
+            raise
+
+
+def _store(notes: list[_Note], now: float, db: sqlite3.Connection) -> int:
+    """Give the number of turns that were digested. With nothing new, nothing reaches the disk."""
+    for statement, row in notes:
+        db.execute(statement, row)
+    if db.execute("INSERT INTO incidents SELECT NULL, ?, 'invalidation', * FROM cache_losses", (now,)).rowcount:
+        db.execute("DELETE FROM cache_losses")
+    # Defining a function again would make SQLite compile each of a turn's statements again.
+    if not db.execute("SELECT 1 FROM pragma_function_list WHERE name = 'searchable'").fetchall():
+        db.create_function("searchable", 1, searchable, deterministic=True)
+    return db.execute(_DIGEST).rowcount
