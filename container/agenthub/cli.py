@@ -16,6 +16,7 @@ from pydantic import JsonValue
 from agenthub import __version__
 from agenthub.access.account import DEFAULT_USERNAME, Account
 from agenthub.access.restoring import restore
+from agenthub.access.snapshots import Snapshots
 from agenthub.access.throttle import Throttle
 from agenthub.config import pairing
 from agenthub.config.environment import Environment, read_environment
@@ -50,6 +51,8 @@ def main() -> int:
                 print(f"Wrote {arguments.file}. It holds every secret and their key, so keep it safe.")
             case "restore":
                 _restore(environment.data_dir, arguments.file)
+            case "snapshot":
+                (Snapshots.take if arguments.step == "take" else Snapshots.discard)(Snapshots.of(environment))
             case "restore-key":
                 _restore_key(environment.data_dir, arguments.file)
             case "forget-secrets":
@@ -83,6 +86,8 @@ def _parser() -> argparse.ArgumentParser:
     saving.add_argument("file", type=Path)
     restoring = commands.add_parser("restore", help="put a backup in the data folder, whose contents are set aside")
     restoring.add_argument("file", type=Path)
+    snapshot = commands.add_parser("snapshot", help="what the Supervisor runs before and after it backs the add-on up")
+    snapshot.add_argument("step", choices=("take", "discard"))
     keying = commands.add_parser("restore-key", help="put back the key that the secrets are encrypted with")
     keying.add_argument("file", type=Path, nargs="?", help="the key is read from the input if this is left out")
     commands.add_parser("forget-secrets", help="set aside the secrets whose key is lost, to enter them again")

@@ -59,13 +59,18 @@ class Setup:
             raise ForbiddenError("code: this is not the code that the hub printed when it last started")
 
     @property
+    def is_addon(self) -> bool:
+        """Home Assistant then vouches for administrators, so there is no code to tell and no password to choose."""
+        return bool(self._pairing.environment.supervisor_url)
+
+    @property
     def model(self) -> str | None:
         return self._pairing.environment.llm_model or self._pairing.live.config.models.default
 
     async def progress(self) -> Progress:
         taken, paired = await self._taken(), await self._pairing.read()
         holds = {
-            Step.PASSWORD: await self._account.username(),
+            Step.PASSWORD: self.is_addon or await self._account.username(),
             Step.HOME: paired.url and paired.token,
             Step.KEY: paired.api_key,
             Step.MODELS: self.model or Step.MODELS in taken,

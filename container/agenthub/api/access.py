@@ -10,7 +10,7 @@ from starlette.requests import HTTPConnection, Request
 
 from agenthub.access.sessions import Sessions
 from agenthub.access.throttle import MOST_ADDRESSES
-from agenthub.api.browser import refuse_forgery, session_of
+from agenthub.api.browser import is_signed_in, refuse_forgery
 from agenthub.core.errors import ForbiddenError, RateLimitedError, UnauthenticatedError
 from agenthub.core.principal import Credential, Permission
 
@@ -59,7 +59,7 @@ class Gate:
     async def admit(self, request: Request, permission: Permission) -> Credential:
         if permission not in SESSION.permissions or self.keyring.identify(request):
             return self.keyring.admit(request, permission)
-        if not await self.sessions.expiry(session_of(request)):
+        if not await is_signed_in(request, self.sessions):
             raise UnauthenticatedError(
                 "Sign in at /dashboard/login, or send the admin token in the header `Authorization: Bearer <token>`."
             )

@@ -6,12 +6,14 @@ from urllib.parse import urlencode
 
 from fastapi import Request, Response
 
-from agenthub.access.sessions import LIFETIME_S
+from agenthub.access.home_admins import HomeUser
+from agenthub.access.sessions import LIFETIME_S, Sessions
 from agenthub.core.errors import ForbiddenError
 
 SESSION_COOKIE = "agent_assist_session"
 SETUP_COOKIE = "agent_assist_setup"
 CSRF_COOKIE = "agent_assist_csrf"
+VISITOR = "agenthub.visitor"
 
 _FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data", "text/plain")
 
@@ -44,6 +46,15 @@ def set_cookie(request: Request, response: Response, name: str, value: str) -> N
 
 def session_of(request: Request) -> str:
     return request.cookies.get(SESSION_COOKIE, "")
+
+
+def visitor_of(request: Request) -> HomeUser | None:
+    """Give the administrator of Home Assistant who has come through ingress, and so needs no session."""
+    return request.scope.get(VISITOR)
+
+
+async def is_signed_in(request: Request, sessions: Sessions) -> bool:
+    return bool(visitor_of(request) or await sessions.expiry(session_of(request)))
 
 
 def media_type(request: Request) -> str:

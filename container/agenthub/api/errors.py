@@ -41,13 +41,13 @@ def headers_of(error: errors.HubError) -> dict[str, str]:
 
 
 def install_renderers(app: FastAPI) -> None:
-    app.exception_handler(errors.HubError)(_hub_error)
+    app.exception_handler(errors.HubError)(hub_error_reply)
     app.exception_handler(RequestValidationError)(_invalid_request)
     app.exception_handler(HTTPException)(_unreadable)
     app.exception_handler(ClientDisconnect)(_gone)
 
 
-async def _hub_error(_request: Request, error: errors.HubError) -> Response:
+async def hub_error_reply(_request: Request, error: errors.HubError) -> Response:
     return JSONResponse({"detail": str(error), "code": error.code}, status_of(error), headers_of(error))
 
 
@@ -64,10 +64,10 @@ async def _invalid_request(_request: Request, error: RequestValidationError) -> 
 async def _unreadable(request: Request, error: HTTPException) -> Response:
     """FastAPI wraps whatever goes wrong while it reads a body."""
     if isinstance(error.__cause__, errors.HubError):
-        return await _hub_error(request, error.__cause__)
+        return await hub_error_reply(request, error.__cause__)
     if isinstance(error.__cause__, ValueError | RecursionError):
         unreadable = errors.InvalidInputError("The body cannot be read. Send a JSON object, in UTF-8.")
-        return await _hub_error(request, unreadable)
+        return await hub_error_reply(request, unreadable)
     return await http_exception_handler(request, error)
 
 

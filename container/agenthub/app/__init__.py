@@ -8,6 +8,9 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from ipaddress import ip_address
 
+from starlette.middleware import Middleware
+
+from agenthub.access.snapshots import Snapshots
 from agenthub.api.catalogue import Route
 from agenthub.app.parts import Parts
 from agenthub.app.routes import all_routes
@@ -17,6 +20,7 @@ from agenthub.core.clock import Clock
 from agenthub.core.logs import Hide
 from agenthub.insights.logs import open_log
 from agenthub.store.folder import claim, open_store
+from agenthub.web.ingress import Ingress
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -34,19 +38,27 @@ async def running(
     environment: Environment, *, clock: Clock = time.time, steady: Clock = time.monotonic, hide: Hide = lambda _: None
 ) -> AsyncIterator[Hub]:
     """Serve until the block is left. `steady` is a clock that nobody sets."""
+    if environment.supervisor_url:
+        await Snapshots.of(environment).settle(clock)
     async with AsyncExitStack() as stack:
         log = stack.enter_context(open_log(environment.log_level, hide))
         stack.enter_context(claim(environment.data_dir))
         listener = stack.enter_context(listen(environment))
+        host, port = listener.getsockname()[:2]
+        environment = environment.model_copy(update={"port": port})
         store = await stack.enter_async_context(open_store(environment.data_dir))
         parts = await stack.enter_async_context(aclosing(Parts(environment, store, clock, steady, log)))
         await parts.start()
         routes = all_routes(parts)
-        await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate))
-        host, port = listener.getsockname()[:2]
-        if not await parts.setup.is_finished():
+        await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate, _middleware(parts)))
+        if not environment.supervisor_url and not await parts.setup.is_finished():
             _invite(host, port, parts.setup.code)
         yield Hub(_url(host, port), routes)
+
+
+def _middleware(parts: Parts) -> list[Middleware]:
+    given = parts.environment
+    return [Middleware(Ingress, parts.link, str(given.ingress_peer))] if given.supervisor_url else []
 
 
 def _url(host: str, port: int) -> str:

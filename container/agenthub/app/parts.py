@@ -26,6 +26,7 @@ from agenthub.core.errors import StorageError
 from agenthub.core.when import DAY_S
 from agenthub.delivery.courier import Courier
 from agenthub.home.link import HomeLink, Login
+from agenthub.home.supervisor import announce
 from agenthub.insights.logs import Log
 from agenthub.insights.records import Records
 from agenthub.language.catalogue import Languages
@@ -110,6 +111,8 @@ class Parts:
             **schedule_chores(self.schedule, self.rings, self.turns, self.courier, self.bus, self._steady),
         }
         await self.live.catch_up()
+        if self.environment.supervisor_url and not (await self.pairing.read()).api_key:
+            await self.pairing.rotate_api_key()
         for name, chore in chores.items():
             await self._chores.ensure(name, chore)
 
@@ -143,6 +146,9 @@ class Parts:
 
         login = Login(paired.url, paired.token) if paired.url and paired.token else None
         await self._connection.ensure("home", partial(self.link.keep_connected, login), login)
+        if (supervisor := self.environment.supervisor_url) and paired.token and paired.api_key:
+            announcing = partial(announce, Login(supervisor, paired.token), self.environment.port, paired.api_key)
+            await self._chores.ensure("discovery", announcing, paired.api_key)
         await self._chores.ensure("retention", partial(self._prune, config.retention_days), config.retention_days)
         await self._chores.ensure("validator", self.validator.keep_validating, self.validator)
         if orchestrator.is_available:
@@ -155,7 +161,7 @@ class Parts:
         self.keyring.hold({key: credential for key, credential in keys if key})
         own = [origin_of(paired.url)] if paired.url else []
         self.sockets.configure(config.api, {*config.api.allowed_origins, *own})
-        if paired.url and paired.token and not paired.api_key:
+        if paired.url and paired.token and not paired.api_key and not self.environment.supervisor_url:
             _LOGGER.warning(
                 "The integration has no key yet. Finish /setup, set AGENTHUB_API_KEY, or run `agenthub connect`."
             )

@@ -2,11 +2,12 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 from fastapi import FastAPI
+from starlette.middleware import Middleware
 
 from agenthub import __version__
 from agenthub.api.access import Gate
@@ -45,12 +46,17 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def serving(
-    listener: socket.socket, routes: Iterable[Route], sockets: ConversationSockets, gate: Gate
+    listener: socket.socket,
+    routes: Iterable[Route],
+    sockets: ConversationSockets,
+    gate: Gate,
+    middleware: Sequence[Middleware],
 ) -> AsyncIterator[None]:
     app = FastAPI(
         title="HA-AgentHub",
         version=__version__,
         openapi_url=None,
+        middleware=middleware,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     install_renderers(app)

@@ -66,6 +66,8 @@ class Pairing:
             url = home_address(url) if url and url.strip() else now.url
         except ValueError as error:
             raise InvalidInputError(f"ha_url: {error}") from error
+        if self.environment.supervisor_url and (url != now.url or (token or "").strip()):
+            raise ConflictError("ha_url: the add-on reaches Home Assistant through the Supervisor, and in no other way")
         token = (token or "").strip() or now.token
         if not url or not token:
             raise InvalidInputError(f"{'ha_token' if url else 'ha_url'}: none is stored, so it must be given")

@@ -8,12 +8,12 @@ from fastapi import Request, Response
 from agenthub.access.account import Account
 from agenthub.access.setup import Setup
 from agenthub.api.access import address_of
-from agenthub.api.browser import session_of
+from agenthub.api.browser import is_signed_in, session_of, visitor_of
 from agenthub.api.catalogue import Route
 from agenthub.config.pairing import Pairing
-from agenthub.core.errors import HomeUnreachableError, HubError
+from agenthub.core.errors import ForbiddenError, HomeUnreachableError, HubError
 from agenthub.home.link import HomeLink, Speaker
-from agenthub.web.pages import HOME, LOGIN, SETUP, check_form, confirmed, read_form, redirect, render
+from agenthub.web.pages import HOME, LOGIN, SETUP, USE_THE_PANEL, check_form, confirmed, read_form, redirect, render
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,13 @@ class Dashboard:
         return redirect(request, HOME, changed="password")
 
     async def _detour(self, request: Request) -> Response | None:
-        if await self.account.sessions.expiry(session_of(request)):
+        if await is_signed_in(request, self.account.sessions):
             return None
-        return redirect(request, LOGIN if await self.account.username() else SETUP)
+        if await self.account.username():
+            return redirect(request, LOGIN)
+        if self.setup.is_addon:
+            return await render(request, "closed.html", ForbiddenError(USE_THE_PANEL))
+        return redirect(request, SETUP)
 
     async def _render(self, request: Request, error: HubError | None = None) -> Response:
         home, paired = None, await self.pairing.read()
@@ -63,6 +67,7 @@ class Dashboard:
             "dashboard.html",
             error,
             username=await self.account.username(),
+            visitor=visitor_of(request),
             ha_url=paired.url,
             problem=None if home else self.link.problem or "Home Assistant is not answering.",
             has_integration=home and home.is_bridged,
@@ -77,5 +82,6 @@ def pairing_advice(request: Request, pairing: Pairing) -> dict[str, object]:
     return {
         "hub_url": f"{request.url.scheme}://{request.url.netloc}",
         "is_loopback": request.url.hostname in ("localhost", "127.0.0.1", "::1"),
+        "is_addon": bool(pairing.environment.supervisor_url),
         "key_is_variable": bool(pairing.environment.api_key),
     }

@@ -23,6 +23,7 @@ from agenthub.core.errors import ForbiddenError, HubError, InvalidInputError, No
 HOME = "/dashboard"
 LOGIN = "/dashboard/login"
 SETUP = "/setup/"
+USE_THE_PANEL = "Open the hub from its app's page in Home Assistant."
 
 _HEADERS = {
     # Home Assistant shows an add-on's pages in a frame of the same origin.

@@ -9,11 +9,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from agenthub.access.setup import Setup
 from agenthub.api.access import Gate, address_of
-from agenthub.api.browser import SETUP_COOKIE, media_type, refuse_forgery, session_of, set_cookie
+from agenthub.api.browser import SETUP_COOKIE, is_signed_in, media_type, refuse_forgery, set_cookie
 from agenthub.api.catalogue import Route
 from agenthub.core.errors import ForbiddenError, HubError, InvalidInputError, UnauthenticatedError
 from agenthub.core.principal import Permission
-from agenthub.web.pages import HOME, SETUP, check_form, read_form, redirect, render
+from agenthub.web.pages import HOME, SETUP, USE_THE_PANEL, check_form, read_form, redirect, render
 
 Form: TypeAlias = Mapping[str, str]
 
@@ -33,7 +33,7 @@ class WizardDoor:
             try:
                 by_code = await self._admit(request, form)
             except HubError as error:
-                return await _refusal(request, error, asks_for_code=True)
+                return await _refusal(request, error, asks_for_code=not self.setup.is_addon)
             try:
                 self._check_origin(request, form)
             except HubError as error:
@@ -52,8 +52,10 @@ class WizardDoor:
             self.gate.keyring.admit(request, Permission.ADMIN)
             return False
         cookie = request.cookies.get(SETUP_COOKIE, "")
-        if await self.setup.sessions.expiry(cookie) or await self.gate.sessions.expiry(session_of(request)):
+        if await self.setup.sessions.expiry(cookie) or await is_signed_in(request, self.gate.sessions):
             return False
+        if self.setup.is_addon:
+            raise ForbiddenError(USE_THE_PANEL)
         if not (code := form.get("code") or request.query_params.get("code")):
             raise UnauthenticatedError("Enter the code from the hub's log first.")
         self.setup.check_code(code, address_of(request))

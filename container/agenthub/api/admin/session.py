@@ -9,12 +9,12 @@ from pydantic import ConfigDict
 from agenthub.access.account import Account
 from agenthub.api.access import SESSION, address_of
 from agenthub.api.admin.wire import Body, Done, View, admin
-from agenthub.api.browser import SESSION_COOKIE, session_of, set_cookie
+from agenthub.api.browser import SESSION_COOKIE, session_of, set_cookie, visitor_of
 from agenthub.api.catalogue import Route, credential_of
 
 
 class SignedIn(View):
-    method: Literal["session", "token"]
+    method: Literal["session", "token", "ingress"]
     username: str | None = None
     expires_at: datetime | None = None
 
@@ -31,6 +31,8 @@ def session_routes(account: Account) -> list[Route]:
         """Tell who is signed in, and until when."""
         if credential_of(request) is not SESSION:
             return SignedIn(method="token")
+        if visitor := visitor_of(request):
+            return SignedIn(method="ingress", username=visitor.name)
         expiry = await account.sessions.expiry(session_of(request))
         expires_at = datetime.fromtimestamp(expiry, UTC) if expiry else None
         return SignedIn(method="session", username=await account.username(), expires_at=expires_at)
