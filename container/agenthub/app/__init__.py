@@ -38,10 +38,10 @@ async def running(
     environment: Environment, *, clock: Clock = time.time, steady: Clock = time.monotonic, hide: Hide = lambda _: None
 ) -> AsyncIterator[Hub]:
     """Serve until the block is left. `steady` is a clock that nobody sets."""
-    if environment.supervisor_url:
-        await Snapshots.of(environment).settle(clock)
     async with AsyncExitStack() as stack:
         log = stack.enter_context(open_log(environment.log_level, hide))
+        if environment.supervisor_url:
+            await Snapshots.of(environment).settle(clock)
         stack.enter_context(claim(environment.data_dir))
         listener = stack.enter_context(listen(environment))
         host, port = listener.getsockname()[:2]

@@ -102,7 +102,11 @@ async def spawned(folder: Path, read: Read, log: logging.Logger) -> AsyncIterato
                 stdout=printed,
                 stderr=printed,
                 pass_fds=[channel],
-                env={name: value for name, value in os.environ.items() if not name.startswith("AGENTHUB_")},
+                env={
+                    name: value
+                    for name, value in os.environ.items()
+                    if not name.startswith(("AGENTHUB_", "SUPERVISOR_", "HASSIO_"))
+                },
                 process_group=0,
             )
         process = Process(child, writer, read)
