@@ -59,10 +59,10 @@ async def run_hub(
                 raise RigError(f"the hub refused the settings:\n{tail(log)}")
     started = time.perf_counter()
     async with child((program, "serve"), log, variables) as process:
-        await _wait_until_ready(process, url, log)
+        await wait_until_ready(process, url, log)
         ready_s = time.perf_counter() - started
         async with connect(instance) as client:
-            agent_id = await _add_integration(client, url, api_key)
+            agent_id = await add_integration(client, url, api_key)
         yield Hub(agent_id, url, process.pid, ready_s, log)
         _check_alive(process, log)
 
@@ -72,7 +72,7 @@ def _check_alive(process: asyncio.subprocess.Process, log: Path) -> None:
         raise RigError(f"the hub exited with status {process.returncode}:\n{tail(log)}")
 
 
-async def _wait_until_ready(process: asyncio.subprocess.Process, url: str, log: Path) -> None:
+async def wait_until_ready(process: asyncio.subprocess.Process, url: str, log: Path) -> None:
     try:
         async with asyncio.timeout(READY_TIMEOUT_S), aiohttp.ClientSession() as http:
             while True:
@@ -86,7 +86,7 @@ async def _wait_until_ready(process: asyncio.subprocess.Process, url: str, log: 
         raise RigError(f"the hub was not ready in {READY_TIMEOUT_S} s:\n{tail(log)}") from error
 
 
-async def _add_integration(client: Client, url: str, api_key: str) -> str:
+async def add_integration(client: Client, url: str, api_key: str) -> str:
     """Go through the config flow, and return the new entry's conversation entity."""
     flows = "/api/config/config_entries/flow"
     form = await client.post(flows, {"handler": "ha_agenthub"})

@@ -55,7 +55,7 @@ class Browser:
 
 
 @asynccontextmanager
-async def browser_of(hub):
+async def browser_of(hub, **options):
     connector, jar = aiohttp.TCPConnector(force_close=True), aiohttp.CookieJar(unsafe=True)
-    async with aiohttp.ClientSession(connector=connector, cookie_jar=jar) as session:
+    async with aiohttp.ClientSession(connector=connector, cookie_jar=jar, **options) as session:
         yield Browser(session, hub)
