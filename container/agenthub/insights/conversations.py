@@ -78,12 +78,13 @@ class Conversations:
     async def page(self, chosen: Filter, offset: int, limit: int) -> tuple[list[ConversationSummary], int]:
         """Give some of those that have a turn which fits, the latest such turn first, and how many there are."""
         where, values = chosen.where(self.zone())
-        # Read backwards, each conversation is first met at its latest turn, which spares a sort.
-        found = f"SELECT DISTINCT conversation FROM digests NOT INDEXED WHERE NOT is_errand AND {where}"
+        # Read backwards, each conversation is first met at its latest turn, which spares a sort. Negated, the ids
+        # then come in rising order, and SQLite tells them apart in half the time.
+        found = f"SELECT DISTINCT -conversation FROM digests NOT INDEXED WHERE NOT is_errand AND {where}"
 
         def read(db: sqlite3.Connection) -> tuple[list[ConversationSummary], int]:
             ids, total = page_of(db, f"{found} ORDER BY turn DESC", values, offset, limit)
-            return [ConversationSummary.model_validate(_summary(db, one)) for one in json.loads(ids)], total
+            return [ConversationSummary.model_validate(_summary(db, -one)) for one in json.loads(ids)], total
 
         return await self.records.read(read)
 

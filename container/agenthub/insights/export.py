@@ -1,12 +1,13 @@
 """Traces as CSV. SQLite writes the cells, so that a long export does not hold up the turns."""
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from datetime import datetime, tzinfo
 from functools import partial
 
 from agenthub.insights.filters import Filter, Values
-from agenthub.insights.records import Records
+from agenthub.insights.records import BREATHER_S, Records
 from agenthub.insights.traces import TRACES
 
 ROWS_PER_PIECE = 200
@@ -44,6 +45,7 @@ async def export(records: Records, chosen: Filter, zone: tzinfo) -> AsyncIterato
         while last:
             piece, last = await records.database.scan(partial(_piece, where, {**values, "last": last}, zone))
             yield piece
+            await asyncio.sleep(BREATHER_S)
 
     return pieces(newest or 0)
 

@@ -25,6 +25,8 @@ _Note: TypeAlias = tuple[str, tuple[str | float | None, ...]]
 INTERVAL_S = 300
 TURNS_PER_BATCH = 40
 """A turn may have to wait for one batch."""
+BREATHER_S = 0.005
+"""Between the batches of a long job, so that turns mostly find the database and a core free."""
 MOST_NOTES = 10_000
 
 _SUCCESSES = ", ".join(f"'{status}'" for status in Status if status.succeeded)
@@ -91,8 +93,8 @@ class Records:
 
     async def _catch_up(self) -> None:
         async with self._catching_up:
-            while await self._store_batch() == TURNS_PER_BATCH:
-                pass
+            while await self._store_batch() == TURNS_PER_BATCH:  # noqa: ASYNC110 - It rests, and waits for nothing.
+                await asyncio.sleep(BREATHER_S)
 
     async def _store_batch(self) -> int:
         notes = [self._notes.popleft() for _ in range(len(self._notes))]
