@@ -8,6 +8,7 @@ from pathlib import Path
 from rig import model_report, report
 from rig.case_files import Suite, load_all
 from rig.errors import RigError
+from rig.history import history
 from rig.measure import BUILT_IN, HUB, Measurement, measure
 from rig.process import run_main
 from rig.punctuality import punctuality
@@ -45,12 +46,18 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument(
         "--pending", type=int, metavar="N", help="fill the schedule with this many items, and measure that alone"
     )
+    parser.add_argument(
+        "--history", type=int, metavar="N", help="store this many turns, and measure the admin routes that read them"
+    )
     return parser.parse_args()
 
 
 async def _benchmark(arguments: argparse.Namespace) -> None:
     if arguments.pending is not None:
         _show(await punctuality(arguments.pending, arguments.set))
+        return
+    if arguments.history is not None:
+        _show(await history(arguments.history, arguments.set))
         return
     # Everything is read first, so that a mistake in the last file does not waste a run.
     generated = [synthetic(size) for size in arguments.entities or ([] if arguments.cases else [DEFAULT_ENTITIES])]

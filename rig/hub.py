@@ -27,6 +27,7 @@ class Hub:
     pid: int
     ready_s: float
     log: Path
+    admin_token: str
 
     def resident_mb(self) -> float:
         """Sum the resident memory of the hub's process tree."""
@@ -44,11 +45,12 @@ async def run_hub(
 ) -> AsyncIterator[Hub]:
     """`settings` are arguments of `agenthub config`."""
     port, api_key, log = free_port(), secrets.token_urlsafe(32), work / "hub.log"
-    url = f"http://{HOST}:{port}"
+    url, admin_token = f"http://{HOST}:{port}", secrets.token_urlsafe(32)
     variables = {
         "AGENTHUB_HA_URL": instance.url,
         "AGENTHUB_HA_TOKEN": instance.token,
         "AGENTHUB_API_KEY": api_key,
+        "AGENTHUB_ADMIN_TOKEN": admin_token,
         "AGENTHUB_DATA_DIR": str(work / "hub-data"),
         "AGENTHUB_HOST": HOST,
         "AGENTHUB_PORT": str(port),
@@ -63,7 +65,7 @@ async def run_hub(
         ready_s = time.perf_counter() - started
         async with connect(instance) as client:
             agent_id = await add_integration(client, url, api_key)
-        yield Hub(agent_id, url, process.pid, ready_s, log)
+        yield Hub(agent_id, url, process.pid, ready_s, log, admin_token)
         _check_alive(process, log)
 
 
