@@ -51,7 +51,7 @@ async def test_an_administrator_needs_no_code_or_password(hass, addon, superviso
         assert "Ada &lt;Admin&gt;" in status.source
         assert not re.search("password|Sign out", status.text)
         links = re.findall(r'(?:href|src|action)="([^"]*)"', models.source + finish.source + status.source)
-        assert all(link.startswith(f"{PREFIX}/") for link in links)
+        assert all(link.startswith((f"{PREFIX}/", "#")) for link in links)
         for link in {link for link in links if "/static/" in link}:
             assert (await browser.get(link)).status == 200
         slashed = await browser.get(f"{PREFIX}/api/admin/session/")
@@ -84,7 +84,7 @@ async def test_everyone_else_is_refused(hass, addon, supervisor, home, ada):
         async with panel(home, supervisor, user) as browser:
             page = await browser.get(f"{PREFIX}/", headers=PAGE)
             assert (page.status, "Only administrators" in page.text) == (403, True)
-            assert (await browser.get(f"{PREFIX}/static/hub.css")).status == 200
+            assert (await browser.get(f"{PREFIX}/static/any/hub.css")).status == 200
             assert (await browser.send(f"{PREFIX}/setup/step/4")).status == 403
             for headers in ({}, {USER_ID: ada.id}, {USER_ID.lower(): ada.id}):
                 assert (await browser.request("POST", ROTATE, headers=headers)).status == 403

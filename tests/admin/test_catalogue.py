@@ -12,7 +12,7 @@ OPEN = {
     "GET /healthz",
     "GET /ready",
     "GET /readyz",
-    "GET /static/{name}",
+    "GET /static/{digest}/{name:path}",
     "GET /dashboard/login",
     "POST /dashboard/login",
     "POST /dashboard/logout",
@@ -21,8 +21,7 @@ OPEN = {
 PAGES = {
     "GET /",
     "GET /dashboard",
-    "GET /dashboard/",
-    "POST /dashboard/password",
+    "GET /dashboard/{where:path}",
     "GET /setup",
     "GET /setup/",
     "POST /setup/",

@@ -83,13 +83,13 @@ async def test_from_the_link_in_the_log_to_a_light(home, hub, browser, caplog):
     assert (await browser.send("/setup/step/4", openrouter_key=" ")).leads_to == "/setup/step/5"
     assert hub.url in (await browser.get("/setup/step/5")).text
     assert (await browser.send("/setup/step/5")).leads_to == "/dashboard"
-    assert "Not added yet" in (await browser.get("/dashboard")).text
+    assert "Next, in Home Assistant" in (await browser.get("/dashboard")).text
 
     entry = await add_integration(home.hass, hub.url, key)
     world = World(home, hub, entry)
     await world.say("turn on the desk lamp")
     assert world.state("light.desk") == "on"
-    assert "Loaded" in (await browser.get("/dashboard")).text
+    assert "Next, in Home Assistant" not in (await browser.get("/dashboard")).text
     await home.hass.config_entries.async_unload(entry.entry_id)
 
     takeover = {"code": invitation(hub, caplog)[1], "username": "Eve", "password": "another password"}

@@ -7,8 +7,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -39,13 +38,6 @@ _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg
 
 
 @dataclass(frozen=True)
-class _Asset:
-    content: bytes
-    media_type: str
-    digest: str
-
-
-@dataclass(frozen=True)
 class Fault:
     """A refusal as a form shows it. Most messages start with the name of the field that they concern."""
 
@@ -66,7 +58,8 @@ async def render(request: Request, template: str, error: HubError | None = None,
         token = secrets.token_urlsafe(32)
     shared = {
         "href": partial(href, request),
-        "asset": lambda name: href(request, f"/static/{name}", v=_assets()[name].digest),
+        "asset": lambda name: href(request, f"/static/{_digest()}/{name}"),
+        "has_asset": lambda name: name in _assets(),
         "csrf_token": token,
         "fault": Fault.of(error) if error else Fault(),
         "typed": {},
@@ -102,13 +95,14 @@ def confirmed(form: Mapping[str, str], name: str) -> str:
 
 
 def static_routes() -> list[Route]:
-    async def static(name: str) -> Response:
-        """A stylesheet, script or picture. Pages ask for it with its digest, so a browser may keep it."""
-        if not (asset := (await asyncio.to_thread(_assets)).get(name)):
+    async def static(digest: str, name: str) -> Response:
+        """A stylesheet, script or picture. The digest is of them all, so a browser may keep what modules import."""
+        if (content := (await asyncio.to_thread(_assets)).get(name)) is None:
             raise NotFoundError("There is no such file.")
-        return Response(asset.content, 200, _HEADERS | {"Cache-Control": "max-age=31536000"}, asset.media_type)
+        kept = {"Cache-Control": "max-age=31536000"} if digest == _digest() else {}
+        return Response(content, 200, _HEADERS | kept, _MEDIA_TYPES[Path(name).suffix])
 
-    return [Route("GET", "/static/{name}", None, static)]
+    return [Route("GET", "/static/{digest}/{name:path}", None, static)]
 
 
 @cache
@@ -124,9 +118,12 @@ def _templates() -> Environment:
 
 
 @cache
-def _assets() -> Mapping[str, _Asset]:
-    return {
-        file.name: _Asset(content := file.read_bytes(), media_type, hashlib.sha256(content).hexdigest()[:12])
-        for file in files("agenthub.web").joinpath("static").iterdir()
-        if (media_type := _MEDIA_TYPES.get(PurePath(file.name).suffix))
-    }
+def _assets() -> Mapping[str, bytes]:
+    folder = Path(__file__).with_name("static")
+    found = sorted(file for file in folder.rglob("*") if file.suffix in _MEDIA_TYPES)
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
+
+
+@cache
+def _digest() -> str:
+    return hashlib.sha256(b"".join(_assets().values())).hexdigest()[:12]

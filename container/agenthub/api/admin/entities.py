@@ -4,7 +4,11 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from heapq import nsmallest
 from itertools import groupby
+from typing import Annotated
+
+from fastapi import Query
 
 from agenthub.api.admin.wire import Done, View, admin, home_of
 from agenthub.api.catalogue import Route
@@ -13,12 +17,17 @@ from agenthub.home.link import HomeLink
 from agenthub.home.model import Entity
 
 NO_AREA = "No area"
+MOST_FOUND = 50
 
 
 class EntityRow(View):
     entity_id: str
     friendly_name: str
     exposed: bool
+
+
+class FoundEntity(EntityRow):
+    area: str | None
 
 
 class AreaGroup(View):
@@ -54,6 +63,20 @@ def entity_routes(link: HomeLink) -> list[Route]:
         home = await home_of(link)
         return await asyncio.to_thread(_tree, [*home.everything()], home)
 
+    async def search(
+        q: Annotated[str, Query(max_length=200)] = "",
+        domain: Annotated[list[str] | None, Query()] = None,
+        entity_id: Annotated[list[str] | None, Query()] = None,
+    ) -> list[FoundEntity]:
+        """Entities whose name, room or id holds all the words, exposed ones first; or those with these ids."""
+        home = await home_of(link)
+        pool = [one for one in home.everything() if not domain or one.domain in domain]
+        found = home.entities(entity_id) if entity_id else await asyncio.to_thread(_containing, q, pool, home)
+        return [
+            FoundEntity(entity_id=one.id, friendly_name=one.name, exposed=one.exposed, area=_room(one, home))
+            for one in found
+        ]
+
     async def stats() -> IndexStats:
         """How many entities can be spoken to."""
         home = await home_of(link)
@@ -66,9 +89,24 @@ def entity_routes(link: HomeLink) -> list[Route]:
 
     return [
         admin("GET", "/entities", list_entities),
+        admin("GET", "/entities/search", search),
         admin("GET", "/entity-index/stats", stats),
         admin("POST", "/entity-index/refresh", refresh),
     ]
+
+
+def _room(entity: Entity, home: HomeIndex) -> str | None:
+    return area.name if (area := home.area(entity.area_id)) else None
+
+
+def _containing(text: str, entities: Sequence[Entity], home: HomeIndex) -> list[Entity]:
+    wanted = text.casefold().split()
+
+    def fits(entity: Entity) -> bool:
+        known = f"{entity.name} {_room(entity, home) or ''} {entity.id}".casefold()
+        return all(word in known for word in wanted)
+
+    return nsmallest(MOST_FOUND, filter(fits, entities), lambda one: (not one.exposed, one.name.casefold()))
 
 
 def _tree(entities: Sequence[Entity], home: HomeIndex) -> EntityTree:

@@ -1,0 +1,44 @@
+"""The dashboard's pages and their sections. Each section is drawn by `static/pages/<page>/<section>.js`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from agenthub.web.pages import HOME
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    sections: Mapping[str, str]
+    """Their titles by their names. The first is at the page's own address."""
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.sections))
+
+    def path(self, section: str) -> str:
+        own = HOME if self.name == "home" else f"{HOME}/{self.name}"
+        return own if section == self.first else f"{own}/{section}"
+
+
+_HOME = Page("home", {"overview": "Overview"})
+
+_TALK = Page("talk", {"chat": "Chat"})
+
+_HISTORY = Page("history", {"turns": "Turns"})
+
+_TEACH = Page("teach", {"missed": "Missed"})
+
+_DEVICES = Page("devices", {"rooms": "Rooms"})
+
+_SCHEDULE = Page("schedule", {"timers": "Timers"})
+
+_AGENTS = Page("agents", {"list": "Agents"})
+
+_SETTINGS = Page("settings", {"general": "General"})
+
+PAGES = {page.name: page for page in (_HOME, _TALK, _HISTORY, _TEACH, _DEVICES, _SCHEDULE, _AGENTS, _SETTINGS)}

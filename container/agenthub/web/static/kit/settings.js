@@ -1,0 +1,35 @@
+// Forms for the hub's settings. The hub says what each does, and a page gives it a name.
+
+import { api } from "./api.js";
+import { linesField, numberField, selectField, switchField, textField } from "./fields.js";
+import { words } from "./format.js";
+import { form } from "./forms.js";
+
+/** Give every setting by its key. */
+export async function allSettings() {
+  const rows = Object.values((await api.get("/settings")).settings).flat();
+  return new Map(rows.map((one) => [one.key, one]));
+}
+
+/** `wanted` maps keys to a label, or to a field's properties, where `as` names another kind of field. */
+export function settingsForm(settings, wanted, after = () => {}) {
+  const fields = Object.entries(wanted).map(([key, own]) => fieldFor(settings.get(key), typeof own === "string" ? { label: own } : own));
+  const submit = async (values) => {
+    // Only what was changed here is sent, so that a change made elsewhere meanwhile stays.
+    const changed = Object.entries(values).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(saved[key]));
+    await api.put("/settings", Object.fromEntries(changed));
+    saved = values;
+    await after();
+  };
+  const element = form({ submit }, fields);
+  let saved = element.values();
+  return element;
+}
+
+function fieldFor({ key, value, value_type: type, description, choices, default: usual }, { as, ...own }) {
+  const spec = { name: key, about: `${description}.`, value: type === "string" ? value : JSON.parse(value), ...own };
+  if (as) return as({ ...spec, value: spec.value === "" ? null : spec.value });
+  if (choices.length) return selectField({ options: Object.fromEntries(choices.map((one) => [one, words(one)])), ...spec });
+  if (type === "string") return textField({ placeholder: usual, ...spec });
+  return { bool: switchField, json: linesField }[type]?.(spec) ?? numberField({ required: true, ...spec });
+}
