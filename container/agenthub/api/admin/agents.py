@@ -4,7 +4,8 @@ from datetime import datetime
 
 from pydantic import Field
 
-from agenthub.api.admin.wire import Body, Clearable, Done, View, admin
+from agenthub.api.admin.typed import Clearable
+from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.config.agents import CUSTOM_PREFIX, Agent
 from agenthub.config.live import LiveConfig

@@ -12,8 +12,8 @@ from agenthub.api.admin.wire import Added, Body, Ok, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.config.calendars import CalendarSettings, CalendarUser, Offsets, ReminderSettings
 from agenthub.config.document import Config
+from agenthub.config.entries import Entries, Listed, calendar_users
 from agenthub.config.live import LiveConfig, Update
-from agenthub.config.rosters import Listed, Roster, calendar_users
 from agenthub.config.versions import Edit
 from agenthub.core.errors import NotFoundError
 from agenthub.delivery.courier import Courier
@@ -88,28 +88,28 @@ def _user(user: Listed[CalendarUser]) -> User:
 
 @dataclass
 class _Users:
-    roster: Roster[CalendarUser]
+    users: Entries[CalendarUser]
 
     async def list_users(self) -> list[User]:
         """The people who have calendars of their own."""
-        return [_user(one) for one in await self.roster.listed()]
+        return [_user(one) for one in await self.users.listed()]
 
     async def create_user(self, body: NewUser) -> Added:
         """Add a user. The calendars that they list become private."""
-        return Added(id=await self.roster.add(body.given()))
+        return Added(id=await self.users.add(body.given()))
 
     async def get_user(self, user_id: int) -> User:
         """One user."""
-        return _user(await self.roster.get(user_id))
+        return _user(await self.users.get(user_id))
 
     async def change_user(self, user_id: int, body: UserChange) -> Ok:
         """Change the fields that are sent."""
-        await self.roster.change(user_id, body.given())
+        await self.users.change(user_id, body.given())
         return Ok()
 
     async def delete_user(self, user_id: int) -> Ok:
         """Remove a user. Calendars that nobody else lists become shared."""
-        await self.roster.remove(user_id)
+        await self.users.remove(user_id)
         return Ok()
 
 

@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from datetime import datetime
 
-from agenthub.api.admin.wire import Body, Clearable, Done, View, admin
+from agenthub.api.admin.typed import Clearable
+from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.config.agents import CUSTOM_PREFIX, Agent, McpTool, slug_of
 from agenthub.config.limits import VisibilityRule

@@ -11,8 +11,8 @@ from agenthub.api.admin.wire import Added, Body, Done, Ok, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.config.delivery import NotificationProfile, SendDevice
 from agenthub.config.document import explain
+from agenthub.config.entries import Entries, send_devices
 from agenthub.config.live import LiveConfig
-from agenthub.config.rosters import Roster, send_devices
 from agenthub.core.errors import InvalidInputError, RejectedError
 from agenthub.delivery.courier import Courier
 from agenthub.home.model import Entity
@@ -98,7 +98,7 @@ def _person(person: Entity) -> Person:
 class _Delivery:
     live: LiveConfig
     courier: Courier
-    devices: Roster[SendDevice]
+    devices: Entries[SendDevice]
 
     async def list_devices(self) -> list[Device]:
         """The names that messages can be sent to."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from agenthub.api.admin.wire import Body, Clearable, Done, admin, write
+from agenthub.api.admin.typed import Clearable
+from agenthub.api.admin.wire import Body, Done, admin, write
 from agenthub.api.catalogue import Route
 from agenthub.config.live import LiveConfig
 from agenthub.config.versions import value_at

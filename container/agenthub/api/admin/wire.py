@@ -1,9 +1,9 @@
 """What the admin routes share."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Annotated, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from agenthub.api.catalogue import LARGEST_BODY_BYTES, Route
 from agenthub.config.live import LiveConfig
@@ -67,14 +67,6 @@ async def write(live: LiveConfig, places: Mapping[str, str], given: Mapping[str,
 async def home_of(link: HomeLink) -> HomeIndex:
     """Give the home as it is now, or raise HomeUnreachableError."""
     return (await link.enter(Speaker(None, "admin"))).index
-
-
-def _none_if_blank(value: object) -> object:
-    return None if isinstance(value, str) and not value.strip() else value
-
-
-Clearable: TypeAlias = Annotated[str | None, BeforeValidator(_none_if_blank)]
-"""A form sends blank text for what is to be cleared."""
 
 
 class Done(View):

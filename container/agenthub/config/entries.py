@@ -31,7 +31,7 @@ class Listed(Generic[M]):
 
 
 @dataclass(frozen=True)
-class Roster(Generic[M]):
+class Entries(Generic[M]):
     """An entry keeps its key for life. One that was written by hand may have any key, and its id is a digest."""
 
     live: LiveConfig
@@ -99,12 +99,12 @@ class Roster(Generic[M]):
         return NotFoundError(f"There is no {self.noun} with that id.")
 
 
-def calendar_users(live: LiveConfig) -> Roster[CalendarUser]:
-    return Roster(live, "calendars.users", lambda config: config.calendars.users, "calendar user")
+def calendar_users(live: LiveConfig) -> Entries[CalendarUser]:
+    return Entries(live, "calendars.users", lambda config: config.calendars.users, "calendar user")
 
 
-def send_devices(live: LiveConfig) -> Roster[SendDevice]:
-    return Roster(live, "delivery.send_devices", lambda config: config.delivery.send_devices, "send device")
+def send_devices(live: LiveConfig) -> Entries[SendDevice]:
+    return Entries(live, "delivery.send_devices", lambda config: config.delivery.send_devices, "send device")
 
 
 def _id_of(key: str) -> int:
