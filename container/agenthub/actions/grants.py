@@ -7,6 +7,7 @@ from agenthub.actions.owners import withheld_calendars
 from agenthub.config.agents import Agent, built_in
 from agenthub.config.document import Config
 from agenthub.config.limits import Limits
+from agenthub.core.errors import InvalidInputError
 from agenthub.core.principal import Origin
 from agenthub.home.index import HomeIndex
 from agenthub.home.model import Entity
@@ -74,6 +75,9 @@ class Grant:
         """The same agent must have the action and see its targets."""
         return self if self.agents is None else self.through(agent for agent in self.agents if agent.has(action))
 
+    def within(self, scope: Scope) -> "Grant":
+        return replace(self, limits=(*self.limits, scope))
+
     def through(self, agents: Iterable[Scope]) -> "Grant":
         return replace(self, agents=tuple(agents))
 
@@ -90,6 +94,13 @@ class Agents:
         unchanged = own == {key: agent.limits for key, agent in built_in().items()}
         self.local = None if unchanged else tuple(self.scopes[key] for key in own)
         """What binds the local parser. A custom agent sees the whole home by default, so it adds nothing there."""
+
+    def named(self, name: str) -> Agent:
+        """Find an enabled agent as people type it: "Light" is `light-agent`."""
+        key = "-".join(name.lower().split())
+        if agent := self.by_id.get(key) or self.by_id.get(f"{key}-agent"):
+            return agent
+        raise InvalidInputError(f"agent: must be one of {', '.join(sorted(self.by_id))}")
 
 
 def grant_for(origin: Origin, config: Config, agents: Agents, index: HomeIndex) -> Grant:

@@ -11,17 +11,22 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from agenthub.core import errors
+from agenthub.llm.messages import ModelError
 
 _STATUSES: Mapping[type[errors.HubError], int] = {
     errors.RejectedError: 400,
     errors.UnauthenticatedError: 401,
     errors.ForbiddenError: 403,
+    errors.NotAllowedError: 403,
     errors.NotFoundError: 404,
+    errors.NoModelError: 409,
+    errors.LocalOnlyError: 409,
     errors.ConflictError: 409,
     errors.TooLargeError: 413,
     errors.InvalidInputError: 422,
     errors.RateLimitedError: 429,
     errors.HomeRefusedError: 502,
+    ModelError: 502,
     errors.HomeUnreachableError: 503,
 }
 

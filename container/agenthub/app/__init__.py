@@ -51,6 +51,8 @@ async def running(
         await parts.start()
         routes = all_routes(parts)
         await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate, _middleware(parts)))
+        # The server would wait for the open feeds to end.
+        stack.callback(parts.feed.close)
         if not environment.supervisor_url and not await parts.setup.is_finished():
             _invite(host, port, parts.setup.code)
         yield Hub(_url(host, port), routes)

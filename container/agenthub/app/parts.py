@@ -13,6 +13,7 @@ from agenthub.actions.grants import Agents
 from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Gate, Keyring, RateLimit
 from agenthub.api.voice.socket import ConversationSockets
 from agenthub.app.chores import Chore, Chores
+from agenthub.background.feed import Feed
 from agenthub.background.wiring import schedule_chores
 from agenthub.config.agents import agents_of
 from agenthub.config.document import Config, origin_of
@@ -71,7 +72,8 @@ class Parts:
         self.rings = Rings(store.database, clock)
         self.courier = Courier(self.link, self.live.config)
         self.registry = builtin_actions(self.memories, self.schedule)
-        self.registry.add([SendMessageAction(self.courier, self.schedule)])
+        self.sender = SendMessageAction(self.courier, self.schedule)
+        self.registry.add([self.sender])
         self.providers = Providers(environment, store.secrets, hide, self.records.note_usage)
         self.accounts = Accounts(self.live, self.providers, environment)
         self.mcp_servers = McpServers(store.secrets, self.registry, hide)
@@ -93,6 +95,7 @@ class Parts:
         self.gate = Gate(self.keyring, self.account.sessions)
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
         self.planner = Planner(self.schedule, self.turns)
+        self.feed = Feed(self.bus, self.schedule, steady)
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()
         self._embedder: tuple[object, Embedder | None] = (None, None)
@@ -143,6 +146,7 @@ class Parts:
         self.courier.configure(config)
         self.validator = Validator(self.store.database, models, config.cache.validator, self.clock)
         self._admit(config, paired)
+        self.feed.wake()
 
         login = Login(paired.url, paired.token) if paired.url and paired.token else None
         await self._connection.ensure("home", partial(self.link.keep_connected, login), login)

@@ -27,6 +27,11 @@ from agenthub.api.admin.timers import timer_routes
 from agenthub.api.admin.traces import trace_routes
 from agenthub.api.admin.visibility import visibility_routes
 from agenthub.api.catalogue import Route
+from agenthub.api.integration.models import model_routes
+from agenthub.api.integration.schedule import schedule_routes
+from agenthub.api.integration.speaking import speaking_routes
+from agenthub.api.integration.updates import Updates
+from agenthub.runs.herald import Herald
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.parts import Parts
@@ -48,11 +53,19 @@ def all_routes(parts: Parts) -> list[Route]:
     return [
         *conversation_routes(parts.turns, parts.rate),
         *probe_routes(parts.link, parts.keyring),
+        *_integration(parts),
         *_access(parts),
         *_household(parts),
         *_configuration(parts),
         *_insights(parts),
     ]
+
+
+def _integration(parts: Parts) -> Iterator[Route]:
+    yield from speaking_routes(parts.turns, Herald(parts.turns, parts.sender), parts.rate)
+    yield from schedule_routes(parts.planner)
+    yield from model_routes(parts.turns, parts.live, parts.rate)
+    yield from Updates(parts.feed, parts.planner, parts.turns, parts.keyring).routes()
 
 
 def _access(parts: Parts) -> Iterator[Route]:

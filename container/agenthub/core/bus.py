@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from agenthub.core.plan import Chooser
 from agenthub.core.principal import Origin
 from agenthub.core.results import Reply, TargetResult
 
@@ -19,6 +20,8 @@ class TurnEnded:
     text: str
     """With anything that may be a code masked."""
     reply: Reply
+    chooser: Chooser = Chooser.PERSON
+    """Who worded the sentence."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

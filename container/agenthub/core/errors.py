@@ -47,6 +47,20 @@ class ForbiddenError(HubError):
     code = "wrong_key"
 
 
+class NotAllowedError(ForbiddenError):
+    """The credential is right, and the user for whom it speaks may not do this."""
+
+    code = "not_allowed"
+
+
+class NoModelError(HubError):
+    code = "no_model"
+
+
+class LocalOnlyError(HubError):
+    code = "local_only"
+
+
 class NotFoundError(HubError):
     code = "not_found"
 

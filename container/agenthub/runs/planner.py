@@ -7,7 +7,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from agenthub.actions.situation import Situation
-from agenthub.core.errors import ConflictError, ForbiddenError, InvalidInputError, NotFoundError
+from agenthub.core.errors import ConflictError, NotAllowedError, InvalidInputError, NotFoundError
 from agenthub.core.principal import Origin
 from agenthub.core.text import words
 from agenthub.delivery.channels import Channels
@@ -15,7 +15,7 @@ from agenthub.home.index import HomeIndex
 from agenthub.home.link import Speaker
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import MOST_ITEMS, Schedule
-from agenthub.schedule.items import Item, Kind, Phase
+from agenthub.schedule.items import RINGERS, Item, Kind, Phase
 from agenthub.skills.schedule.choosing import is_visible
 from agenthub.skills.schedule.edits import new_item
 from agenthub.skills.schedule.revising import Fields, Reviser, Values
@@ -66,6 +66,21 @@ class Planner:
         items = (item for item in self.schedule if _is_open(item, asked))
         return sorted(items, key=lambda item: (item.due or math.inf, item.created_at))
 
+    async def ringers(
+        self, *, item_id: str | None, kind: Kind | None, name: str | None, area_id: str | None
+    ) -> list[Item]:
+        """Give the timers, alarms and reminders that fit all that is not None. A name fits whatever its case."""
+        wanted = None if name is None else name.casefold().split()
+        return [
+            item
+            for item in await self.items()
+            if item.kind in RINGERS
+            and item_id in (None, item.id)
+            and kind in (None, item.kind)
+            and wanted in (None, item.name.casefold().split())
+            and area_id in (None, item.origin.area_id)
+        ]
+
     async def create(
         self, kind: Literal[Kind.TIMER, Kind.ALARM, Kind.REMINDER], values: Values, where: Where | None = None
     ) -> Item:
@@ -105,6 +120,12 @@ class Planner:
         await self._exchange([item], [])
         return item
 
+    async def cancel_all(self, ringers: list[Item]) -> None:
+        """Cancel what `ringers` gave, in one step."""
+        await self._asked("schedule.cancel")
+        if ringers:
+            await self._exchange(ringers, [])
+
     async def _situation(self, origin: Origin) -> Situation:
         home = await self.turns.link.enter(Speaker(None, "planner"))
         return await self.turns.situation_of(origin, home.index)
@@ -112,7 +133,7 @@ class Planner:
     async def _asked(self, action: str) -> Situation | None:
         situation = await self._situation(self.asker) if self.asker else None
         if situation and not situation.grant.allows_action(action):
-            raise ForbiddenError(f"The action {action} is not allowed for this user or device.")
+            raise NotAllowedError(f"The action {action} is not allowed for this user or device.")
         return situation
 
     def _find(self, item_id: str, asked: Situation | None) -> Item:
@@ -142,7 +163,7 @@ class Planner:
         if room == origin.area_id and where.device_id in (None, origin.device_id):
             return origin
         if situation.grant.limits:
-            raise ForbiddenError("A user or device that has limits cannot make another room ring.")
+            raise NotAllowedError("A user or device that has limits cannot make another room ring.")
         return placed.model_copy(update={"area_id": room})
 
     async def _exchange(self, old: list[Item], new: list[Item]) -> None:

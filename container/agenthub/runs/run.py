@@ -46,6 +46,8 @@ class Run:
     agents: Agents
     trace: Trace
     plan: list[Step] = field(default_factory=list)
+    chooser: Chooser = Chooser.PERSON
+    """Of the steps that no agent chose."""
     _readings: dict[str, Result] = field(default_factory=dict)
     _explained: set[str] = field(default_factory=set)
 
@@ -71,7 +73,7 @@ class Run:
         return None if self._is_risky(step, ready) else {one.id for entity in ready.targets for one in expand(entity)}
 
     def _is_risky(self, step: Step, ready: Ready) -> bool:
-        return needs_approval(ready, Chooser.MODEL if step.agent else Chooser.PERSON, self.situation.config.risk)
+        return needs_approval(ready, Chooser.MODEL if step.agent else self.chooser, self.situation.config.risk)
 
     def _situation_of(self, step: Step) -> Situation:
         """An agent's step has that agent's limits. If the agent has since been switched off, nothing is left."""

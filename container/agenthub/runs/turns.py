@@ -6,7 +6,7 @@ import json
 import logging
 import uuid
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
 from agenthub.actions.definition import Registry
@@ -16,7 +16,7 @@ from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
 from agenthub.core.bus import TurnEnded
 from agenthub.core.clock import Clock
-from agenthub.core.errors import ConflictError, HubError
+from agenthub.core.errors import ConflictError, HubError, RejectedError
 from agenthub.core.events import Said
 from agenthub.core.plan import Chooser, Pause, Plan, Recent, Step
 from agenthub.core.principal import Origin, Principal
@@ -59,13 +59,18 @@ class Turn:
     extra_system_prompt: str | None = None
     wants_fillers: bool = False
     local_only: bool = False
+    chooser: Chooser = Chooser.PERSON
+    """Who worded it. What is risky in a script's sentence always waits for an approval."""
+    may_approve: bool = True
+    agent: str | None = None
+    """Only what this agent may do is done, and it takes whatever goes to a model."""
 
     @property
     def envelope(self) -> str:
         """A digest of all but the text. A digest of the text would give a four-digit code away."""
         who = self.principal
         given = (self.conversation_id, self.language, self.extra_system_prompt, self.device_name)
-        fields = (*given, who.device_id, who.satellite_id, who.area_id, who.area_name)
+        fields = (*given, who.device_id, who.satellite_id, who.area_id, who.area_name, *filter(None, [self.agent]))
         return hashlib.blake2b(json.dumps(fields).encode(), digest_size=12).hexdigest()
 
 
@@ -179,6 +184,8 @@ class Turns:
     async def _hear(self, turn: Turn, conversation: Conversation, home: Home, transcript: Transcript) -> Reply:
         trace, lineup, orchestrator = Trace(), self.lineup, self.lineup.orchestrator
         situation, now = await self.situation_of(_origin(turn, home.index), home.index, lineup), self.clock()
+        if agent := lineup.agents.named(turn.agent) if turn.agent else None:
+            situation = replace(situation, grant=situation.grant.within(lineup.agents.scopes[agent.id]))
         lost = taken_over(conversation.learned, home.index)
         home.index.put_learned(without(conversation.learned, lost))
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
@@ -190,6 +197,8 @@ class Turns:
                 understood = await unless_unfounded(understood, self.registry, situation, home)
             course = self._course(understood.sense, waiting, situation)
             details["plan"] = [step.model_dump(mode="json", exclude_defaults=True) for step in course.plan]
+        if course.approved and not turn.may_approve:
+            raise RejectedError("may_approve: this would approve what the hub asked about, so it must be true")
         entry = self.journal.begin(
             _heard(turn, understood.safe_text, situation), conversation, turn.extra_system_prompt
         )
@@ -198,7 +207,7 @@ class Turns:
             trace.path = Path.ANSWER
             entry.resume_run(course.resumes)
         else:
-            entry.start_run(course.plan, Chooser.PERSON)
+            entry.start_run(course.plan, turn.chooser)
         run = Run(
             registry=self.registry,
             situation=situation,
@@ -207,6 +216,7 @@ class Turns:
             agents=lineup.agents,
             trace=trace,
             plan=[*course.plan],
+            chooser=turn.chooser,
         )
         request = Request(
             text=understood.safe_text,
@@ -215,6 +225,7 @@ class Turns:
             recent=recent,
             extra_system_prompt=turn.extra_system_prompt or conversation.extra_system_prompt,
             wants_fillers=turn.wants_fillers,
+            agent=agent,
         )
         rewrite = lineup.config.personality.rewrite
         transcript.holds = rewrite.enabled and orchestrator.models.has(rewrite.model) and not turn.local_only
@@ -223,7 +234,7 @@ class Turns:
         reply = transcript.reply()
         trace.agents = trace.agents or _agents_of(run.plan, reply)
         reply = reply.model_copy(update={"agent": next(iter(trace.agents), None)})
-        entry.publish(TurnEnded(origin=situation.origin, text=understood.safe_text, reply=reply))
+        entry.publish(TurnEnded(origin=situation.origin, text=understood.safe_text, reply=reply, chooser=turn.chooser))
         # After a turn that found nothing, "it" means what was not found, and not what came before that.
         await entry.end(reply, transcript.recent(tuple(run.plan), recent), trace)
         return reply

@@ -92,7 +92,7 @@ class SendMessageAction(Action[SendMessage]):
         spoken, written = texts
         rooms = await without_telephones(mailing.rooms.values(), home) if mailing.everywhere else mailing.rooms.values()
         (announced, sentences), pushed = await asyncio.gather(
-            self._announce(spoken, list(rooms), situation, home),
+            self.announce(spoken, list(rooms), situation, home),
             asyncio.gather(*(_push(written, *one, situation, home) for one in mailing.notifiers.items())),
         )
         # One of a person's phones is enough.
@@ -105,9 +105,10 @@ class SendMessageAction(Action[SendMessage]):
         speech = " ".join(sentences) or situation.language.replies.say("messages.no_speakers")
         return Result(targets=(*announced, *pushed), speech=speech, failed=not sentences)
 
-    async def _announce(
-        self, text: str, rooms: Sequence[Sequence[Entity]], situation: Situation, home: Home
+    async def announce(
+        self, text: str, rooms: Sequence[Sequence[Entity]], situation: Situation, home: Home, *, copies: bool = True
     ) -> tuple[list[TargetResult], list[str]]:
+        """Give each room's result, and the sentences that tell of them. Only an action's `perform` calls this."""
         say, aloud = situation.language.replies.say, situation.config.delivery.profile.tts_enabled
         if not rooms:
             return [], []
@@ -115,7 +116,7 @@ class SendMessageAction(Action[SendMessage]):
         statuses = await asyncio.gather(*attempts) if aloud else [Status.UNSUPPORTED] * len(rooms)
         heard, written = any(status.succeeded for status in statuses), False
         # What is stored gets its copies when it is told.
-        if Status.UNDERWAY not in statuses:
+        if copies and Status.UNDERWAY not in statuses:
             with suppress(HomeUnreachableError):
                 written = await self._courier.write_to_all(home, text, tag=uuid.uuid4().hex, heard=heard)
         results = [

@@ -51,6 +51,11 @@ _IN_NAME = re.compile(r"[A-Za-z0-9_.]")
 _BEFORE_DATA = re.compile(r"[:\s]")
 
 
+def without_thoughts(text: str) -> str:
+    """Take a model's opening reasoning off a whole answer that is not for speaking, and so may hold any markup."""
+    return re.sub(rf"\A\s*<({_THOUGHT})>.*?</\1>", "", text, flags=re.DOTALL)
+
+
 class Prose:
     def __init__(self) -> None:
         self.wrote_a_call = False

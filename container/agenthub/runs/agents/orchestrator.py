@@ -11,6 +11,7 @@ from itertools import count, takewhile
 
 from agenthub import __version__
 from agenthub.actions.situation import Situation
+from agenthub.config.agents import Agent
 from agenthub.core.plan import Recent
 from agenthub.core.results import Outcome
 from agenthub.core.traces import Path
@@ -48,6 +49,8 @@ class Request:
     recent: Recent
     extra_system_prompt: str | None
     wants_fillers: bool
+    agent: Agent | None = None
+    """Takes the place of routing. The caches hold what routing chose, so they are left out."""
 
 
 @dataclass(kw_only=True)
@@ -72,7 +75,8 @@ class Orchestrator:
         # What was said before can change what the words mean, unless it was these very words.
         earlier = [one for one in history if normalised(one.text) != normalised(request.text)]
         asked = bool(history) and history[-1].outcome is Outcome.ASKED
-        if bypassed := bool(asked or request.extra_system_prompt or (earlier and not _stands_alone(clues))):
+        is_steered = request.agent or request.extra_system_prompt
+        if bypassed := bool(asked or is_steered or (earlier and not _stands_alone(clues))):
             routed = planned = None
         # A plan was made without memories, and this speaker's may give the words another meaning.
         memories = await self.memories.relevant(request.text, situation)
@@ -93,7 +97,7 @@ class Orchestrator:
             is_general = refusal.speech == situation.language.replies.say("not_understood")
             await _work(loops, clues, None if is_general else refusal.speech)
         run.trace.agents = list(dict.fromkeys(_served(loops)))
-        if all(loop.faultless for loop in loops) and not (earlier or request.extra_system_prompt or asked):
+        if all(loop.faultless for loop in loops) and not (earlier or is_steered or asked):
             self._keep(loops, key, clues, routed)
         return None
 
@@ -193,8 +197,8 @@ class Orchestrator:
     def _loops(self, request: Request, briefing: Briefing, clues: Clues, topic: Clues, hints: Hints) -> list[Loop]:
         """One team takes the whole sentence, unless its parts are for agents with different models."""
         with request.run.trace.span("routing") as details:
-            parts = self._parts(clues, hints) if topic is clues else []
-            whole = None if parts else self.router.route(topic, hints)
+            parts = self._parts(clues, hints) if topic is clues and not request.agent else []
+            whole = None if parts else self.router.route(topic, hints, lead=request.agent)
             loops = [self._loop(request, whole, briefing, clues, hints)] if whole else []
             for part, route in parts:
                 loops.append(loop := self._loop(request, route, briefing, clues, hints))

@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 
 from agenthub.core.plan import Step
+from agenthub.core.text import words
+from agenthub.language.vocabulary import Vocabulary
 from agenthub.understanding.times.spans import Sort, Span, when_of
 from agenthub.understanding.times.speech import Speech, Tagged
 
 TABLE = "reminders"
 _OPENING = frozenset({"remind", "glue", "make", "about", "note"})
+
+
+def may_be_a_reminder(text: str, vocabulary: Vocabulary) -> bool:
+    """Tell whether it has any of the words that ask for one, even if it cannot be read as one."""
+    said, table = words(text), vocabulary.times.tables[TABLE]
+    return any(tags & {"remind", "last", "note"} for at in range(len(said)) for _, tags in table.at(said, at))
 
 
 def reminder_step(speech: Speech) -> Step | None:
