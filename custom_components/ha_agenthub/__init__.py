@@ -1,32 +1,32 @@
-"""Relays Assist's turns to an HA-AgentHub hub."""
+"""Relays Assist's turns to an HA-AgentHub hub, and offers the hub to automations."""
 
-from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import CONF_API_KEY, CONF_URL, Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
+from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.typing import ConfigType
 
-from . import bridge, timers
+from . import bridge, services, timers
 from .client import HubClient
 from .const import CONF_TIMEOUT, DEFAULT_TIMEOUT_S, DOMAIN
-
-type AgentHubConfigEntry = ConfigEntry[HubClient]
+from .coordinator import AgentHubConfigEntry, HubCoordinator, cursor_store
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = (Platform.CONVERSATION,)
+PLATFORMS = (Platform.AI_TASK, Platform.BINARY_SENSOR, Platform.CONVERSATION, Platform.SENSOR, Platform.SWITCH)
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
-    """Register the commands that the hub calls."""
+    """Register the services, and the commands that the hub calls."""
     await bridge.async_setup(hass)
     timers.async_setup(hass)
+    services.async_setup(hass)
     return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: AgentHubConfigEntry) -> bool:
     """Set up even while the hub is down or refuses the key: only a loaded entity can say so to a speaker."""
-    entry.runtime_data = client = HubClient(
+    client = HubClient(
         async_get_clientsession(hass),
         entry.data[CONF_URL],
         entry.data[CONF_API_KEY],
@@ -34,13 +34,20 @@ async def async_setup_entry(hass: HomeAssistant, entry: AgentHubConfigEntry) -> 
         on_wrong_key=lambda: entry.async_start_reauth(hass),
         spawn=lambda work: entry.async_create_background_task(hass, work, f"{DOMAIN} socket"),
     )
+    entry.runtime_data = HubCoordinator(hass, entry, client)
     client.start()
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    entry.async_on_unload(async_at_started(hass, entry.runtime_data.async_start))
     return True
 
 
 async def async_unload_entry(hass: HomeAssistant, entry: AgentHubConfigEntry) -> bool:
     """Close the sockets."""
     if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
-        await entry.runtime_data.close()
+        await entry.runtime_data.client.close()
     return unloaded
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: AgentHubConfigEntry) -> None:
+    """Forget which events were fired."""
+    await cursor_store(hass, entry).async_remove()

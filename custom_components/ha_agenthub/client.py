@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, Callable, Mapping
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
+from contextlib import aclosing, contextmanager, suppress
 from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import aiohttp
 
 from .models import (
+    NO_SUCH_ROUTE,
     BusyError,
     Filler,
     HomeUnreachableError,
@@ -20,11 +21,14 @@ from .models import (
     Reply,
     Turn,
     UnreachableError,
+    Update,
     WrongKeyError,
 )
 from .sockets import CLOSE_AUTHENTICATION, CLOSE_POLICY, CONNECT_TIMEOUT_S, Socket, SocketClosedError, SocketPool, Spawn
 
 CHECK_TIMEOUT_S = 10
+SILENCE_S = 40
+"""The stream of updates has a message every 15 seconds."""
 REDELIVERY_DELAYS_S = (0.5, 1, 2, 2)
 """A hub that was cut off in a turn may be restarting, and will then know what became of it."""
 
@@ -96,11 +100,43 @@ class HubClient:
                     yield piece
             return
         delivered = socket is not None and socket.close_code not in (CLOSE_AUTHENTICATION, CLOSE_POLICY)
-        reply = await self._over_rest(turn, maybe_delivered=delivered)
+        answer = await self._deliver("/api/conversation", asdict(turn), maybe_delivered=delivered)
+        reply = Reply.from_json(answer, str(answer.get("speech") or ""))
         # What was streamed cannot be unsaid, so only the remainder follows.
         if rest := reply.speech.removeprefix(spoken) if reply.speech.startswith(spoken) else f" {reply.speech}":
             yield rest
         yield reply
+
+    async def ask(self, question: Mapping[str, object]) -> dict[str, Any]:
+        """Send an automation's sentence. It has a turn id, so it is sent again if the reply is lost."""
+        return await self._deliver("/api/integration/ask", question, maybe_delivered=False)
+
+    async def call(self, method: str, path: str, body: Mapping[str, object]) -> dict[str, Any]:
+        """Use another route for automations. It is sent once, because the hub would not know it again."""
+        url = f"{self._url}/api/integration/{path}"
+        return await _request(self._session, method, url, _headers(self._api_key), body, self._timeout_s)
+
+    async def updates(self, after: str) -> AsyncGenerator[Update]:
+        """Yield the state and the events since a cursor, and then each change, until the hub stops."""
+        timeout = aiohttp.ClientTimeout(sock_connect=CONNECT_TIMEOUT_S, sock_read=SILENCE_S)
+        url, headers = f"{self._url}/api/integration/updates", _headers(self._api_key)
+        with _translating_failures():
+            async with self._session.get(url, params={"after": after}, headers=headers, timeout=timeout) as response:
+                await _check_status(response)
+                unread = b""
+                # After a break, one message can be longer than aiohttp lets a line be.
+                async for chunk in response.content.iter_any():
+                    *messages, unread = (unread + chunk).split(b"\n\n")
+                    for message in messages:
+                        yield Update.from_json(_json_object(message.removeprefix(b"data: ")))
+
+    async def is_up(self) -> bool:
+        """Tell whether the hub answers and takes the key."""
+        try:
+            await check_hub(self._session, self._url, self._api_key)
+        except HubError:
+            return False
+        return True
 
     async def _over_socket(self, socket: Socket, turn: Turn) -> AsyncGenerator[str | Filler | Reply]:
         spoken, frame = "", dict[str, Any]()
@@ -129,13 +165,13 @@ class HubClient:
         except TimeoutError as error:
             raise NoAnswerError from error
 
-    async def _over_rest(self, turn: Turn, *, maybe_delivered: bool) -> Reply:
-        """Send the turn again. The hub knows its id, so what has been done is not done twice."""
-        url, headers = f"{self._url}/api/conversation", _headers(self._api_key)
+    async def _deliver(self, path: str, turn: Mapping[str, object], *, maybe_delivered: bool) -> dict[str, Any]:
+        """Send a turn over REST, and again if need be. The hub knows its id, so nothing is done twice."""
+        url, headers = f"{self._url}{path}", _headers(self._api_key)
         delays = iter(REDELIVERY_DELAYS_S)
         while True:
             try:
-                answer = await _request(self._session, "POST", url, headers, asdict(turn), self._timeout_s)
+                return await _request(self._session, "POST", url, headers, turn, self._timeout_s)
             except WrongKeyError:
                 self._on_wrong_key()
                 raise
@@ -148,8 +184,6 @@ class HubClient:
                 if timed_out or (delay_s := next(delays, None)) is None:
                     raise NoAnswerError from error
                 await asyncio.sleep(delay_s)
-            else:
-                return Reply.from_json(answer, str(answer.get("speech") or ""))
 
     async def _check_key(self) -> None:
         """Ask over REST before troubling the user: a proxy may only have dropped the socket's header."""
@@ -169,13 +203,29 @@ async def _request(
     session: aiohttp.ClientSession, method: str, url: str, headers: Mapping[str, str], body: object, timeout_s: float
 ) -> dict[str, Any]:
     timeout = aiohttp.ClientTimeout(total=timeout_s, sock_connect=CONNECT_TIMEOUT_S)
-    try:
+    with _translating_failures():
         async with session.request(method, url, headers=headers, json=body, timeout=timeout) as response:
-            if response.status == HTTPStatus.SERVICE_UNAVAILABLE and response.content_type != "application/json":
-                raise UnreachableError  # This is a reverse proxy with no hub behind it.
-            if response.status != HTTPStatus.OK:
-                raise _BY_STATUS.get(response.status, HubError)
+            await _check_status(response)
             return _json_object(await response.read())
+
+
+async def _check_status(response: aiohttp.ClientResponse) -> None:
+    if response.status == HTTPStatus.OK:
+        return
+    is_json = response.content_type == "application/json"
+    if response.status == HTTPStatus.SERVICE_UNAVAILABLE and not is_json:
+        raise UnreachableError  # This is a reverse proxy with no hub behind it.
+    told = _json_object(await response.read()) if is_json else {}
+    code = told.get("code", NO_SUCH_ROUTE if response.status == HTTPStatus.NOT_FOUND else None)
+    if isinstance(reason := told.get("detail", ""), list):
+        reason = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in reason)
+    raise _BY_STATUS.get(response.status, HubError)(code, reason)
+
+
+@contextmanager
+def _translating_failures() -> Iterator[None]:
+    try:
+        yield
     except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
         raise UnreachableError from error
     except (aiohttp.ClientError, TimeoutError) as error:

@@ -8,13 +8,13 @@ from homeassistant.components import conversation
 from homeassistant.const import MATCH_ALL
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import intent, llm, translation
-from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.ulid import ulid_now
 
-from . import AgentHubConfigEntry
 from .bridge import speaking
-from .const import DEFAULT_NAME, DOMAIN, FILLER_TOOL
+from .const import DOMAIN, FILLER_TOOL
+from .coordinator import AgentHubConfigEntry
+from .entity import device_of
 from .models import Filler, HubError, Reply, Turn
 from .own_sentences import OpenQuestions, OwnSentences
 
@@ -46,16 +46,11 @@ class AgentHubConversation(conversation.ConversationEntity):
     _attr_supported_features = conversation.ConversationEntityFeature.CONTROL
 
     def __init__(self, entry: AgentHubConfigEntry, own_sentences: OwnSentences) -> None:
-        self._client = entry.runtime_data
+        self._client = entry.runtime_data.client
         self._own_sentences = own_sentences
         self._questions = OpenQuestions()
         self._attr_unique_id = entry.entry_id
-        self._attr_device_info = DeviceInfo(
-            identifiers={(DOMAIN, entry.entry_id)},
-            name=entry.title,
-            model=DEFAULT_NAME,
-            entry_type=DeviceEntryType.SERVICE,
-        )
+        self._attr_device_info = device_of(entry)
 
     async def async_added_to_hass(self) -> None:
         """Follow changes to the household's own sentences."""

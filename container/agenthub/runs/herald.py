@@ -26,10 +26,9 @@ from agenthub.wording.rewriting import rewritten
 class Audience:
     area_ids: Sequence[str] = ()
     satellite_ids: Sequence[str] = ()
-    everywhere: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.area_ids or self.satellite_ids or self.everywhere)
+        return bool(self.area_ids or self.satellite_ids)
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class Herald:
     sender: SendMessageAction
 
     async def announce(self, text: str, audience: Audience, asker: Origin, call_id: str, *, verbatim: bool) -> Told:
-        """With no personality or no model, or a rewording that changes a fact, the text is said as it is."""
+        """With no audience, every room hears it. A rewording that changes a fact is dropped."""
         home = await self.turns.link.enter(Speaker(asker.user_id, call_id))
         situation = await self.turns.situation_of(asker, home.index)
         language, config = situation.language, situation.config.personality
@@ -136,7 +135,7 @@ async def _rooms(audience: Audience, situation: Situation, home: Home) -> list[S
         area = index.area(key)
         reach = directory.reach(Recipient(Sort.PLACE, places=(area,) if area else ()))
         rooms += allowed(reach, f"area_id: nothing can speak in {area.name if area else key}")
-    if audience.everywhere or not audience:
+    if not audience:
         reach = directory.reach(Recipient(Sort.EVERYONE))
         rooms += await without_telephones(allowed(reach, "Nothing in this home can speak."), home)
     return _each_once(rooms)

@@ -32,11 +32,10 @@ class Addressed(Asked):
     call_id: Id = Field(description="The integration finds the caller's context by it")
     area_ids: tuple[Id, ...] = Field(default=(), max_length=MOST_PLACES)
     satellite_ids: tuple[Id, ...] = Field(default=(), max_length=MOST_PLACES)
-    everywhere: bool = False
 
     @property
     def audience(self) -> Audience:
-        return Audience(area_ids=self.area_ids, satellite_ids=self.satellite_ids, everywhere=self.everywhere)
+        return Audience(area_ids=self.area_ids, satellite_ids=self.satellite_ids)
 
 
 class Announcement(Addressed):
