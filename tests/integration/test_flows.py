@@ -3,6 +3,7 @@
 import pytest
 from homeassistant.config_entries import ConfigEntryState
 
+from custom_components.ha_agenthub.models import HubError
 from tests.support.hub import API_KEY, eventually
 from tests.support.messages import TRANSLATIONS, message, translations
 from tests.support.voice import PATIENT
@@ -89,15 +90,18 @@ async def test_the_timeout_option_ends_a_silent_turn(hass, world, lamp):
     assert (answer.speech, answer.commanded) == (message("no_answer"), {"light.desk": 1})
 
 
-def test_every_language_has_every_text():
+def test_every_language_has_the_texts_for_setting_up_and_speaking():
     def paths(tree):
         if isinstance(tree, str):
             return {()} if tree.strip() else set()
         return {(key, *rest) for key, branch in tree.items() for rest in paths(branch)}
 
+    # Home Assistant falls back on English for the texts of automations.
+    english, spoken_keys = paths(translations("en")), {one.key for one in (HubError, *HubError.__subclasses__())}
+    needed = {path for path in english if path[0] in ("config", "options") or path[1] in spoken_keys}
     languages = [file.stem for file in TRANSLATIONS.iterdir()]
     assert "de" in languages
     for language in languages:
-        assert paths(translations(language)) == paths(translations("en")), language
+        assert needed <= paths(translations(language)) <= english, language
         spoken = [one["message"] for one in translations(language)["exceptions"].values()]
         assert len(set(spoken)) == len(spoken), language

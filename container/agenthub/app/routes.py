@@ -31,16 +31,17 @@ from agenthub.api.integration.models import model_routes
 from agenthub.api.integration.schedule import schedule_routes
 from agenthub.api.integration.speaking import speaking_routes
 from agenthub.api.integration.updates import Updates
-from agenthub.runs.herald import Herald
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.parts import Parts
 from agenthub.core.principal import Permission
 from agenthub.insights.analytics import Analytics
 from agenthub.insights.conversations import Conversations
+from agenthub.insights.glance import HOURS, glance
 from agenthub.insights.status import Status
 from agenthub.insights.traces import Traces
 from agenthub.runs.diary import Diary
+from agenthub.runs.herald import Herald
 from agenthub.runs.roster import Roster
 from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
@@ -64,8 +65,12 @@ def all_routes(parts: Parts) -> list[Route]:
 def _integration(parts: Parts) -> Iterator[Route]:
     yield from speaking_routes(parts.turns, Herald(parts.turns, parts.sender), parts.rate)
     yield from schedule_routes(parts.planner)
-    yield from model_routes(parts.turns, parts.live, parts.rate)
-    yield from Updates(parts.feed, parts.planner, parts.turns, parts.keyring).routes()
+    yield from model_routes(parts.turns, parts.live, parts.rate, parts.feed.note_activity)
+    figures = partial(Analytics(parts.records, parts.clock, parts.link.zone).report, glance, HOURS)
+    updates = Updates(
+        feed=parts.feed, schedule=parts.schedule, turns=parts.turns, keyring=parts.keyring, glance=figures
+    )
+    yield from updates.routes()
 
 
 def _access(parts: Parts) -> Iterator[Route]:

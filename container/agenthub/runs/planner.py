@@ -7,7 +7,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from agenthub.actions.situation import Situation
-from agenthub.core.errors import ConflictError, NotAllowedError, InvalidInputError, NotFoundError
+from agenthub.core.errors import ConflictError, InvalidInputError, NotAllowedError, NotFoundError
 from agenthub.core.principal import Origin
 from agenthub.core.text import words
 from agenthub.delivery.channels import Channels

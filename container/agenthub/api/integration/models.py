@@ -1,5 +1,7 @@
 """Tasks for the model, and the switch that keeps everything away from it."""
 
+from collections.abc import Callable
+
 from fastapi import Request
 from pydantic import Field, JsonValue
 
@@ -27,19 +29,22 @@ class LocalOnly(View):
     local_only: bool
 
 
-def model_routes(turns: Turns, live: LiveConfig, rate: RateLimit) -> list[Route]:
+def model_routes(turns: Turns, live: LiveConfig, rate: RateLimit, note_spending: Callable[[], None]) -> list[Route]:
     async def run_task(body: Task, request: Request) -> Generated:
         """Ask the default model once. It gets no tools, and nothing of the home."""
         rate.spend(request)
         lineup = turns.lineup
-        return await generate(
-            body.instructions,
-            background=body.background,
-            structure=body.structure,
-            correction=body.correction,
-            models=lineup.orchestrator.models,
-            config=lineup.config.models,
-        )
+        try:
+            return await generate(
+                body.instructions,
+                background=body.background,
+                structure=body.structure,
+                correction=body.correction,
+                models=lineup.orchestrator.models,
+                config=lineup.config.models,
+            )
+        finally:
+            note_spending()
 
     async def set_local_only(body: Switch) -> LocalOnly:
         """This is the only setting that the conversation key may change."""

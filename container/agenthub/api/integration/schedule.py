@@ -84,7 +84,9 @@ def schedule_routes(planner: Planner) -> list[Route]:
     async def create(body: NewItem) -> Scheduled:
         """Set a timer, an alarm or a reminder."""
         name = "message" if body.kind is Kind.REMINDER else "name"
-        fields = Fields(name=name, seconds="duration", at="time", repeat="weekdays", device_id="satellite", area="area_id")
+        fields = Fields(
+            name=name, seconds="duration", at="time", repeat="weekdays", device_id="satellite", area="area_id"
+        )
         where = Where(device_id=body.device_id, area=body.area_id)
         return Scheduled.of(await planner.asked_by(body.origin).calling(fields).create(body.kind, body.values(), where))
 
