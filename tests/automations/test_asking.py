@@ -48,7 +48,7 @@ async def test_an_agent_or_a_room_only_narrows(automations, world, model, with_m
         (None, {"text": "open the kitchen blind", "agent": "light-agent"}),
         (None, {"text": "turn off the freezer", "agent": "light-agent"}),
         (ann, {"text": "turn on the hall light", "agent": "light-agent"}),
-        (ann, {"text": "turn on the lights", "area_id": "hall"}),
+        (ann, {"text": "turn on the lights in here", "area_id": "hall"}),
     ):
         assert (await automations.call("ask", user=user, **data))["outcome"] != "done", data
     assert not any(device.commands for device in world.home.simulated.entities.values())

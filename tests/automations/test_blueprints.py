@@ -1,9 +1,11 @@
 """Each blueprint, loaded from its file and run."""
 
 from datetime import datetime, timedelta
+from unittest.mock import patch
 
 from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.util import dt as dt_util
+from homeassistant.util.async_ import get_scheduled_timer_handles
 from pytest_homeassistant_custom_component.common import async_capture_events, async_fire_time_changed
 
 from tests.support.hub import eventually
@@ -11,9 +13,21 @@ from tests.support.hub import eventually
 NEXT_ALARM = "sensor.ha_agenthub_next_alarm"
 
 
+def skip_to(hass, moment):
+    """End the waits of triggers and scripts. The hub and the test share the loop, and their timeouts must stand."""
+    waits = [
+        handle
+        for handle in get_scheduled_timer_handles(hass.loop)
+        if getattr(handle._callback, "__module__", "")
+        in ("homeassistant.helpers.event", "homeassistant.helpers.script")
+    ]
+    with patch("pytest_homeassistant_custom_component.common.get_scheduled_timer_handles", return_value=waits):
+        async_fire_time_changed(hass, moment)
+
+
 def runs(world):
     (automation,) = world.hass.states.async_all("automation")
-    return automation.attributes["current"], automation.attributes["last_triggered"]
+    return automation.attributes["current"]
 
 
 async def test_lights_blink_for_a_timer_and_go_back(automations, house):
@@ -42,16 +56,16 @@ async def test_a_light_brightens_before_the_alarm_until_that_is_cancelled(automa
         return [one.data["service_data"]["brightness_pct"] for one in used if one.data["domain"] == "light"]
 
     def after_a_step(done):
-        async_fire_time_changed(hass, dt_util.utcnow() + timedelta(seconds=70))
+        skip_to(hass, dt_util.utcnow() + timedelta(seconds=70))
         return done
 
-    async_fire_time_changed(hass, datetime.fromisoformat(alarm["due"]) - timedelta(minutes=20))
+    skip_to(hass, datetime.fromisoformat(alarm["due"]) - timedelta(minutes=20))
     await eventually(levels)
     await eventually(lambda: len(levels()) > 2 or after_a_step(False))
     await automations.call("cancel_scheduled", kind="alarm")
     await automations.until(NEXT_ALARM, "unknown")
     before = levels()
-    await eventually(lambda: after_a_step(runs(world)[0] == 0))
+    await eventually(lambda: after_a_step(runs(world) == 0))
     assert (before[:3], levels(), world.state("light.desk")) == ([5, 10, 15], before, "on")
 
 

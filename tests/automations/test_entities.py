@@ -64,11 +64,11 @@ async def test_a_turns_events_hold_nothing_secret(automations, world, model, wit
     ]
     assert ("73914" in str(misses), misses[2]["text"]) == (False, None)
 
-    await reconfigure(with_model | {"models.trust_other_languages": False})
+    await reconfigure(with_model)
     model.script(calls(call("reminder_set", text="buy the ring", seconds=3600)))
-    asked = await world.say("muistuta minua sormuksesta", language="fi")
+    asked = await automations.call("ask", text="muistuta minua sormuksesta", language="fi", agent="timer")
     await eventually(lambda: approvals)
-    assert "ring" in asked.speech
+    assert asked["outcome"] == "asked"
     assert (approvals[0]["action"], approvals[0]["question"]) == ("reminder.set", None)
 
 

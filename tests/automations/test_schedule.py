@@ -80,7 +80,9 @@ async def test_what_a_service_sets_rings_where_it_was_told_to(automations, house
     assert timers[0] == {
         "config_entry_id": world.entry.entry_id,
         **{key: tea[key] for key in ("id", "name", "due")},
-        "area_id": "kitchen", "device_id": None, "user_id": None,
+        "area_id": "kitchen",
+        "device_id": None,
+        "user_id": None,
     }
     assert [(one["area_id"], one["device_id"]) for one in timers[1:]] == [("hall", hall)]
     assert ([one["name"] for one in alarms], [one["name"] for one in reminders]) == (["School"], [None])
