@@ -1,10 +1,12 @@
 """The hub's entities, the events of a turn, and hubs that are down, old or several."""
 
+import aiohttp
 import yaml
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.service import async_get_all_descriptions
 
 from custom_components.ha_agenthub.services import SERVICES
+from tests.support.admin import Admin
 from tests.support.automations import CONNECTION, DOMAIN
 from tests.support.hub import Hub, eventually
 from tests.support.messages import TRANSLATIONS, translations
@@ -108,3 +110,19 @@ async def test_every_field_is_described(world):
         assert fields.keys() == translations("en")["services"][name]["fields"].keys()
         assert {key for key, one in fields.items() if one.get("required")} == service.required.keys()
         assert all(one["selector"] for one in fields.values())
+
+
+async def test_the_stream_writes_nothing_and_ends_when_its_key_is_replaced(home, tmp_path):
+    hub = Hub(tmp_path / "paired", home.url, home.token, api_key=None)
+    await hub.start()
+    admin, log = Admin(hub), hub.data_dir / "hub.db-wal"
+    try:
+        headers = {"Authorization": f"Bearer {(await admin.post('container-api-key/rotate'))['api_key']}"}
+        before = log.read_bytes()
+        async with aiohttp.request("GET", f"{hub.url}/api/integration/updates", headers=headers) as response:
+            assert b'"spend_usd":0' in await response.content.readuntil(b"\n\n")
+            assert log.read_bytes() == before
+            await admin.post("container-api-key/rotate")
+            assert await response.read() == b""
+    finally:
+        await hub.stop()

@@ -2,6 +2,9 @@
 
 from datetime import datetime
 
+from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
+from homeassistant.core import CoreState
+
 from tests.support.automations import CONNECTION
 from tests.support.hub import eventually
 from tests.support.schedule import at, pending
@@ -136,7 +139,13 @@ async def test_an_event_outlasts_a_break_and_is_fired_once(automations, house, p
     assert (await automations.refused("set_timer", duration=60))[0] == "no_hub"
     house.move_to("2027-03-10 14:02:01")
     await house.hears("hall")
+    # As in a restart: until Home Assistant has started, no automation would hear of it.
+    hass.set_state(CoreState.starting)
     await hass.config_entries.async_setup(entry_id)
+    await automations.call("list_scheduled")
+    assert (len(fired), house.world.state(CONNECTION)) == (1, "unknown")
+    hass.set_state(CoreState.running)
+    hass.bus.async_fire(EVENT_HOMEASSISTANT_STARTED)
     await eventually(lambda: len(fired) > 1)
     await hass.config_entries.async_reload(entry_id)
     await automations.until(CONNECTION, "on")
