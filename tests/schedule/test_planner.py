@@ -10,6 +10,7 @@ from agenthub.app.parts import Parts
 from agenthub.config.environment import Environment
 from agenthub.core.errors import ForbiddenError, NotFoundError
 from agenthub.core.principal import Origin
+from agenthub.insights.logs import open_log
 from agenthub.runs.planner import Where
 from agenthub.schedule.items import Kind
 from agenthub.skills.schedule.revising import Values
@@ -20,13 +21,14 @@ from tests.support.hub import eventually
 @pytest.fixture
 async def parts(home, tmp_path):
     environment = Environment(data_dir=tmp_path, ha_url=home.url, ha_token=home.token)
-    async with (
-        open_store(tmp_path) as store,
-        aclosing(Parts(environment, store, time.time, time.monotonic, lambda _: None)) as parts,
-    ):
-        await parts.start()
-        await eventually(lambda: parts.link.index)
-        yield parts
+    with open_log(environment.log_level, lambda _: None) as log:
+        async with (
+            open_store(tmp_path) as store,
+            aclosing(Parts(environment, store, time.time, time.monotonic, log)) as parts,
+        ):
+            await parts.start()
+            await eventually(lambda: parts.link.index)
+            yield parts
 
 
 async def test_an_asker_has_the_rights_of_their_voice(parts):
