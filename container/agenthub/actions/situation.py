@@ -17,6 +17,7 @@ from agenthub.language.catalogue import Language
 class PastCall:
     """A call that had effects."""
 
+    turn: int
     action: str
     result: Result | None
     """None if it was interrupted."""

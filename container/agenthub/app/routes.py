@@ -23,6 +23,7 @@ from agenthub.api.admin.plugins import plugin_routes
 from agenthub.api.admin.providers import provider_routes
 from agenthub.api.admin.session import session_routes
 from agenthub.api.admin.settings import setting_routes
+from agenthub.api.admin.talk import talk_routes
 from agenthub.api.admin.timers import timer_routes
 from agenthub.api.admin.traces import trace_routes
 from agenthub.api.admin.visibility import visibility_routes
@@ -40,6 +41,7 @@ from agenthub.insights.conversations import Conversations
 from agenthub.insights.glance import HOURS, glance
 from agenthub.insights.status import Status
 from agenthub.insights.traces import Traces
+from agenthub.runs.desk import Desk
 from agenthub.runs.diary import Diary
 from agenthub.runs.herald import Herald
 from agenthub.runs.roster import Roster
@@ -119,7 +121,8 @@ def _insights(parts: Parts) -> Iterator[Route]:
         mcp_servers=parts.mcp_servers,
         database=parts.store.database,
     )
-    yield from trace_routes(Traces(records, zone), lambda: parts.validator)
+    yield from trace_routes(Traces(records, zone), parts.link, lambda: parts.validator)
+    yield from talk_routes(Desk(parts.turns, parts.store.database))
     yield from history_routes(Conversations(records, zone))
     yield from analytics_routes(analytics)
     yield from overview_routes(analytics, status)

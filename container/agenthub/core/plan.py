@@ -53,6 +53,8 @@ class Step(Model):
     phrasing: Phrasing | None = None
     agent: str | None = None
     """The agent whose model chose it, and whose limits bind it."""
+    undoes: int | None = None
+    """The one turn that an undo is for. It is no argument, so that no model can reach another speaker's turns."""
 
 
 Plan: TypeAlias = tuple[Step, ...]

@@ -86,6 +86,13 @@ class Result(Model):
     """The ids of what it put on the schedule."""
     unscheduled: tuple[dict[str, JsonValue], ...] = ()
     """The items that it took off, or changed, as they were."""
+    undid: tuple[int, ...] = ()
+    """The turns that an undo was for."""
+
+    @property
+    def is_reversible(self) -> bool:
+        kept = self.learned or self.forgotten or self.scheduled or self.unscheduled
+        return bool(kept) or any(change.before and change.before != change.after for change in self.changes)
 
 
 class Outcome(StrEnum):

@@ -52,6 +52,9 @@ class HomeIndex:
     def area(self, area_id: str | None) -> Place | None:
         return self._areas.get(area_id) if area_id else None
 
+    def areas(self) -> list[Place]:
+        return list(self._areas.values())
+
     def in_domain(self, domain: str) -> AbstractSet[str]:
         return self._facets["domain", domain]
 

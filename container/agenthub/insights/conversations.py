@@ -26,7 +26,7 @@ _SUMMARY = """
     JOIN conversations ON conversations.id = conversation
     JOIN turns AS opening ON opening.id = first_turn JOIN turns AS latest ON latest.id = last_turn"""
 _TURNS = """
-    SELECT turn, iif(path NOT NULL, CAST(turn AS TEXT), NULL) AS trace_id, at AS created_at, text,
+    SELECT turn, iif(path NOT NULL, CAST(turn AS TEXT), NULL) AS trace_id, turn_id, at AS created_at, text,
         json_extract(reply, '$.speech') AS speech, outcome, error, path, agents, duration_ms,
         language, area_id, device_id, device_name
     FROM digests JOIN turns ON turns.id = turn
@@ -51,6 +51,7 @@ class ThreadTurn(Model):
     """One that is still running, or was interrupted, has no trace, and none of what a trace tells."""
 
     trace_id: str | None
+    turn_id: str
     created_at: datetime
     text: str
     speech: str | None

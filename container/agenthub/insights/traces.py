@@ -13,6 +13,7 @@ from agenthub.core.traces import Path, Span, Usage
 from agenthub.insights.filters import Filter, Values, searchable
 from agenthub.insights.records import Records
 from agenthub.runs.traces import SPANS, USAGE
+from agenthub.skills.undo import UNDO
 
 NO_SUCH_TRACE = "There is no such trace. It may be older than the retention period."
 TRACES = """
@@ -63,6 +64,10 @@ class JournalledCall(Model):
     ended_at: datetime | None
     speech: str | None
     targets: tuple[TargetResult, ...]
+    reversible: bool
+    """It changed something that an undo could restore."""
+    undid: list[str]
+    """For an undo, the traces that it was for."""
 
 
 class TraceDetail(TraceSummary):
@@ -143,6 +148,8 @@ def _call(row: sqlite3.Row) -> JournalledCall:
         entity_ids=json.loads(row["entity_ids"]),
         speech=result.speech if result else None,
         targets=result.targets if result else (),
+        reversible=bool(result and result.is_reversible and row["action"] != UNDO),
+        undid=[str(turn) for turn in result.undid] if result else [],
     )
 
 

@@ -8,6 +8,8 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
+from home_assistant_intents import get_languages
+
 from agenthub.language.borrowed import BorrowedReplies, with_entrances
 from agenthub.language.codes import subtags, templates_code
 from agenthub.language.replies import Replies
@@ -41,6 +43,10 @@ class Languages:
         self._grammars: dict[str, Language] = {}
         self._with_templates: dict[str, Language] = {}
         self._loading = asyncio.Lock()
+
+    def offered(self) -> dict[str, bool]:
+        """Give each language's code, and whether it has a grammar of its own."""
+        return {code: subtags(code)[0] in self._available for code in sorted({*self._available, *get_languages()})}
 
     async def first_of(self, *wishes: str | None) -> Language:
         """Take the first wish that names a language, such as "en-GB". One that is unknown gets English."""

@@ -32,7 +32,7 @@ async def drive_plan(
             results = await asyncio.gather(*(run.call(at, run.plan[at]) for at in group))
         else:
             step = run.plan[position]
-            results = [await run.call(position, step, approved or _blank_approval(position, step), code)]
+            results = [await run.call(position, step, approved or blank_approval(position, step), code)]
         if approved:
             approved = code = None
         for step, called in zip(run.plan[position:], results, strict=False):
@@ -69,6 +69,6 @@ def _tell(step: Step, called: Called, run: Run, transcript: Transcript, *, quiet
             transcript.say("" if quiet else spoken(step, result, run.situation), outcome, result.targets)
 
 
-def _blank_approval(position: int, step: Step) -> Pause | None:
+def blank_approval(position: int, step: Step) -> Pause | None:
     """An approval binds to its targets and wording, so one that has neither makes the door ask for a real one."""
     return Pause(kind=PauseKind.APPROVAL, position=position, step=step, entity_ids=()) if step.unsure else None

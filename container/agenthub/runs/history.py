@@ -14,12 +14,15 @@ class Exchange:
     entity_ids: tuple[str, ...]
 
 
-def read_history(db: sqlite3.Connection, owner: str, conversation_id: str, count: int) -> list[Exchange]:
+def read_history(
+    db: sqlite3.Connection, owner: str, conversation_id: str, count: int, *, until: int | None = None
+) -> list[Exchange]:
     """Give the latest turns, oldest first."""
     rows = db.execute(
         "SELECT text, reply FROM conversations JOIN runs ON conversation = conversations.id JOIN turns ON run = runs.id"
-        " WHERE owner = ? AND public_id = ? AND reply NOT NULL ORDER BY turns.id DESC LIMIT ?",
-        (owner, conversation_id, count),
+        " WHERE owner = ? AND public_id = ? AND reply NOT NULL AND turns.id <= coalesce(?, turns.id)"
+        " ORDER BY turns.id DESC LIMIT ?",
+        (owner, conversation_id, until, count),
     )
     replies = [(text, Reply.model_validate_json(reply)) for text, reply in rows]
     return [

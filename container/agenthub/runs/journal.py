@@ -21,6 +21,10 @@ from agenthub.runs.traces import write_trace
 from agenthub.store.database import Database
 
 RUNS_PER_PRUNE = 500
+QUESTION_ID = (
+    "(SELECT id || '-' || CAST(heard_at * 1000 AS INTEGER) FROM turns WHERE run = pauses.run ORDER BY id DESC LIMIT 1)"
+)
+"""Names a pause by the turn that asked it. The time is there because the ids of pruned rows can be used again."""
 _PLAN = TypeAdapter[Plan](Plan)
 
 
@@ -67,6 +71,7 @@ class PastTurn:
 @dataclass(frozen=True, kw_only=True)
 class PausedRun:
     id: int
+    question_id: str
     plan: Plan
     pause: Pause
     expires_at: float
@@ -78,6 +83,7 @@ class PausedRun:
 class Conversation:
     owner: str
     id: str
+    row: int = 0
     recent: Recent = field(default_factory=Recent)
     updated_at: float = 0
     paused: PausedRun | None = None
@@ -98,8 +104,11 @@ class Journal:
             lambda db: _past_turn(db, principal, turn_id) or _conversation(db, owner, conversation_id)
         )
 
-    def begin(self, heard: Heard, conversation: Conversation, extra_system_prompt: str | None) -> "Entry":
-        return Entry(self._database, self._clock, self._bus, heard, conversation, extra_system_prompt)
+    async def conversation(self, owner: str, conversation_id: str) -> Conversation:
+        return await self._database.read(lambda db: _conversation(db, owner, conversation_id))
+
+    def begin(self, heard: Heard, conversation: Conversation, prompt: str | None, *, dry: bool = False) -> "Entry":
+        return (_DryEntry if dry else Entry)(self._database, self._clock, self._bus, heard, conversation, prompt)
 
     async def recover(self) -> None:
         """Settle what a crash left. A call that was started may or may not have happened, and is never retried."""
@@ -150,7 +159,7 @@ class Entry:
         self._bus = bus
         self._heard = heard
         self._owner, self._paused = conversation.owner, conversation.paused
-        self._conversation = self._run = self._turn = 0
+        self._conversation, self._run, self._turn = conversation.row, 0, 0
         self.is_paused = False
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
         self._unpublished: list[BusEvent] = []
@@ -243,12 +252,13 @@ class Entry:
         )
         self._event(EventKind.PAUSED, pause.position)
 
-    async def look_back(self, position: int, entity_ids: Sequence[str]) -> Past:
+    async def look_back(self, position: int, plan: Plan, entity_ids: Sequence[str]) -> Past:
         """Read the calls on these entities or, with none, the speaker's own runs, this one included."""
         await self.commit()
         standpoint = Standpoint(
             run=self._run,
             position=position,
+            plan=plan,
             conversation=self._conversation,
             owner=self._owner,
             device_id=self._heard.device_id,
@@ -298,6 +308,13 @@ class Entry:
         )
 
 
+class _DryEntry(Entry):
+    """Reads as any other, and writes nothing."""
+
+    async def commit(self) -> None:
+        pass
+
+
 def _dump(model: Reply | Result | Pause | Recent) -> str:
     return model.model_dump_json(exclude_defaults=True)
 
@@ -339,7 +356,8 @@ def _past_turn(db: sqlite3.Connection, principal: str, turn_id: str) -> PastTurn
 
 def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> Conversation:
     row = db.execute(
-        "SELECT recent, updated_at, run, pause, expires_at, plan, extra_system_prompt FROM conversations"
+        "SELECT conversations.id, recent, updated_at, run, pause, expires_at, plan, extra_system_prompt,"
+        f" {QUESTION_ID} AS question_id FROM conversations"
         " LEFT JOIN pauses ON pauses.conversation = conversations.id LEFT JOIN runs ON runs.id = run"
         " WHERE owner = ? AND public_id = ?",
         (owner, conversation_id),
@@ -348,6 +366,7 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
         return Conversation(owner=owner, id=conversation_id, learned=read_names(db))
     paused = row["run"] and PausedRun(
         id=row["run"],
+        question_id=row["question_id"],
         plan=_PLAN.validate_json(row["plan"]),
         pause=Pause.model_validate_json(row["pause"]),
         expires_at=row["expires_at"],
@@ -357,6 +376,7 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
     return Conversation(
         owner=owner,
         id=conversation_id,
+        row=row["id"],
         recent=recent,
         updated_at=row["updated_at"],
         paused=paused,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from agenthub.actions.situation import Past, PastCall
+from agenthub.core.plan import Plan
 from agenthub.core.results import Result
 
 SATELLITE_MEMORY_S = 600
@@ -16,7 +17,7 @@ MOST_COMMANDS = 50
 COMMANDS_SEARCHED_S = 10 * 86_400
 
 _CALLS = (
-    "SELECT action, result, calls.started_at, ended_at, area_id FROM calls JOIN turns ON turns.id = calls.turn"
+    "SELECT turn, action, result, calls.started_at, ended_at, area_id FROM calls JOIN turns ON turns.id = calls.turn"
     " WHERE has_effects"
 )
 _TOUCHED = (
@@ -24,6 +25,11 @@ _TOUCHED = (
     " UNION ALL SELECT json_extract(value, '$.entity_id') FROM json_each(result, '$.changes')"
 )
 """A call's targets, and the members of its groups and scenes."""
+_UNDOS = f"""{_CALLS} AND calls.run >= :run AND action = 'turn.undo' AND iif(
+        result IS NULL,
+        (SELECT count(DISTINCT conversation) = 1 FROM runs WHERE id IN (:run, calls.run)),
+        EXISTS (SELECT 1 FROM json_each(result, '$.undid') WHERE value IN (SELECT value FROM json_each(:turns)))
+    ) ORDER BY calls.run DESC"""
 _SPEAKERS_RUNS = """
     SELECT id, EXISTS (SELECT 1 FROM calls WHERE run = runs.id AND has_effects) AS changing,
         json_extract(plan, '$[0].action') != 'turn.undo'
@@ -43,6 +49,7 @@ class Standpoint:
 
     run: int
     position: int
+    plan: Plan
     conversation: int
     owner: str
     device_id: str | None
@@ -51,7 +58,7 @@ class Standpoint:
 
 def read_past(db: sqlite3.Connection, standpoint: Standpoint, entity_ids: Sequence[str]) -> Past:
     if not entity_ids:
-        return Past(runs=tuple(_calls_of(db, run) for run in _changing_runs(db, standpoint)))
+        return _own_past(db, standpoint)
     rows = db.execute(
         f"{_CALLS} AND calls.started_at > ? AND EXISTS (SELECT 1 FROM ({_TOUCHED})"
         " WHERE value IN (SELECT value FROM json_each(?))) ORDER BY calls.started_at DESC LIMIT ?",
@@ -72,12 +79,30 @@ def spent_readings(db: sqlite3.Connection, run: int) -> dict[int, Result]:
     }
 
 
+def _own_past(db: sqlite3.Connection, standpoint: Standpoint) -> Past:
+    if turn := next((step.undoes for step in standpoint.plan if step.undoes), None):
+        return _past_of_turns(db, [turn])
+    runs = tuple(_calls_of(db, run) for run in _changing_runs(db, standpoint))
+    # After an undo, "that" is still what it was for, and that need not be the latest command.
+    if runs and len(runs[0]) == 1 and (last := runs[0][0].result) and last.undid:
+        return _past_of_turns(db, last.undid)
+    return Past(runs=runs)
+
+
+def _past_of_turns(db: sqlite3.Connection, turns: Sequence[int]) -> Past:
+    """Give what these turns of one run did, after each undo that was, or may have been, for them."""
+    if (row := db.execute("SELECT run FROM turns WHERE id = ?", (turns[0],)).fetchone()) is None:
+        return Past()
+    own = tuple(call for call in _calls_of(db, row["run"]) if call.turn in turns and call.action != "turn.undo")
+    undos = db.execute(_UNDOS, {"run": row["run"], "turns": json.dumps(turns)})
+    return Past(runs=(*((_call(one),) for one in undos), own))
+
+
 def _changing_runs(db: sqlite3.Connection, standpoint: Standpoint) -> list[int]:
     rows = db.execute(_SPEAKERS_RUNS, {**vars(standpoint), "since": standpoint.now - SATELLITE_MEMORY_S}).fetchall()
-    (steps,) = db.execute("SELECT json_array_length(plan) FROM runs WHERE id = ?", (standpoint.run,)).fetchone()
     # "No, the other one" corrects the sentence before it. If that was a question, an older command must stand.
     earlier = [row for row in rows if row["id"] != standpoint.run]
-    if standpoint.position == 0 and steps > 1 and not (earlier and earlier[0]["changing"]):
+    if standpoint.position == 0 and len(standpoint.plan) > 1 and not (earlier and earlier[0]["changing"]):
         return []
     # After a command that never got to act, "that" is this command, and not the one before it.
     within_reach = takewhile(lambda row: row["changing"] or not row["held_back"] or row["id"] == standpoint.run, rows)
@@ -90,6 +115,7 @@ def _calls_of(db: sqlite3.Connection, run: int) -> tuple[PastCall, ...]:
 
 def _call(row: sqlite3.Row) -> PastCall:
     return PastCall(
+        turn=row["turn"],
         action=row["action"],
         result=Result.model_validate_json(row["result"]) if row["result"] else None,
         started_at=row["started_at"],

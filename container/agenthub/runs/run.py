@@ -32,6 +32,7 @@ class Performed:
 @dataclass(frozen=True, slots=True)
 class Paused:
     question: str
+    pause: Pause
 
 
 Called: TypeAlias = Performed | Paused | Refused
@@ -98,6 +99,15 @@ class Run:
 
     async def call(self, position: int, step: Step, approved: Pause | None = None, code: str | None = None) -> Called:
         """Validate, resolve, check the grant, get approval, journal, perform, verify, and journal again."""
+        cleared = await self.clear(position, step, approved, code)
+        if not isinstance(cleared, Cleared):
+            return cleared
+        return Performed(await self._perform(cleared, code), cleared.action.has_effects)
+
+    async def clear(
+        self, position: int, step: Step, approved: Pause | None, code: str | None
+    ) -> "Cleared | Paused | Refused":
+        """Do all that comes before the effect. A dry run stops here."""
         if step.only_if and not (reading := await self._reading(position, step.only_if)).holds:
             self.entry.call_refused(position)
             return self._not_met(position, step.only_if, reading)
@@ -108,7 +118,7 @@ class Run:
         situation = self._situation_of(step)
         proposal = self.registry.propose(step, situation)
         if proposal.action.looks_back and isinstance(proposal.prepared, Ready):
-            past = await self.entry.look_back(position, [entity.id for entity in proposal.prepared.targets])
+            past = await self.entry.look_back(position, tuple(self.plan), [one.id for one in proposal.prepared.targets])
             situation = replace(situation, past=past)
             proposal = self.registry.propose(step, situation)
         action, prepared = proposal.action, proposal.prepared
@@ -118,8 +128,8 @@ class Run:
             return self._refuse(position, step, prepared)
         if isinstance(prepared, Ambiguous):
             return self._ask_which(position, step, prepared)
-        call = _Call(position, step, action, proposal.request, prepared, situation)
-        return self._ask_leave(call, approved, code) or Performed(await self._perform(call, code), action.has_effects)
+        call = Cleared(position, step, action, proposal.request, prepared, situation)
+        return self._ask_leave(call, approved, code) or call
 
     async def offer_name(self, step: Step) -> Paused | None:
         """Ask, once ever for the same words, whether to learn a name. The question waits after the plan's end."""
@@ -136,7 +146,7 @@ class Run:
         names = name_all(ready.targets, self.situation)
         return self._pause(pause, self.situation.language.replies.say("learned.offer", value=name, names=names))
 
-    async def _perform(self, call: "_Call", code: str | None) -> Result:
+    async def _perform(self, call: "Cleared", code: str | None) -> Result:
         action, entity_ids = call.action, [entity.id for entity in call.ready.targets]
         self.entry.call_started(call.position, action.name, entity_ids, has_effects=action.has_effects)
         if action.has_effects:
@@ -163,7 +173,7 @@ class Run:
             proposal = self.registry.propose(condition, self.situation)
             action, ready = proposal.action, proposal.prepared
             if isinstance(ready, Ready) and ready.certainty is not Certainty.DOUBTFUL and not action.has_effects:
-                call = _Call(-1 - position, condition, action, proposal.request, ready, self.situation)
+                call = Cleared(-1 - position, condition, action, proposal.request, ready, self.situation)
                 self._readings[key] = await self._perform(call, None)
             else:
                 self._readings[key] = Result(speech=ready.speech if isinstance(ready, Refused) else "")
@@ -202,7 +212,7 @@ class Run:
             pause, replies.say("questions.which", options=replies.join(labels(options, self.situation), "or"))
         )
 
-    def _ask_leave(self, call: "_Call", approved: Pause | None, code: str | None) -> Paused | None:
+    def _ask_leave(self, call: "Cleared", approved: Pause | None, code: str | None) -> Paused | None:
         """Ask for what the call still lacks. An answer binds to the targets and the deed that were asked about."""
         ready, replies = call.ready, self.situation.language.replies
         risky = self._is_risky(call.step, ready)
@@ -232,11 +242,11 @@ class Run:
             self.entry.publish(
                 ApprovalWanted(origin=origin, action=action, entity_ids=pause.entity_ids, question=question)
             )
-        return Paused(question)
+        return Paused(question, pause)
 
 
 @dataclass(frozen=True, slots=True)
-class _Call:
+class Cleared:
     position: int
     step: Step
     action: Action[Any]

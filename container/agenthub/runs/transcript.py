@@ -35,6 +35,10 @@ class Transcript:
         """The speech so far ends in a question, so the microphone is to stay open."""
         self._outcomes.append(Outcome.ASKED)
 
+    def count(self, outcome: Outcome) -> None:
+        """Note how a step would end, where there is no result to speak of."""
+        self._outcomes.append(outcome)
+
     def release(self, rewritten: str | None = None) -> None:
         """Send what was kept back, or its rewrite, and keep nothing back from now on."""
         self.holds, self.speech = False, rewritten or self.speech

@@ -41,6 +41,7 @@ class _Work(WayBack):
     added: list[Item] = field(default_factory=list)
     """What the command put on the schedule, and what it took off."""
     removed: list[Item] = field(default_factory=list)
+    turns: tuple[int, ...] = ()
 
 
 @dataclass
@@ -99,6 +100,7 @@ class UndoAction(Action[Undo]):
             speech=" ".join(filter(None, (done.speech, rescheduled, *forgotten, *work.excuses(situation)))),
             learned=tuple(work.learned),
             forgotten=tuple(work.forgotten),
+            undid=work.turns,
         )
 
     async def _reschedule(self, work: _Work, situation: Situation) -> str:
@@ -126,6 +128,7 @@ def _plan(past: Past, schedule: Schedule, situation: Situation) -> _Work:
             work.leave("interrupted")
             return work
         undos += [call.result for call in run if call.result]
+    work.turns = tuple(dict.fromkeys(call.turn for call in calls))
     restored = {target.entity_id for result in undos for target in result.targets if target.status.succeeded}
     merged: dict[str, Change] = {}
     for call in calls:

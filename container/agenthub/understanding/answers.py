@@ -59,13 +59,8 @@ def chosen(said: Words, step: Step, options: Sequence[Entity], registry: Registr
                 or _names_their_room(core, picked, target, situation)
             )
             ids = tuple(entity.id for entity in picked)
-            return step.model_copy(
-                update={
-                    "target": target.model_copy(update={"among": ids})
-                    if not is_one
-                    else Selector(entity_ids=ids, kind=target.kind)
-                }
-            )
+            narrowed = step.model_copy(update={"target": target.model_copy(update={"among": ids})})
+            return settled_on(step, ids) if is_one else narrowed
     for core in cores:
         for amended in _amendments(core, target, vocabulary):
             candidate = step.model_copy(update={"target": amended})
@@ -75,6 +70,11 @@ def chosen(said: Words, step: Step, options: Sequence[Entity], registry: Registr
             ):
                 return candidate
     return None
+
+
+def settled_on(step: Step, entity_ids: tuple[str, ...]) -> Step:
+    target = Selector(entity_ids=entity_ids, kind=step.target.kind if step.target else None)
+    return step.model_copy(update={"target": target})
 
 
 def _unpadded(said: Words, vocabulary: Vocabulary, *, keep_numbers: bool = False) -> Words:

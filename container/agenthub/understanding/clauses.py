@@ -90,6 +90,8 @@ class Clause:
     cost: float = 0
     loose: bool = False
     """The words fit this shape by chance unless it works, so its refusal explains nothing."""
+    parts: Sequence[Part] = field(default=(), compare=False)
+    """What it was built from, for the trace."""
 
     @property
     def says_what_to_do(self) -> bool:
@@ -259,6 +261,7 @@ def build_clause(parts: Sequence[Part], sentence: Sentence) -> Clause | None:
         plural=any(Cue.THEM in part.cues for part in parts),
         verb_like=_is_verb_like(first, sentence),
         ends_in_cue=not parts[-1].is_noun,
+        parts=parts,
     )
 
 

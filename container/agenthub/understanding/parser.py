@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
-from agenthub.actions.definition import NO_MATCH_COST, Ready, Refused, Registry
+from agenthub.actions.definition import NO_MATCH_COST, Ready, Refused
 from agenthub.actions.places import find_place
 from agenthub.actions.secrecy import may_hold_code
 from agenthub.actions.situation import Situation
@@ -36,11 +36,11 @@ class NotUnderstood:
 Parsed: TypeAlias = Plan | NotUnderstood
 
 
-def parse(text: str, tokens: list[Token], recent: Recent, registry: Registry, situation: Situation) -> Parsed:
+def parse(search: Search, tokens: list[Token], recent: Recent) -> Parsed:
     """Read a sentence, with no effects."""
+    situation = search.situation
     if not 0 < len(tokens) <= LONGEST_SENTENCE_WORDS:
         return NotUnderstood(situation.language.replies.say("not_understood"))
-    search = Search(text, registry, situation)
     return _Parser(search, split_compounds(tokens, situation), Context.of(recent, situation)).run()
 
 

@@ -1,7 +1,7 @@
 """Finds the best reading of a run of words, and whether it wins by a clear margin."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from agenthub.actions.definition import Ambiguous, Refused, Registry
 from agenthub.actions.lookup import Grade
@@ -18,6 +18,7 @@ from agenthub.understanding.readings import Reader, Reading
 
 MARGIN = 0.5
 CLAUSE_COST = 1.0
+MOST_RIVALS = 4
 _CEILINGS = (Grade.WHOLE - MARGIN, Grade.NEAR - MARGIN, float("inf"))
 
 
@@ -30,6 +31,8 @@ class Parse:
     contested: bool = False
     """Another meaning is as good."""
     guards: frozenset[Cue] = frozenset()
+    rivals: tuple[Reading, ...] = ()
+    """The next best readings, for the trace."""
 
     @property
     def refusal(self) -> Reading | None:
@@ -44,22 +47,33 @@ class Parse:
         return tuple(reading.step for reading in self.readings)
 
 
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """The best parse of some words, whether or not it was used."""
+
+    text: str
+    tokens: Sequence[Token]
+    parse: Parse
+
+
 @dataclass(frozen=True)
 class Search:
     text: str
     registry: Registry
     situation: Situation
+    attempts: list[Attempt] = field(default_factory=list)
 
     def has_effects(self, action: str) -> bool:
         return any(one.has_effects for one in self.registry if one.name == action)
 
     def best(self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None = None) -> Parse:
         """Take the words as they are if that makes sense, and mend them only if it does not."""
-        plain = self._best(tokens, context, accept, mending=False)
-        if plain.works or plain.contested or (plain.refusal and plain.cost < Grade.NEAR):
-            return plain
-        mended = self._best(tokens, context, accept, mending=True)
-        return replace(mended, readings=tuple(map(as_guess, mended.readings))) if mended.works else plain
+        best = self._best(tokens, context, accept, mending=False)
+        if not (best.works or best.contested or (best.refusal and best.cost < Grade.NEAR)):
+            mended = self._best(tokens, context, accept, mending=True)
+            best = replace(mended, readings=tuple(map(as_guess, mended.readings))) if mended.works else best
+        self.attempts.append(Attempt(self.text, tokens, best))
+        return best
 
     def _best(
         self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None, *, mending: bool
@@ -76,7 +90,8 @@ class Search:
         contested = best.contested or any(
             other.cost < best.cost + MARGIN and self._differ(best.readings, other.readings) for other in others
         )
-        return replace(best, contested=contested and not best.refusal, guards=frozenset(sentence.guards))
+        rivals = (*best.rivals, *(reading for other in others[:MOST_RIVALS] for reading in other.readings))
+        return replace(best, contested=contested and not best.refusal, guards=frozenset(sentence.guards), rivals=rivals)
 
     def _ranked(self, candidates: Sequence[tuple[Clause, ...]], context: Context) -> list[Parse]:
         """Look at looser matches only while they could still win. Most sentences never need them."""
@@ -94,6 +109,7 @@ class Search:
         chosen, cost, contested = [], CLAUSE_COST * (len(clauses) - 1), False
         commands = any(Cue.COMPLAINT not in clause.cues for clause in clauses)
         places: list[str] = []
+        rivals: list[Reading] = []
         for clause in clauses:
             if not (readings := reader.readings(clause, context)):
                 return None
@@ -111,8 +127,9 @@ class Search:
                 continue
             contested |= any(other.cost < best.cost + MARGIN and self._differ([best], [other]) for other in others)
             chosen.append(best)
+            rivals += others[:MOST_RIVALS]
         stays = all(self._stays_in(place, chosen) for place in places)
-        return Parse(clauses, tuple(chosen), cost, contested) if stays else None
+        return Parse(clauses, tuple(chosen), cost, contested, rivals=tuple(rivals)) if stays else None
 
     def _stays_in(self, place: str, readings: Sequence[Reading]) -> bool:
         """After "it's dark in the nursery", a command is for that room or for none."""

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from agenthub.actions.definition import Registry
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Pause, PauseKind, Plan, Recent, Step
+from agenthub.core.plan import Pause, PauseKind, Plan, Step
 from agenthub.core.results import Outcome
 from agenthub.core.text import Token, tokens, words
 from agenthub.understanding.answers import chosen, is_only, spoken_code
 from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, fit_for_a_model, masked, split_code
 from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood, parse
 from agenthub.understanding.parts import Sentence
+from agenthub.understanding.search import Search
 from agenthub.understanding.templates.answers import choice
 from agenthub.understanding.templates.recognition import (
     LONGEST_SENTENCE_CHARS,
@@ -65,11 +66,10 @@ class Understanding:
         return f"Understanding({self.sense!r})"
 
 
-def understand(
-    text: str, pause: Pause | None, recent: Recent, registry: Registry, situation: Situation, *, has_model: bool
-) -> Understanding:
+def understand(speech: Speech, pause: Pause | None, *, has_model: bool) -> Understanding:
     """With a model, what is not understood here is left for it, if it can be shown."""
-    understood = _understand(text, pause, recent, registry, situation)
+    text, recent, registry, situation = speech.text, speech.recent, speech.registry, speech.situation
+    understood = _understand(speech, pause)
     sense = understood.sense
     if not isinstance(sense, Answered | Cancelled) and understood.code is None and (step := triggered(text, registry)):
         return Understanding((step,), text)
@@ -87,15 +87,13 @@ def understand(
     return Understanding(HandedOver(refusal), shown) if shown != MASK else understood
 
 
-def _understand(
-    text: str, pause: Pause | None, recent: Recent, registry: Registry, situation: Situation
-) -> Understanding:
+def _understand(speech: Speech, pause: Pause | None) -> Understanding:
+    text, registry, situation = speech.text, speech.registry, speech.situation
     language = situation.language
     if language.templates and not language.has_grammar:
         return _with_templates(text, pause, language.templates, registry, situation)
     vocabulary, found = language.vocabulary, tokens(text)
     said = tuple(token.word for token in found)
-    speech = Speech(text, recent, registry, situation)
     if len(said) <= LONGEST_SENTENCE_WORDS:
         if not pause and (undo := takes_back(speech)):
             return Understanding(undo, text)
@@ -112,7 +110,9 @@ def _understand(
             return answer
     if split := split_code(found, vocabulary):
         start, code = split
-        plan = parse(text[: found[start].start], found[:start], recent, registry, situation)
+        plan = parse(
+            Search(text[: found[start].start], registry, situation, speech.attempts), found[:start], speech.recent
+        )
         if not isinstance(plan, NotUnderstood) and any(step.action in ACTIONS_WITH_CODES for step in plan):
             return Understanding(plan, masked(text, found, vocabulary), code)
     parsed = parse_with_times(speech) if 0 < len(said) <= LONGEST_SENTENCE_WORDS else speech.plainly

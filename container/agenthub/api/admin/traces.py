@@ -11,7 +11,9 @@ from agenthub.api.admin.history import Filtering, Listing
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.core.principal import Permission
+from agenthub.home.link import HomeLink
 from agenthub.insights.export import export
+from agenthub.insights.reasons import Why, why
 from agenthub.insights.traces import TraceDetail, Traces, TraceSummary
 from agenthub.runs.agents.validator import Validation, Validator
 
@@ -41,7 +43,7 @@ class ValidationHistory(BaseModel):
     history: list[Validation]
 
 
-def trace_routes(traces: Traces, validator: Callable[[], Validator]) -> list[Route]:
+def trace_routes(traces: Traces, link: HomeLink, validator: Callable[[], Validator]) -> list[Route]:
     async def list_traces(query: Annotated[Listing, Query()]) -> TracePage:
         """The turns that fit every filter, newest first."""
         found, total = await traces.page(query.chosen, query.offset, query.per_page)
@@ -62,6 +64,10 @@ def trace_routes(traces: Traces, validator: Callable[[], Validator]) -> list[Rou
         """One turn, with its spans, its requests to models and its calls."""
         return await traces.get(trace_id)
 
+    async def explain(trace_id: str) -> Why:
+        """A trace, with how each word was read and what else was weighed."""
+        return why(await traces.get(trace_id), link.index)
+
     async def set_label(trace_id: str, change: LabelChange) -> Labelled:
         """Null or a blank clears it."""
         return Labelled(trace_id=trace_id, label=await traces.set_label(trace_id, change.label or ""))
@@ -79,6 +85,7 @@ def trace_routes(traces: Traces, validator: Callable[[], Validator]) -> list[Rou
         admin("GET", "/traces/export", export_traces),
         admin("GET", "/traces/labels", list_labels),
         admin("GET", "/traces/{trace_id}", get_trace),
+        admin("GET", "/traces/{trace_id}/why", explain),
         admin("PUT", "/traces/{trace_id}/label", set_label),
         Route("POST", "/api/admin/cache/validate", Permission.ADMIN, validate_cache),
         Route("GET", "/api/admin/cache/validate/history", Permission.ADMIN, validation_history),

@@ -12,8 +12,9 @@ from agenthub.api.integration.wire import Asked, Id, integration
 from agenthub.api.voice.wire import LONGEST_TEXT, Target, TurnResponse
 from agenthub.core.plan import Chooser
 from agenthub.core.principal import Principal
+from agenthub.runs.hearing import Turn
 from agenthub.runs.herald import Audience, Herald, Told
-from agenthub.runs.turns import Turn, Turns
+from agenthub.runs.turns import Turns
 from agenthub.skills.messages import LONGEST_TEXT_CHARS
 
 MOST_PLACES = 100

@@ -12,8 +12,8 @@ from agenthub.core.errors import HubError, RateLimitedError, TooLargeError
 from agenthub.core.events import Filler, Said
 from agenthub.core.principal import Credential, Principal
 from agenthub.core.results import Outcome, Reply, Status
+from agenthub.runs.hearing import Turn
 from agenthub.runs.stream import TurnStream
-from agenthub.runs.turns import Turn
 
 LONGEST_TEXT = 10_000
 

@@ -12,7 +12,7 @@ from itertools import count, takewhile
 from agenthub import __version__
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import Agent
-from agenthub.core.plan import Recent
+from agenthub.core.plan import Plan, Recent
 from agenthub.core.results import Outcome
 from agenthub.core.traces import Path
 from agenthub.language.cues import Cue
@@ -28,7 +28,7 @@ from agenthub.runs.transcript import Transcript
 from agenthub.skills.memories import Memories
 from agenthub.store.database import Database
 from agenthub.understanding.parser import NotUnderstood
-from agenthub.understanding.routing.candidates import KIND
+from agenthub.understanding.routing.candidates import KIND, Candidate
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.meanings import Meanings
 from agenthub.understanding.routing.moods import Mood
@@ -53,6 +53,31 @@ class Request:
     """Takes the place of routing. The caches hold what routing chose, so they are left out."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Foresight:
+    """Who would take a sentence. With no agents, nobody would."""
+
+    agents: tuple[str, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    plan: Plan = ()
+    """From the cache, in place of a model."""
+    without_embeddings: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Recollection:
+    key: CacheKey
+    clues: Clues
+    history: list[Exchange]
+    memories: list[str]
+    routed: Cached | None
+    planned: Cached | None
+    """Only if it can be used."""
+    asked: bool
+    bypassed: bool
+    is_first: bool
+
+
 @dataclass(kw_only=True)
 class Orchestrator:
     database: Database
@@ -69,6 +94,42 @@ class Orchestrator:
     async def take(self, request: Request, refusal: NotUnderstood) -> None:
         """`refusal` is what the parser would have said."""
         run, situation = request.run, request.run.situation
+        known = await self._recollect(request)
+        key, clues, history, routed = known.key, known.clues, known.history, known.routed
+        if known.planned:
+            return await self._replay(request, key, known.planned, clues)
+        if not known.bypassed:
+            run.trace.action_hit = False if key.config.action.enabled else None
+            run.trace.routing_hit = bool(routed) if key.config.routing.enabled else None
+        with self._filling(request):
+            loops = await self._teams(request, known, self.meanings)
+            for loop in loops:
+                loop.opening = _opening(history, situation)
+            if not loops:
+                return request.transcript.say(refusal.speech, refusal.outcome)
+            is_general = refusal.speech == situation.language.replies.say("not_understood")
+            await _work(loops, clues, None if is_general else refusal.speech)
+        run.trace.agents = list(dict.fromkeys(_served(loops)))
+        if all(loop.faultless for loop in loops) and known.is_first and not known.bypassed:
+            self._keep(loops, key, clues, routed)
+        return None
+
+    async def foresee(self, request: Request) -> Foresight:
+        """Choose as `take` does, but ask no model, not even for an embedding."""
+        known, trace = await self._recollect(request), request.run.trace
+        if known.planned:
+            trace.path = Path.CACHE
+            return Foresight(agents=known.planned.agents, plan=known.planned.plan)
+        is_remote = request.run.situation.config.embeddings.source == "provider"
+        loops = await self._teams(request, known, None if is_remote else self.meanings)
+        return Foresight(
+            agents=tuple(dict.fromkeys(agent.id for loop in loops for agent in loop.route.agents)),
+            candidates=tuple({one.entity.id: one for loop in loops for one in loop.route.candidates}.values()),
+            without_embeddings=bool(loops) and is_remote and self.meanings is not None,
+        )
+
+    async def _recollect(self, request: Request) -> _Recollection:
+        run, situation = request.run, request.run.situation
         key = self._key(request.text, run)
         history, routed, planned = await self.database.read(lambda db: self._recall(db, request, key))
         clues = gather(request.text, situation)
@@ -80,26 +141,17 @@ class Orchestrator:
             routed = planned = None
         # A plan was made without memories, and this speaker's may give the words another meaning.
         memories = await self.memories.relevant(request.text, situation)
-        if planned and not memories and is_sound(planned.plan, clues, run):
-            return await self._replay(request, key, planned, clues)
-        if not bypassed:
-            run.trace.action_hit = False if key.config.action.enabled else None
-            run.trace.routing_hit = bool(routed) if key.config.routing.enabled else None
-        with self._filling(request):
+        sound = planned if planned and not memories and is_sound(planned.plan, clues, run) else None
+        return _Recollection(key, clues, history, memories, routed, sound, asked, bypassed, is_first=not earlier)
+
+    async def _teams(self, request: Request, known: _Recollection, meanings: Meanings | None) -> list[Loop]:
+        clues = topic = known.clues
+        if known.asked:
             # An answer to the model's question is about whatever that question was about.
-            topic = gather(f"{request.text}. {history[-1].text}. {history[-1].speech}", situation) if asked else clues
-            hints = await self._hints(request, routed)
-            loops = self._loops(request, self._briefing(request, clues, history, memories), clues, topic, hints)
-            for loop in loops:
-                loop.opening = _opening(history, situation)
-            if not loops:
-                return request.transcript.say(refusal.speech, refusal.outcome)
-            is_general = refusal.speech == situation.language.replies.say("not_understood")
-            await _work(loops, clues, None if is_general else refusal.speech)
-        run.trace.agents = list(dict.fromkeys(_served(loops)))
-        if all(loop.faultless for loop in loops) and not (earlier or is_steered or asked):
-            self._keep(loops, key, clues, routed)
-        return None
+            last = known.history[-1]
+            topic = gather(f"{request.text}. {last.text}. {last.speech}", request.run.situation)
+        hints = await self._hints(request, known.routed, meanings)
+        return self._loops(request, self._briefing(request, clues, known.history, known.memories), clues, topic, hints)
 
     async def conclude(self, request: Request, called: Sequence[Called]) -> None:
         """After an approval, have the model answer from what an outside tool gave back."""
@@ -117,12 +169,12 @@ class Orchestrator:
         with self._filling(request):
             await loop.work()
 
-    def distrust_last(self, request: Request) -> None:
-        """Forget what is cached for the sentence before this one, which the speaker has just undone."""
+    def distrust(self, request: Request, turn: int | None) -> None:
+        """Forget what is cached for the turn that has just been undone, which is by default the one before this."""
         run = request.run
 
         def forget(db: sqlite3.Connection) -> None:
-            for last in read_history(db, run.situation.owner, request.transcript.conversation_id, 1):
+            for last in read_history(db, run.situation.owner, request.transcript.conversation_id, 1, until=turn):
                 evict(db, self._key(last.text, run))
 
         run.entry.also(forget)
@@ -174,12 +226,12 @@ class Orchestrator:
         finally:
             timer.cancel()
 
-    async def _hints(self, request: Request, routed: Cached | None) -> Hints:
+    async def _hints(self, request: Request, routed: Cached | None, meanings: Meanings | None) -> Hints:
         hints = Hints(focus=request.recent.focus, remembered_agents=routed.agents if routed else ())
-        if self.meanings is None:
+        if meanings is None:
             return hints
         with request.run.trace.span("embedding"):
-            agents, entities = await self.meanings.nearest(request.text, request.run.trace.usage)
+            agents, entities = await meanings.nearest(request.text, request.run.trace.usage)
         return replace(hints, meant_agents=agents, meant_entities=entities)
 
     def _briefing(self, request: Request, clues: Clues, history: Sequence[Exchange], memories: list[str]) -> Briefing:

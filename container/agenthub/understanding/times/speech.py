@@ -1,7 +1,7 @@
 """A sentence, read for its times and for the tagged phrases of one family."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
@@ -14,6 +14,7 @@ from agenthub.language.cues import Cue, Meaning, meaning
 from agenthub.language.times import Tags
 from agenthub.language.vocabulary import SHORTEST_STEM, Vocabulary
 from agenthub.understanding.parser import NotUnderstood, Parsed, parse
+from agenthub.understanding.search import Attempt, Search
 from agenthub.understanding.times.atoms import Atoms
 from agenthub.understanding.times.spans import Sort, Span, find_spans
 
@@ -37,6 +38,8 @@ class Speech:
     recent: Recent
     registry: Registry
     situation: Situation
+    attempts: list[Attempt] = field(default_factory=list, compare=False)
+    """Shared with every piece that is cut from this sentence."""
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -57,7 +60,7 @@ class Speech:
     @cached_property
     def plainly(self) -> Parsed:
         """What the parser for commands and questions makes of it."""
-        return parse(self.text, tokens(self.text), self.recent, self.registry, self.situation)
+        return parse(Search(self.text, self.registry, self.situation, self.attempts), tokens(self.text), self.recent)
 
     @cached_property
     def words(self) -> Words:

@@ -1,0 +1,79 @@
+"""Why a turn went as it did, from what was noted while it ran. Nothing is read anew."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pydantic import JsonValue, TypeAdapter
+
+from agenthub.core.plan import Model, Plan
+from agenthub.core.traces import Span
+from agenthub.home.index import HomeIndex
+from agenthub.insights.traces import TraceDetail
+
+
+class Word(Model):
+    text: str
+    role: str
+    cues: list[str]
+
+
+class WeighedReading(Model):
+    action: str
+    entity_ids: list[str]
+    """The first few."""
+    count: int
+    cost: float
+    """How far it is from the words. The cheapest wins."""
+    taken: bool
+
+
+class Understood(Model):
+    reader: Literal["grammar", "pattern", "answer", "button", "none"] | None
+    """None if nothing was noted: for an errand, or a turn from before the hub noted this."""
+    words: list[Word]
+    readings: list[WeighedReading]
+
+
+class _Notes(Model, extra="ignore"):
+    reader: Literal["grammar", "pattern", "answer", "button", "none"] | None = None
+    words: str = ""
+    readings: Sequence[tuple[str, list[str], int, float, bool]] = ()
+
+
+class Why(TraceDetail, Understood):
+    plan: Plan
+    """What the parser made of it. A model's steps are among the calls."""
+    candidates: dict[str, float]
+    """The entities that a model was shown, by their scores. The highest is the likeliest."""
+    names: dict[str, str]
+    """What the entities are called now. One that is gone is left out."""
+
+
+def understood(text: str, spans: Sequence[Span]) -> Understood:
+    notes = _Notes.model_validate(_details(spans, "understanding"))
+    fields = list(WeighedReading.model_fields)
+    readings = [WeighedReading.model_validate(dict(zip(fields, one, strict=True))) for one in notes.readings]
+    return Understood(reader=notes.reader, words=list(_words(text, notes.words)), readings=readings)
+
+
+def why(trace: TraceDetail, index: HomeIndex | None) -> Why:
+    read = understood(trace.text, trace.spans)
+    candidates = TypeAdapter(dict[str, float]).validate_python(_details(trace.spans, "routing").get("candidates", {}))
+    ids = {*candidates, *(key for one in read.readings for key in one.entity_ids)}
+    ids.update(key for call in trace.calls for key in call.entity_ids)
+    names = {}
+    for entity in index.entities(ids) if index else ():
+        area = index.area(entity.area_id) if index else None
+        names[entity.id] = f"{entity.name} ({area.name})" if area else entity.name
+    plan = _details(trace.spans, "understanding").get("plan", [])
+    return Why.model_validate({**dict(trace), **dict(read), "plan": plan, "candidates": candidates, "names": names})
+
+
+def _details(spans: Sequence[Span], name: str) -> dict[str, JsonValue]:
+    return next((span.details for span in spans if span.name == name), {})
+
+
+def _words(text: str, noted: str) -> Iterator[Word]:
+    for gloss in filter(None, noted.split(";")):
+        start, end, role, *cues = gloss.split()
+        yield Word(text=text[int(start) : int(end)], role=role, cues=cues)

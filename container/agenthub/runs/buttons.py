@@ -1,0 +1,64 @@
+"""What a button means. It is bound to one question or one turn, where words would go to the latest."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from agenthub.actions.situation import Situation
+from agenthub.core.errors import ConflictError, InvalidInputError
+from agenthub.core.plan import Pause, PauseKind, Step
+from agenthub.runs.journal import PausedRun
+from agenthub.skills.undo import UNDO
+from agenthub.understanding.answers import settled_on
+from agenthub.understanding.codes import MASK
+from agenthub.understanding.turn import Answered, Cancelled, Understanding
+
+NOT_OPEN = "That question is no longer open. It was answered, another came after it, or its time ran out."
+_WANTED = {
+    PauseKind.APPROVAL: "decision: this question takes approve or decline",
+    PauseKind.CHOICE: "option: this question takes one of its options, a text that picks one, or decline",
+    PauseKind.CODE: "code: this question takes a code, or decline",
+    PauseKind.DETAIL: "text: this question takes a text that answers it, or decline",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """With nothing but the question, the turn's text is the answer."""
+
+    question_id: str
+    approves: bool | None = None
+    option: str | None = None
+    code: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class TakeBack:
+    turn: int
+
+
+Button: TypeAlias = Answer | TakeBack
+
+
+def pressed(button: Button, waiting: PausedRun | None, situation: Situation) -> Understanding | None:
+    """Give None for an answer in words, which has to be read first."""
+    if isinstance(button, TakeBack):
+        return Understanding((Step(action=UNDO, undoes=button.turn),), "Undo")
+    if waiting is None or waiting.question_id != button.question_id:
+        raise ConflictError(NOT_OPEN)
+    pause = waiting.pause
+    if button.approves is False:
+        return Understanding(Cancelled(), "No")
+    if button.approves and pause.kind is PauseKind.APPROVAL:
+        return Understanding(Answered(pause.step, approves=True), "Yes")
+    if button.code and pause.kind is PauseKind.CODE:
+        return Understanding(Answered(pause.step, approves=True), MASK, button.code)
+    if pause.kind is PauseKind.CHOICE and button.option in pause.entity_ids:
+        for entity in filter(situation.grant.allows, situation.index.entities([button.option])):
+            return Understanding(Answered(settled_on(pause.step, (entity.id,))), entity.name)
+    if button == Answer(question_id=button.question_id):
+        return None
+    raise no_answer(pause)
+
+
+def no_answer(pause: Pause) -> InvalidInputError:
+    return InvalidInputError(_WANTED[pause.kind])
