@@ -205,7 +205,9 @@ async def test_a_plugin_that_cannot_start_is_reported_and_holds_nothing_up(world
     await eventually(lambda: notes(hub, "stuck"))
     assert (await world.say("turn on the desk lamp")).commanded == {"light.desk": 1}
     assert "no such file" in (await until(admin, "syntax", status="failed"))["error"]
-    assert (await listed(admin))["stuck"]["status"] == "starting"
+    assert {one["name"]: one["status"] for one in (await admin.get("overview/extended"))["plugins"]}[
+        "stuck"
+    ] == "starting"
     await admin.post("plugins/syntax/disable")
     assert "syntax" not in await listed(admin)
     await hub.stop()

@@ -6,6 +6,7 @@ from functools import partial
 from agenthub.api.admin.agents import agent_routes
 from agenthub.api.admin.analytics import analytics_routes
 from agenthub.api.admin.briefing import briefing_routes
+from agenthub.api.admin.caches import cache_routes, import_routes, validation_routes
 from agenthub.api.admin.calendar_events import event_routes
 from agenthub.api.admin.calendars import calendar_routes
 from agenthub.api.admin.custom_agents import custom_agent_routes
@@ -35,6 +36,8 @@ from agenthub.api.integration.updates import Updates
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.parts import Parts
+from agenthub.caches.importing import Importer
+from agenthub.caches.shelf import Shelf
 from agenthub.core.principal import Permission
 from agenthub.insights.analytics import Analytics
 from agenthub.insights.conversations import Conversations
@@ -61,6 +64,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *_household(parts),
         *_configuration(parts),
         *_insights(parts),
+        *_caches(parts),
     ]
 
 
@@ -111,6 +115,13 @@ def _household(parts: Parts) -> Iterator[Route]:
     yield from briefing_routes(parts.live, parts.turns)
 
 
+def _caches(parts: Parts) -> Iterator[Route]:
+    shelf = Shelf(parts.store.database, parts.turns)
+    yield from cache_routes(shelf)
+    yield from import_routes(Importer(shelf, parts.turns))
+    yield from validation_routes(lambda: parts.validator)
+
+
 def _insights(parts: Parts) -> Iterator[Route]:
     records, zone = parts.records, parts.link.zone
     analytics = Analytics(records, parts.clock, zone)
@@ -121,9 +132,9 @@ def _insights(parts: Parts) -> Iterator[Route]:
         mcp_servers=parts.mcp_servers,
         database=parts.store.database,
     )
-    yield from trace_routes(Traces(records, zone), parts.link, lambda: parts.validator)
+    yield from trace_routes(Traces(records, zone), parts.link)
     yield from talk_routes(Desk(parts.turns, parts.store.database))
     yield from history_routes(Conversations(records, zone))
     yield from analytics_routes(analytics)
-    yield from overview_routes(analytics, status)
+    yield from overview_routes(analytics, status, parts.plugins)
     yield from log_routes(parts.log, zone)

@@ -43,3 +43,9 @@ def tokens(text: str) -> list[Token]:
 
 def words(text: str) -> Words:
     return tuple(word for found in _TOKEN.findall(text) if (word := fold(found)))
+
+
+def searchable(text: str) -> str:
+    """Remove letter case, and differences that cannot be seen. Turkish pairs its four i's in its own way."""
+    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+    return " ".join(plain_apostrophes(folded.replace("i\u0307", "i").replace("ı", "i").replace("\0", " ")).split())

@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
@@ -10,7 +9,7 @@ from typing import TypeAlias
 
 from agenthub.core.errors import InvalidInputError
 from agenthub.core.results import Outcome
-from agenthub.core.text import plain_apostrophes
+from agenthub.core.text import searchable
 from agenthub.core.traces import Path
 
 Values: TypeAlias = dict[str, str | float | None]
@@ -27,12 +26,6 @@ _CONDITIONS = {
     "label": "+turn IN (SELECT turn FROM trace_labels WHERE folded = :label)",
     "search": "instr(words, :search)",
 }
-
-
-def searchable(text: str) -> str:
-    """Remove letter case, and differences that cannot be seen. Turkish pairs its four i's in its own way."""
-    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
-    return " ".join(plain_apostrophes(folded.replace("i\u0307", "i").replace("ı", "i").replace("\0", " ")).split())
 
 
 def moment_of(field: str, text: str, zone: tzinfo, time_of_day: time = time.min) -> datetime:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from agenthub.core.errors import InvalidInputError
 from agenthub.core.logs import SILENCED, Hide, RedactingFormatter
-from agenthub.insights.filters import searchable
+from agenthub.core.text import searchable
 
 MOST_ENTRIES = 2000
 LONGEST_MESSAGE_CHARS = 6000

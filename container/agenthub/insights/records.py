@@ -12,8 +12,8 @@ from typing import TypeAlias, TypeVar
 from agenthub.core.clock import Clock
 from agenthub.core.errors import HubError, StorageError
 from agenthub.core.results import Status
+from agenthub.core.text import searchable
 from agenthub.core.traces import Path, Usage
-from agenthub.insights.filters import searchable
 from agenthub.runs.errands import PRINCIPAL
 from agenthub.store.database import Database
 

@@ -9,8 +9,9 @@ from datetime import datetime, tzinfo
 from agenthub.core.errors import NotFoundError
 from agenthub.core.plan import Model
 from agenthub.core.results import Outcome, Result, TargetResult
+from agenthub.core.text import searchable
 from agenthub.core.traces import Path, Span, Usage
-from agenthub.insights.filters import Filter, Values, searchable
+from agenthub.insights.filters import Filter, Values
 from agenthub.insights.records import Records
 from agenthub.runs.traces import SPANS, USAGE
 from agenthub.skills.undo import UNDO

@@ -46,7 +46,10 @@ class Languages:
 
     def offered(self) -> dict[str, bool]:
         """Give each language's code, and whether it has a grammar of its own."""
-        return {code: subtags(code)[0] in self._available for code in sorted({*self._available, *get_languages()})}
+        return {code: self.has_grammar(code) for code in sorted({*self._available, *get_languages()})}
+
+    def has_grammar(self, tag: str) -> bool:
+        return subtags(tag)[0] in self._available
 
     async def first_of(self, *wishes: str | None) -> Language:
         """Take the first wish that names a language, such as "en-GB". One that is unknown gets English."""

@@ -176,6 +176,10 @@ class Entry:
 
         self._waiting.append(join)
 
+    def run_id(self) -> int:
+        """A new run has none before its first commit, so this is for the changes given to `also`."""
+        return self._run
+
     def start_run(self, plan: Plan, chooser: Chooser) -> None:
         """Begin a new run. It supersedes one that was waiting for an answer."""
 

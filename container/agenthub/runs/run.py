@@ -4,18 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from agenthub.actions.definition import Action, Ambiguous, Certainty, Prepared, Ready, Refused, Registry
-from agenthub.actions.grants import Agents
+from agenthub.actions.definition import Action, Ambiguous, Certainty, Ready, Refused
 from agenthub.actions.naming import labels, name_all
-from agenthub.actions.risk import needs_approval
 from agenthub.actions.situation import Situation
-from agenthub.config.plugins import PLUGIN_ACTIONS
 from agenthub.core.bus import ApprovalWanted, CallFinished
 from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Step
 from agenthub.core.results import Outcome, Result
 from agenthub.core.traces import Trace
 from agenthub.home.link import Home
 from agenthub.runs.journal import Entry
+from agenthub.runs.preparing import Preparer
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +37,11 @@ Called: TypeAlias = Performed | Paused | Refused
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
-    registry: Registry
-    situation: Situation
+class Run(Preparer):
     home: Home
     entry: Entry
-    agents: Agents
     trace: Trace
     plan: list[Step] = field(default_factory=list)
-    chooser: Chooser = Chooser.PERSON
-    """Of the steps that no agent chose."""
     _readings: dict[str, Result] = field(default_factory=dict)
     _explained: set[str] = field(default_factory=set)
 
@@ -58,33 +51,6 @@ class Run:
         self.plan.extend(steps)
         self.entry.replan(tuple(self.plan), Chooser.MODEL)
         return start
-
-    def prepare(self, step: Step) -> Prepared:
-        """Work out what a step would do, with no effects."""
-        if self.registry.get(step.action) is None:
-            return Refused(self.situation.language.replies.say("models.not_done"), outcome=Outcome.FAILED)
-        return self.registry.propose(step, self._situation_of(step)).prepared
-
-    def routine_targets(self, step: Step) -> set[str] | None:
-        """Give a step's targets, if it would run with no question asked."""
-        ready = self.prepare(step)
-        if not isinstance(ready, Ready) or step.unsure or ready.needs_code or ready.certainty is Certainty.DOUBTFUL:
-            return None
-        expand = self.situation.index.expand
-        return None if self._is_risky(step, ready) else {one.id for entity in ready.targets for one in expand(entity)}
-
-    def _is_risky(self, step: Step, ready: Ready) -> bool:
-        return needs_approval(ready, Chooser.MODEL if step.agent else self.chooser, self.situation.config.risk)
-
-    def _situation_of(self, step: Step) -> Situation:
-        """An agent's step has that agent's limits. If the agent has since been switched off, nothing is left."""
-        if step.agent is None and step.action.startswith(PLUGIN_ACTIONS):
-            # A plugin's own sentence is not the parser's, so the built-in agents have no say in it.
-            return replace(self.situation, grant=replace(self.situation.grant, agents=None))
-        if step.agent is None:
-            return self.situation
-        scope = self.agents.scopes.get(step.agent)
-        return replace(self.situation, grant=self.situation.grant.through([scope] if scope else []))
 
     async def read_conditions(self, start: int, known: Mapping[int, Result]) -> None:
         """Read the plan's conditions before any step can change what they are about.

@@ -7,6 +7,7 @@ from agenthub.insights.analytics import Analytics
 from agenthub.insights.caching import cache_hit_rate
 from agenthub.insights.requests import Summary, count_requests, summary
 from agenthub.insights.status import Health, ServerHealth, Status
+from agenthub.plugin_host.plugins import PluginInfo, Plugins
 
 
 class Overview(View):
@@ -22,9 +23,10 @@ class Overview(View):
 class ExtendedOverview(Overview):
     analytics: Summary
     mcp_servers: list[ServerHealth]
+    plugins: list[PluginInfo]
 
 
-def overview_routes(analytics: Analytics, status: Status) -> list[Route]:
+def overview_routes(analytics: Analytics, status: Status, plugins: Plugins) -> list[Route]:
     def with_counts(hours: int, requests: int, hit_rate: float) -> Overview:
         return Overview(
             recent_requests=requests,
@@ -41,10 +43,12 @@ def overview_routes(analytics: Analytics, status: Status) -> list[Route]:
         return with_counts(hours, requests, await analytics.report(cache_hit_rate, hours))
 
     async def extended_overview(hours: Hours = 24) -> ExtendedOverview:
-        """Also the analytics' summary, and each MCP server."""
+        """Also the analytics' summary, each MCP server and each plugin."""
         figures = await analytics.report(summary, hours)
         compact = with_counts(hours, figures.total_requests, figures.cache_hit_rate)
-        return ExtendedOverview(**dict(compact), analytics=figures, mcp_servers=status.servers().servers)
+        return ExtendedOverview(
+            **dict(compact), analytics=figures, mcp_servers=status.servers().servers, plugins=await plugins.all()
+        )
 
     async def health() -> Health:
         """The state of each part. It is 200 whatever they are."""

@@ -1,21 +1,18 @@
 """Traces, and the history of the cache's validator."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Query
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from agenthub.api.admin.history import Filtering, Listing
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
-from agenthub.core.principal import Permission
 from agenthub.home.link import HomeLink
 from agenthub.insights.export import export
 from agenthub.insights.reasons import Why, why
 from agenthub.insights.traces import TraceDetail, Traces, TraceSummary
-from agenthub.runs.agents.validator import Validation, Validator
 
 
 class TracePage(View):
@@ -39,11 +36,7 @@ class Labelled(Done):
     label: str | None
 
 
-class ValidationHistory(BaseModel):
-    history: list[Validation]
-
-
-def trace_routes(traces: Traces, link: HomeLink, validator: Callable[[], Validator]) -> list[Route]:
+def trace_routes(traces: Traces, link: HomeLink) -> list[Route]:
     async def list_traces(query: Annotated[Listing, Query()]) -> TracePage:
         """The turns that fit every filter, newest first."""
         found, total = await traces.page(query.chosen, query.offset, query.per_page)
@@ -72,14 +65,6 @@ def trace_routes(traces: Traces, link: HomeLink, validator: Callable[[], Validat
         """Null or a blank clears it."""
         return Labelled(trace_id=trace_id, label=await traces.set_label(trace_id, change.label or ""))
 
-    async def validate_cache() -> Validation:
-        """Have a model judge the next batch of cached plans now."""
-        return await validator().validate()
-
-    async def validation_history() -> ValidationHistory:
-        """The latest validations, newest first."""
-        return ValidationHistory(history=await validator().history())
-
     return [
         admin("GET", "/traces", list_traces),
         admin("GET", "/traces/export", export_traces),
@@ -87,6 +72,4 @@ def trace_routes(traces: Traces, link: HomeLink, validator: Callable[[], Validat
         admin("GET", "/traces/{trace_id}", get_trace),
         admin("GET", "/traces/{trace_id}/why", explain),
         admin("PUT", "/traces/{trace_id}/label", set_label),
-        Route("POST", "/api/admin/cache/validate", Permission.ADMIN, validate_cache),
-        Route("GET", "/api/admin/cache/validate/history", Permission.ADMIN, validation_history),
     ]

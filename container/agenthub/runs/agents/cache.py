@@ -3,16 +3,17 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import sha256
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter
 
 from agenthub.config.models import CacheConfig, TierConfig
 from agenthub.core.plan import Plan
+from agenthub.core.text import searchable
 
 ANY_ROOM = "*"
 LONGEST_CACHED_TEXT = 300
@@ -33,6 +34,25 @@ class Cached:
     plan: Plan
 
 
+class Row(NamedTuple):
+    """A row of `cache_entries`, in the order of its columns."""
+
+    tier: Tier
+    id: str
+    area_id: str
+    text: str
+    language: str
+    agents: str
+    plan: str
+    basis: str
+    hits: int
+    created_at: float
+    used_at: float
+    validated_at: float | None
+    run: int | None
+    words: str
+
+
 def normalised(text: str) -> str:
     """A question mark can change what a sentence means, so it stays."""
     return re.sub(r"[\s.!,]+$", "", " ".join(text.casefold().split()))
@@ -46,16 +66,16 @@ class CacheKey:
     language: str
     area_id: str | None
     basis: str
-    """A digest of the home and the agents. An entry made for another counts as missing."""
     config: CacheConfig
     now: float
+    run_id: Callable[[], int]
 
     @property
     def id(self) -> str:
-        return sha256(f"{normalised(self.text)}\n{self.language.lower()}".encode()).hexdigest()[:16]
+        return _entry_id(self.text, self.language)
 
     def find(self, db: sqlite3.Connection, tier: Tier) -> Cached | None:
-        if not self._settings(tier).enabled:
+        if not tier_settings(self.config, tier).enabled:
             return None
         row = db.execute(
             "SELECT area_id, agents, plan FROM cache_entries WHERE tier = ? AND id = ? AND area_id IN (?, ?)"
@@ -67,36 +87,56 @@ class CacheKey:
     def used(self, tier: Tier, cached: Cached) -> Change:
         def touch(db: sqlite3.Connection) -> None:
             db.execute(
-                "UPDATE cache_entries SET hits = hits + 1, used_at = ? WHERE tier = ? AND id = ? AND area_id = ?",
-                (self.now, tier, self.id, cached.area_id),
+                "UPDATE cache_entries SET hits = hits + 1, used_at = ?, run = ?"
+                " WHERE tier = ? AND id = ? AND area_id = ?",
+                (self.now, self.run_id(), tier, self.id, cached.area_id),
             )
 
         return touch
 
     def stored(self, tier: Tier, agents: Sequence[str], plan: Plan = (), *, anywhere: bool) -> Change:
-        settings = self._settings(tier)
-        dumped = PLAN.dump_json(plan, exclude_defaults=True).decode()
-        row = (tier, self.id, ANY_ROOM if anywhere else self.area_id or "", self.text, self.language)
+        cached = Cached(ANY_ROOM if anywhere else self.area_id or "", tuple(agents), plan)
+        row = row_of(tier, self.text, self.language, cached, self.now)
 
         def store(db: sqlite3.Connection) -> None:
-            if not settings.enabled or len(self.text) > LONGEST_CACHED_TEXT:
-                return
-            db.execute(
-                "INSERT INTO cache_entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, NULL) ON CONFLICT DO UPDATE SET"
-                " agents = excluded.agents, plan = excluded.plan, basis = excluded.basis, used_at = excluded.used_at,"
-                " validated_at = NULL",
-                (*row, json.dumps(agents), dumped, self.basis, self.now, self.now),
-            )
-            db.execute(
-                "DELETE FROM cache_entries WHERE tier = ?1 AND (id, area_id) IN (SELECT id, area_id FROM cache_entries"
-                " WHERE tier = ?1 ORDER BY used_at DESC LIMIT -1 OFFSET ?2)",
-                (tier, settings.max_entries),
-            )
+            if tier_settings(self.config, tier).enabled and len(self.text) <= LONGEST_CACHED_TEXT:
+                put(db, [row._replace(basis=self.basis, run=self.run_id())])
+                trim(db, tier, self.config)
 
         return store
 
-    def _settings(self, tier: Tier) -> TierConfig:
-        return self.config.action if tier is Tier.ACTION else self.config.routing
+
+def tier_settings(config: CacheConfig, tier: Tier) -> TierConfig:
+    return config.action if tier is Tier.ACTION else config.routing
+
+
+def row_of(tier: Tier, text: str, language: str, cached: Cached, now: float) -> Row:
+    """Give a new row, as yet with no basis."""
+    key = tier, _entry_id(text, language), cached.area_id
+    agents, plan = json.dumps(cached.agents), PLAN.dump_json(cached.plan, exclude_defaults=True).decode()
+    return Row(*key, text, language, agents, plan, "", 0, now, now, None, None, searchable(text))
+
+
+def put(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
+    db.executemany(
+        f"INSERT INTO cache_entries VALUES ({', '.join('?' * len(Row._fields))}) ON CONFLICT DO UPDATE SET"
+        " agents = excluded.agents, plan = excluded.plan, basis = excluded.basis, used_at = excluded.used_at,"
+        " validated_at = NULL, run = excluded.run, words = excluded.words",
+        rows,
+    )
+
+
+def trim(db: sqlite3.Connection, tier: Tier, config: CacheConfig) -> None:
+    """Remove the least recently used entries that a tier has no room for."""
+    db.execute(
+        "DELETE FROM cache_entries WHERE tier = ?1 AND (id, area_id) IN (SELECT id, area_id FROM cache_entries"
+        " WHERE tier = ?1 ORDER BY used_at DESC LIMIT -1 OFFSET ?2)",
+        (tier, tier_settings(config, tier).max_entries),
+    )
+
+
+def _entry_id(text: str, language: str) -> str:
+    return sha256(f"{normalised(text)}\n{language.lower()}".encode()).hexdigest()[:16]
 
 
 def evict(db: sqlite3.Connection, key: CacheKey) -> None:

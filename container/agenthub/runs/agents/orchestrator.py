@@ -15,6 +15,7 @@ from agenthub.config.agents import Agent
 from agenthub.core.plan import Plan, Recent
 from agenthub.core.results import Outcome
 from agenthub.core.traces import Path
+from agenthub.home.index import HomeIndex
 from agenthub.language.cues import Cue
 from agenthub.llm.models import Models
 from agenthub.runs.agents.cache import Cached, CacheKey, Tier, evict, normalised
@@ -179,15 +180,20 @@ class Orchestrator:
 
         run.entry.also(forget)
 
+    def basis(self, index: HomeIndex) -> str:
+        """Give a digest of the home and the agents. A cached entry that was made for another counts as missing."""
+        return f"{index.digest}-{self._agents_digest}"
+
     def _key(self, text: str, run: Run) -> CacheKey:
         situation = run.situation
         return CacheKey(
             text=text,
             language=situation.language.code,
             area_id=situation.area_id,
-            basis=f"{situation.index.digest}-{self._agents_digest}",
+            basis=self.basis(situation.index),
             config=situation.config.cache,
             now=situation.clock(),
+            run_id=run.entry.run_id,
         )
 
     @cached_property

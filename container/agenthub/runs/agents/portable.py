@@ -9,13 +9,13 @@ from agenthub.core.plan import Plan, Selector, Step
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue
 from agenthub.runs.agents.reading import Planned
-from agenthub.runs.run import Run
+from agenthub.runs.preparing import Preparer
 from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.rulings import Verdict
 
 
-def in_words(performed: Sequence[Planned], clues: Clues, run: Run) -> tuple[Plan, bool] | None:
+def in_words(performed: Sequence[Planned], clues: Clues, run: Preparer) -> tuple[Plan, bool] | None:
     """Give the plan, and whether it holds in every room. There is none if any step cannot be cached."""
     steps, anywhere = list[Step](), True
     for one in performed:
@@ -31,7 +31,7 @@ def in_words(performed: Sequence[Planned], clues: Clues, run: Run) -> tuple[Plan
     return (tuple(steps), anywhere) if steps else None
 
 
-def is_sound(plan: Plan, clues: Clues, run: Run) -> bool:
+def is_sound(plan: Plan, clues: Clues, run: Preparer) -> bool:
     """Tell whether a cached plan would, here and now, run with no question and no objection."""
     return all(
         isinstance(ready := run.prepare(step), Ready)
@@ -41,7 +41,7 @@ def is_sound(plan: Plan, clues: Clues, run: Run) -> bool:
     )
 
 
-def _worded(step: Step, targets: Sequence[Entity], clues: Clues, run: Run) -> Step | None:
+def _worded(step: Step, targets: Sequence[Entity], clues: Clues, run: Preparer) -> Step | None:
     for selector in _selectors(step, targets, clues):
         worded = step.model_copy(update={"target": selector})
         ready = run.prepare(worded)

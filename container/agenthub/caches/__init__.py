@@ -1,0 +1,1 @@
+"""What an admin does with the caches: browsing, removing, exporting and importing."""
