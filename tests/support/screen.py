@@ -103,4 +103,4 @@ async def screen_at(url):
         page = await browser.new_page(locale="en-GB", timezone_id="Asia/Kathmandu", reduced_motion="reduce")
         page.set_default_timeout(PATIENCE_MS)
         yield (screen := Screen(page, url))
-        assert not screen.errors
+        assert not screen.errors, screen.errors

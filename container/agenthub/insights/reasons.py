@@ -32,6 +32,8 @@ class Understood(Model):
     """None if nothing was noted: for an errand, or a turn from before the hub noted this."""
     words: list[Word]
     readings: list[WeighedReading]
+    names: dict[str, str]
+    """What the entities are called now. One that is gone is left out."""
 
 
 class _Notes(Model, extra="ignore"):
@@ -45,28 +47,29 @@ class Why(TraceDetail, Understood):
     """What the parser made of it. A model's steps are among the calls."""
     candidates: dict[str, float]
     """The entities that a model was shown, by their scores. The highest is the likeliest."""
-    names: dict[str, str]
-    """What the entities are called now. One that is gone is left out."""
 
 
-def understood(text: str, spans: Sequence[Span]) -> Understood:
+def understood(text: str, spans: Sequence[Span], index: HomeIndex | None) -> Understood:
     notes = _Notes.model_validate(_details(spans, "understanding"))
     fields = list(WeighedReading.model_fields)
     readings = [WeighedReading.model_validate(dict(zip(fields, one, strict=True))) for one in notes.readings]
-    return Understood(reader=notes.reader, words=list(_words(text, notes.words)), readings=readings)
+    names = _names([key for one in readings for key in one.entity_ids], index)
+    return Understood(reader=notes.reader, words=list(_words(text, notes.words)), readings=readings, names=names)
 
 
 def why(trace: TraceDetail, index: HomeIndex | None) -> Why:
-    read = understood(trace.text, trace.spans)
+    read = understood(trace.text, trace.spans, index)
     candidates = TypeAdapter(dict[str, float]).validate_python(_details(trace.spans, "routing").get("candidates", {}))
-    ids = {*candidates, *(key for one in read.readings for key in one.entity_ids)}
-    ids.update(key for call in trace.calls for key in call.entity_ids)
-    names = {}
-    for entity in index.entities(ids) if index else ():
-        area = index.area(entity.area_id) if index else None
-        names[entity.id] = f"{entity.name} ({area.name})" if area else entity.name
+    names = read.names | _names([*candidates, *(key for call in trace.calls for key in call.entity_ids)], index)
     plan = _details(trace.spans, "understanding").get("plan", [])
     return Why.model_validate({**dict(trace), **dict(read), "plan": plan, "candidates": candidates, "names": names})
+
+
+def _names(entity_ids: Sequence[str], index: HomeIndex | None) -> dict[str, str]:
+    if index is None:
+        return {}
+    rooms = ((entity, index.area(entity.area_id)) for entity in index.entities(entity_ids))
+    return {entity.id: f"{entity.name} ({area.name})" if area else entity.name for entity, area in rooms}
 
 
 def _details(spans: Sequence[Span], name: str) -> dict[str, JsonValue]:

@@ -65,6 +65,8 @@ class JournalledCall(Model):
     ended_at: datetime | None
     speech: str | None
     targets: tuple[TargetResult, ...]
+    failed: bool
+    """For a call that has no targets to tell it by."""
     reversible: bool
     """It changed something that an undo could restore."""
     undid: list[str]
@@ -149,6 +151,7 @@ def _call(row: sqlite3.Row) -> JournalledCall:
         entity_ids=json.loads(row["entity_ids"]),
         speech=result.speech if result else None,
         targets=result.targets if result else (),
+        failed=bool(result and result.failed),
         reversible=bool(result and result.is_reversible and row["action"] != UNDO),
         undid=[str(turn) for turn in result.undid] if result else [],
     )

@@ -27,9 +27,9 @@ class Page:
 
 _HOME = Page("home", {"overview": "Overview"})
 
-_TALK = Page("talk", {"chat": "Chat"})
+_TALK = Page("talk", {"chat": "Chat", "questions": "Open questions"})
 
-_HISTORY = Page("history", {"turns": "Turns"})
+_HISTORY = Page("history", {"turns": "Turns", "conversations": "Conversations"})
 
 _TEACH = Page("teach", {"missed": "Missed"})
 

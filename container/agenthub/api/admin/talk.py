@@ -65,7 +65,7 @@ def talk_routes(desk: Desk) -> list[Route]:
     async def dry_run(body: TurnRequest, request: Request) -> DryRun:
         """What a sentence would do. Nothing is done or stored, and no model is asked."""
         rehearsal, trace = await rehearse(body.as_turn(credential_of(request)), turns)
-        return DryRun(**dict(rehearsal), **dict(understood(rehearsal.text, trace.spans)))
+        return DryRun(**dict(rehearsal), **dict(understood(rehearsal.text, trace.spans, turns.link.index)))
 
     async def list_approvals() -> Questions:
         """The open questions of all conversations, newest first."""
