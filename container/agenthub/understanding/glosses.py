@@ -10,6 +10,7 @@ from agenthub.core.plan import DEFER, Plan, Selector, Step
 from agenthub.core.text import Token, tokens, words
 from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.codes import MASK
+from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS
 from agenthub.understanding.parts import UNITS, Part
 from agenthub.understanding.readings import Reading
 from agenthub.understanding.search import Attempt, Parse
@@ -31,10 +32,13 @@ def glossed(safe_text: str, plan: Plan, attempts: Sequence[Attempt], situation: 
         used = [one for one in attempts[:1] if one.parse.readings]
     found: dict[int, _Gloss] = {}
     for attempt in used:
-        for gloss in _placed(attempt, shown):
+        for gloss in _placed(attempt, shown, situation):
             found.setdefault(gloss[0], gloss)
-    for token in tokens(shown):
-        if not any(start <= token.start < end for start, end, _, _ in found.values()):
+    covered = {at for start, end, _, _ in found.values() for at in range(start, end)}
+    # The parser does not read a long text, and a language with no grammar has no list of its words.
+    said = tokens(shown) if plan or situation.language.has_grammar else []
+    for token in said if len(said) <= LONGEST_SENTENCE_WORDS else ():
+        if token.start not in covered:
             role = _left_over(plan) if used else _on_its_own(token.word, plan, situation)
             found[token.start] = token.start, token.end, role, ""
     notes: dict[str, JsonValue] = {
@@ -59,7 +63,7 @@ def _is_in(step: Step, plan: Plan) -> bool:
     return False
 
 
-def _placed(attempt: Attempt, shown: str) -> Iterator[_Gloss]:
+def _placed(attempt: Attempt, shown: str, situation: Situation) -> Iterator[_Gloss]:
     """An attempt may be at a copy of the sentence with words cut out, so its own are looked for in their order."""
     spans: list[tuple[int, int] | None] = []
     cursor = 0
@@ -68,12 +72,12 @@ def _placed(attempt: Attempt, shown: str) -> Iterator[_Gloss]:
         start = token.start if shown.startswith(attempt.text[: token.end]) else shown.find(quote, cursor)
         spans.append((start, start + len(quote)) if start >= 0 else None)
         cursor = max(cursor, start + len(quote)) if start >= 0 else cursor
-    for first, last, role, cues in _roles(attempt.parse, attempt.tokens):
+    for first, last, role, cues in _roles(attempt.parse, attempt.tokens, situation):
         if (opening := spans[first]) and (closing := spans[last - 1]):
             yield opening[0], closing[1], role, cues
 
 
-def _roles(parse: Parse, said: Sequence[Token]) -> Iterator[_Gloss]:
+def _roles(parse: Parse, said: Sequence[Token], situation: Situation) -> Iterator[_Gloss]:
     """As `_placed`, but counted in words."""
     targets = [step.target for step in parse.plan if step.target]
     taken: set[int] = set()
@@ -85,7 +89,9 @@ def _roles(parse: Parse, said: Sequence[Token]) -> Iterator[_Gloss]:
             taken.update(range(part.start, part.end))
             yield part.start, part.end, *_role(part, said[part.start].word, targets)
     rest = "command" if any(clause.frame for clause in parse.clauses) else "filler"
-    yield from ((at, at + 1, rest, "") for at in range(len(said)) if at not in taken)
+    for at in (at for at in range(len(said)) if at not in taken):
+        joins = any(Cue.AND in cues for cues in situation.language.vocabulary.cues[(said[at].word,)])
+        yield at, at + 1, "link" if joins else rest, ""
 
 
 def _role(part: Part, word: str, targets: Sequence[Selector]) -> tuple[str, str]:

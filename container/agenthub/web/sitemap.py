@@ -11,6 +11,8 @@ class Page:
     name: str
     sections: Mapping[str, str]
     """Their titles by their names. The first is at the page's own address."""
+    sheets: tuple[str, ...] = ()
+    """Stylesheets that it shares with some other pages."""
 
     @property
     def title(self) -> str:
@@ -27,9 +29,9 @@ class Page:
 
 _HOME = Page("home", {"overview": "Overview"})
 
-_TALK = Page("talk", {"chat": "Chat", "questions": "Open questions"})
+_TALK = Page("talk", {"chat": "Chat", "questions": "Open questions"}, ("turns.css",))
 
-_HISTORY = Page("history", {"turns": "Turns", "conversations": "Conversations"})
+_HISTORY = Page("history", {"turns": "Turns", "conversations": "Conversations"}, ("turns.css",))
 
 _TEACH = Page("teach", {"missed": "Missed"})
 

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field, model_validator
 from agenthub.api.admin.wire import Body, View, admin, home_of
 from agenthub.api.catalogue import Route, credential_of
 from agenthub.api.voice.wire import LONGEST_TEXT, Short, TurnRequest, TurnResponse
+from agenthub.core.errors import HomeUnreachableError
 from agenthub.insights.reasons import Understood, understood
 from agenthub.runs.buttons import Answer
 from agenthub.runs.desk import Desk, Question
@@ -83,6 +84,9 @@ def talk_routes(desk: Desk) -> list[Route]:
 
     async def speakers() -> Speakers:
         """The rooms, people and languages that a turn can be spoken in and as."""
+        # The history asks for these names too, and should not wait for an attempt to reconnect.
+        if turns.link.problem:
+            raise HomeUnreachableError(turns.link.problem)
         home = await home_of(turns.link)
         persons = home.entities(home.in_domain("person") | home.hidden_in_domain("person"))
         people = [Choice(id=user_id, name=one.name) for one in persons if (user_id := one.text("user_id"))]

@@ -3,12 +3,13 @@
 import { api, href, path } from "./api.js";
 import { h, icon } from "./dom.js";
 import { secretField, textField } from "./fields.js";
-import { millis, time } from "./format.js";
-import { fault, form } from "./forms.js";
+import { millis, time, when } from "./format.js";
+import { confirmed, fault, form } from "./forms.js";
 import { OUTCOMES, PATHS, callDeeds, deeds, joined, outcomeBadge } from "./turns.js";
 import { badge, button } from "./views.js";
 
 const TURNS_PER_PAGE = 200;
+const FRESH_MS = 10 * 60_000;
 
 export const said = (text, note) => h("div.said", h("p.bubble", text), note && h("p.hint", note));
 export const replied = (...content) => h("div.replied", h("span.avatar.info", icon("agents")), h("div.reply", content));
@@ -28,9 +29,17 @@ export function undoneIn(turns) {
   return new Set(turns.flatMap((turn) => turn.calls.filter(worked).flatMap((call) => call.undid)));
 }
 
+/** After a while, nobody has in mind what a turn did, so the undo is asked about. */
+export async function undo(turn, changed) {
+  let reply;
+  const work = async () => (reply = await api.post(path`/traces/${turn.trace_id}/undo`, { created_at: turn.created_at }));
+  const text = `${when(turn.created_at)}: “${turn.speech}” What has not been changed since will go back to how it was before.`;
+  await (Date.now() - Date.parse(turn.created_at) < FRESH_MS ? work() : confirmed({ title: "Undo an earlier turn?", text, label: "Undo" }, work));
+  if (reply) await changed(reply);
+}
+
 /** `changed` is called with the reply once an undo or an answer has been given, and with none if it came too late. */
 export function exchange(turn, { names, question, undone, changed }) {
-  const undo = async () => changed(await api.post(path`/traces/${turn.trace_id}/undo`, { created_at: turn.created_at }));
   const canUndo = turn.trace_id && !undone && turn.calls.some((call) => call.reversible);
   const why = h("a.button.quiet", { href: href("/dashboard/history", { turn: turn.trace_id }), "aria-label": `Why: ${turn.text}` }, icon("info"), "Why");
   const troubled = ["warning", "error"].includes(OUTCOMES[turn.outcome]?.tone);
@@ -39,7 +48,7 @@ export function exchange(turn, { names, question, undone, changed }) {
     troubled && outcomeBadge(turn.outcome),
     undone && badge("Undone"),
     h("span.hint", joined(turn.path !== "answer" && PATHS[turn.path], millis(turn.duration_ms ?? 0))),
-    canUndo && button("Undo", undo, { icon: "undo", name: `Undo: ${turn.text}` }),
+    canUndo && button("Undo", () => undo(turn, changed), { icon: "undo", name: `Undo: ${turn.text}` }),
     why,
   );
   const unfinished = turn.error ? "This turn was cut short, and gave no reply." : "This turn is still going.";

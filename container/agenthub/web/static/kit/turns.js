@@ -59,6 +59,10 @@ const ACTIONS = {
   "turn.undo": "Undo",
   "list.add": "Add to list",
   "list.remove": "Remove from list",
+  "device.revert": "End a temporary change",
+  "clock.read": "Tell the time",
+  "people.read": "Find a person",
+  "web.wikipedia": "Look up in Wikipedia",
   "memory.remember": "Remember",
   "history.why": "Explain a change",
 };
@@ -97,9 +101,9 @@ export function deeds(rows) {
   return rows.length > 0 && h("div.deeds", h("ul", rows.slice(0, MOST_SHOWN)), more);
 }
 
-export function targetDeed({ name, status, value }) {
+function targetDeed({ name, status, deed: tried, value }) {
   const [label, tone] = STATUSES[status] ?? [words(status), "error"];
-  return deed(tone, { success: "check", info: "eye" }[tone] ?? "alert", name, joined(status !== "read" && value, label));
+  return deed(tone, { success: "check", info: "eye" }[tone] ?? "alert", name, joined(status !== "read" && (value || words(tried)), label));
 }
 
 export function callDeeds(call) {

@@ -42,7 +42,7 @@ async function showThread(id, owner, names) {
       h("li", exchange(turn, { names, changed, undone: undone.has(turn.trace_id), question: approvals.find((one) => one.trace_id === turn.trace_id) }));
     const left = thread.turn_count - thread.turns.length;
     return [
-      hint(joined(`Started ${format.when(thread.started_at)}`, format.count(thread.turn_count, "turn"), left > 0 && `the first ${format.number(left)} are under Turns`)),
+      hint(joined(format.when(thread.started_at), format.count(thread.turn_count, "turn"), left > 0 && `the first ${format.number(left)} are under Turns`)),
       h("ol.thread", thread.turns.map(item)),
     ];
   });

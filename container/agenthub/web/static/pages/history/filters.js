@@ -25,7 +25,7 @@ export function finder({ route, noun, names, tools, draw }) {
     const clearing = button("Clear the filters", clear);
     if (found.error) return empty("alert", "These filters cannot be used", explain(found.error), clearing);
     if (found[route].length) {
-      const total = h("div.card-head", h("p.hint", { role: "status" }, format.count(found.total, noun)), clearing);
+      const total = h("div.found", h("p.hint", { role: "status" }, format.count(found.total, noun)), clearing);
       return [isFiltered && total, draw(found[route]), pager(found, (page) => go({ page }).then(() => scrollTo(0, 0)))];
     }
     if (isFiltered || found.total) return empty("search", `No ${noun}s match`, "Try other words, or fewer filters.", clearing);

@@ -1,7 +1,7 @@
 // Why one turn went as it did: its words, the candidates, the calls and the time that each part took.
 
 import { api, button, dialog, form, format, h, hint, href, link, load, newId, path, table, textField } from "../../kit.js";
-import { answers, replied, said } from "../../kit/chat.js";
+import { answers, replied, said, undo } from "../../kit/chat.js";
 import { PATHS, actionName, callDeeds, candidates, deeds, joined, languageName, outcomeBadge, readings, wording } from "../../kit/turns.js";
 import { labelsInUse } from "./filters.js";
 
@@ -67,11 +67,10 @@ function tools(turn, changed) {
     result.replaceChildren(...(reply ? [replied(h("p.speech", reply.speech), asks && answers(question, tell))] : []));
     result.focus();
   };
-  const undo = async () => tell(await api.post(path`/traces/${turn.trace_id}/undo`, { created_at: turn.created_at }));
   const isMiss = ["not_understood", "no_target"].includes(turn.outcome);
   const controls = h(
     "div.tools",
-    turn.calls.some((call) => call.reversible) && button("Undo", undo, { look: "outline", icon: "undo" }),
+    turn.calls.some((call) => call.reversible) && button("Undo", () => undo(turn, tell), { look: "outline", icon: "undo" }),
     isMiss && link("Fix it in Teach", href("/dashboard/teach"), "outline"),
     turn.reader !== "button" && !turn.text.endsWith("****") && link("Try it in Talk", href("/dashboard/talk", { say: turn.text })),
     link("Whole conversation", href("/dashboard/history/conversations", { conversation: turn.conversation_id, owner: turn.owner })),

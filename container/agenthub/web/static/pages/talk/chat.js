@@ -24,11 +24,8 @@ export default async function chat() {
   greet();
   await conversation.refresh();
   every(RECHECK_MS, () => conversation.isWaiting && conversation.refresh().catch(() => {}));
-  setTimeout(() => {
-    conversation.toEnd();
-    // On a phone, the keyboard would cover the page.
-    if (box.value || matchMedia("(pointer: fine)").matches) box.focus();
-  });
+  // On a phone, the keyboard would cover the page.
+  if (box.value || matchMedia("(pointer: fine)").matches) setTimeout(() => box.focus());
   return h("div.chat", options, conversation.element, composer(box, conversation, speaker));
 }
 

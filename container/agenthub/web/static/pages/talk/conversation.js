@@ -6,7 +6,6 @@ import { kept } from "./kept.js";
 import { rehearsal } from "./rehearsal.js";
 
 const MOST_DRY_RUNS = 30;
-const NEAR_THE_END_PX = 120;
 
 // `crypto.randomUUID` is missing on plain http.
 const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(16).padStart(8, "0")).join("");
@@ -29,7 +28,7 @@ export class Conversation {
   }
 
   toEnd() {
-    this.element.scrollTop = this.element.scrollHeight;
+    this.element.scrollTop = 0;
   }
 
   startAnew() {
@@ -118,14 +117,12 @@ export class Conversation {
   /** An entry is drawn again only if its `version` has changed, so that what is typed into it stays. */
   #put(key, version, draw) {
     if (!this.#shown.has(key)) this.#shown.set(key, { element: this.#list.appendChild(h("li")) });
-    const [entry, log] = [this.#shown.get(key), this.element];
+    const entry = this.#shown.get(key);
     if (version !== null && version === entry.version) return entry;
-    const follows = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
     const hadFocus = entry.element.contains(document.activeElement);
     entry.version = version;
     fill(entry.element, draw());
     this.welcome.hidden = true;
-    if (follows) this.toEnd();
     if (hadFocus) this.refocus();
     return entry;
   }

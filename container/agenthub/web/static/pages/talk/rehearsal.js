@@ -1,6 +1,6 @@
 // What a dry run has found.
 
-import { badge, folded, format, h, hint } from "../../kit.js";
+import { badge, folded, h, hint } from "../../kit.js";
 import { replied, said } from "../../kit/chat.js";
 import { actionName, candidates, deed, deeds, joined, readings, wording } from "../../kit/turns.js";
 
@@ -36,5 +36,5 @@ function step({ step: { action }, verdict: fate, todo, targets, question, has_ef
   if (fate === "asks") return deed("info", "question", joined(title, options), ASKS[question]);
   // The wording counts its targets when they are many.
   const named = targets.length > 3 && `${title}: ${targets.slice(0, 20).map((one) => one.name).join(", ")}${targets.length > 20 ? ", …" : ""}`;
-  return deed("success", acts ? "play" : "eye", named || title, targets.length ? format.count(targets.length, "device") : "Would run");
+  return deed("success", acts ? "play" : "eye", named || title, "Would run");
 }
