@@ -204,6 +204,7 @@ async def test_why_tells_how_each_word_was_read(world, admin, say):
     assert dim["calls"][0]["reversible"]
     later = roles(await why("in ten minutes turn off Robbie"))
     assert later.startswith("in/time ten/time minutes/time turn")
+    assert roles(await why("turn on Robbie and wake me at seven")).endswith("me/pattern at/pattern seven/value")
     assert "oat milk/text" in roles(await why("add oat milk to the chores"))
     assert (await why("set a pasta timer for ten minutes"))["reader"] == "pattern"
     secret = await why(f"unlock the cellar hatch with code {CODE}")

@@ -34,12 +34,14 @@ def glossed(safe_text: str, plan: Plan, attempts: Sequence[Attempt], situation: 
     for attempt in used:
         for gloss in _placed(attempt, shown, situation):
             found.setdefault(gloss[0], gloss)
+    # The rest of "turn on the lamp and wake me at seven" was read by a pattern.
+    is_whole = used and all(any(_is_in(step, (one,)) for it in used for step in it.parse.plan) for one in plan)
     covered = {at for start, end, _, _ in found.values() for at in range(start, end)}
     # The parser does not read a long text, and a language with no grammar has no list of its words.
     said = tokens(shown) if plan or situation.language.has_grammar else []
     for token in said if len(said) <= LONGEST_SENTENCE_WORDS else ():
         if token.start not in covered:
-            role = _left_over(plan) if used else _on_its_own(token.word, plan, situation)
+            role = _left_over(plan) if is_whole else _on_its_own(token.word, plan, situation)
             found[token.start] = token.start, token.end, role, ""
     notes: dict[str, JsonValue] = {
         "reader": "grammar" if used else "pattern" if plan else "none",
@@ -88,7 +90,7 @@ def _roles(parse: Parse, said: Sequence[Token], situation: Situation) -> Iterato
         for part in clause.parts:
             taken.update(range(part.start, part.end))
             yield part.start, part.end, *_role(part, said[part.start].word, targets)
-    rest = "command" if any(clause.frame for clause in parse.clauses) else "filler"
+    rest = "pattern" if any(clause.frame for clause in parse.clauses) else "filler"
     for at in (at for at in range(len(said)) if at not in taken):
         joins = any(Cue.AND in cues for cues in situation.language.vocabulary.cues[(said[at].word,)])
         yield at, at + 1, "link" if joins else rest, ""
@@ -108,7 +110,7 @@ def _role(part: Part, word: str, targets: Sequence[Selector]) -> tuple[str, str]
 
 
 def _left_over(plan: Plan) -> str:
-    return "time" if any(step.action == DEFER for step in plan) else "aside"
+    return "time" if any(step.action == DEFER for step in plan) else "context"
 
 
 def _on_its_own(word: str, plan: Plan, situation: Situation) -> str:
@@ -121,7 +123,7 @@ def _on_its_own(word: str, plan: Plan, situation: Situation) -> str:
         return "value" if vocabulary.numbers.is_number(word) else "pattern"
     in_names = any(names.knows(form) for form in vocabulary.forms(word) for names in (index.names, index.place_names))
     is_known = in_names or vocabulary.means_something(word) or word in vocabulary.times.telling_words
-    return "known" if is_known or vocabulary.numbers.is_number(word) else "unknown"
+    return "known" if is_known or vocabulary.answers[(word,)] or vocabulary.numbers.is_number(word) else "unknown"
 
 
 def _weighed(parses: Sequence[Parse], *, taken: bool) -> list[JsonValue]:

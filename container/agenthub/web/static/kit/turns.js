@@ -48,7 +48,6 @@ const ROLES = {
   value: ["Value", "warning"],
   time: ["Time", "warning"],
   text: ["Free text", "warning"],
-  aside: ["Set aside", ""],
   unknown: ["Unknown", "error"],
 };
 
