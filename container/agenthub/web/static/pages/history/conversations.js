@@ -17,7 +17,7 @@ export default async function conversations() {
   const conversationRow = (one) =>
     row({
       icon: "talk",
-      title: one.first_text,
+      title: h("span.lines", one.first_text),
       open: () => open(one.conversation_id, one.owner),
       about: [h("span.line", one.last_speech), h("span.marks", joined(names.person(one.owner), one.agents.map(names.agent).join(", ")))],
       end: ending(one.updated_at, format.count(one.turn_count, "turn")),

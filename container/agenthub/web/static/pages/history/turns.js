@@ -32,7 +32,7 @@ function turnRow(turn, names, open) {
   return row({
     icon,
     tone,
-    title: turn.text,
+    title: h("span.lines", turn.text),
     open: () => open(turn.trace_id),
     about: [h("span.line", turn.speech), h("span.marks", troubled && outcomeBadge(turn.outcome), where, turn.label && badge(turn.label, "info"))],
     end: ending(turn.created_at, format.millis(turn.duration_ms)),
