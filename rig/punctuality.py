@@ -23,6 +23,8 @@ from rig.synthetic import synthetic
 ENTITIES = 200
 TIMERS = 20
 IDLE_S = 45
+SETTLING_S = 4
+"""The hub brings its history up to date a moment after the last turn, for Home Assistant's sensors."""
 
 
 async def punctuality(count: int, settings: Sequence[str]) -> Iterator[str]:
@@ -82,7 +84,7 @@ async def _idle(hub: Hub, folder: Path) -> tuple[float, int]:
         files = (file for file in (*folder.rglob("*"), hub.log) if file.is_file())
         return used.user + used.system, {(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files}
 
-    await asyncio.sleep(1)
+    await asyncio.sleep(SETTLING_S)
     used_before, files_before = sample()
     await asyncio.sleep(IDLE_S)
     used, files = sample()
