@@ -4,7 +4,10 @@ import argparse
 import sys
 import tempfile
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
+
+import aiohttp
 
 from rig import changes, prompt
 from rig.case_files import Home, load
@@ -82,6 +85,7 @@ async def _demo(said: list[str] | None, port: int | None) -> None:
                 print(f"{prompt.PROMPT}{text}")
                 await conversation.say(text)
             if not said:
+                await _open_dashboard(instance, hub)
                 _welcome(instance, hub)
                 await _chat(conversation)
 
@@ -111,15 +115,27 @@ async def _set_icons(instance: Instance, home: Home) -> None:
             await client.call("config/area_registry/update", area_id=area["area_id"], icon=icons[area["name"]])
 
 
+async def _open_dashboard(instance: Instance, hub: Hub) -> None:
+    """Take the wizard's first and last step, with Home Assistant's login. The variables have settled the others."""
+    assert instance.login
+    account = {"username": instance.login.username, "password": instance.login.password}
+    async with aiohttp.ClientSession(hub.url, headers={"Authorization": f"Bearer {hub.admin_token}"}) as http:
+        for step, form in ((1, account), (5, {})):
+            async with http.post(f"/setup/step/{step}", json=form, allow_redirects=False) as response:
+                if response.status != HTTPStatus.SEE_OTHER:
+                    raise RigError(f"the hub's wizard refused step {step} with the status {response.status}")
+
+
 def _welcome(instance: Instance, hub: Hub) -> None:
     assert instance.login
     print(
         f"\nHome Assistant: {instance.url}",
+        f"     Dashboard: {hub.url}/dashboard",
         f"      Username: {instance.login.username}",
         f"      Password: {instance.login.password}",
         f"           Hub: {hub.url}",
         f"          Logs: {hub.log.parent}",
-        "\nLog in and press A to open Assist, or type here. Try:",
+        "\nThat login opens both. Press A in Home Assistant to open Assist, or type here. Try:",
         *(f"  {sentence}" for sentence in SUGGESTIONS),
         "\nCtrl-C or Ctrl-D stops everything. Nothing is kept.\n",
         sep="\n",

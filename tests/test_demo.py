@@ -7,7 +7,8 @@ import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import psutil
 import pytest
@@ -75,6 +76,11 @@ def test_the_printed_login_works_and_a_signal_leaves_nothing_behind(tmp_path):
         login = client | {"username": printed["Username"], "password": printed["Password"]}
         assert json.loads(fetch(f"{url}/auth/login_flow/{flow}", login))["type"] == "create_entry"
         assert "<home-assistant>" in fetch(url)
+        browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        with browser.open(printed["Dashboard"]) as page:
+            token = re.search(r'name="csrf_token" value="(.+?)"', page.read().decode())[1]
+        with browser.open(page.url, urlencode(login | {"csrf_token": token}).encode()) as page:
+            assert page.url == printed["Dashboard"]
 
         children = psutil.Process(process.pid).children(recursive=True)
         assert {one.laddr.ip for child in children for one in child.net_connections()} == {"127.0.0.1"}

@@ -145,7 +145,7 @@ async def _reset_password(environment: Environment, username: str | None, passwo
 
 
 def _restore(folder: Path, file: Path) -> None:
-    restored = asyncio.run(restore(file, folder, time.time))
+    restored = asyncio.run(restore(file, folder, time.time, lambda: _ask_exactly("Its passphrase: ")))
     print(f"Restored {file} into {folder}.")
     if restored.aside:
         print(f"What was there is now in {restored.aside}.")

@@ -37,7 +37,9 @@ class Screen:
         await self.settled()
 
     async def settled(self):
-        await expect(self.page.locator("#view:empty, .skeleton, [aria-busy], .busy")).to_have_count(0)
+        await expect(self.page.locator("#view:empty, .skeleton, [aria-busy]")).to_have_count(0)
+        # The button that has opened a dialog is busy until it closes.
+        await expect(self.scope.locator(".busy")).to_have_count(0)
 
     async def sign_in(self):
         await self.fill({"Username": "admin", "Password": PASSWORD})

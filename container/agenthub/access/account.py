@@ -21,6 +21,7 @@ DEFAULT_USERNAME = "admin"
 LONGEST_USERNAME = 64
 SHORTEST_PASSWORD = 8
 LONGEST_PASSWORD = 1024
+_NOT_THE_PASSWORD = "current_password: this is not the present password"
 
 
 @dataclass(frozen=True)
@@ -67,20 +68,24 @@ class Account:
     async def change_password(self, current: str, new: str, address: str, *, keep: str) -> None:
         """End every session but the one with the token `keep`."""
         _check_new("new_password", new)
-        if (username := await self.username()) is None:
-            raise ConflictError("No password is set yet. Open /setup, or run `agenthub reset-password`.")
-        wrong = ForbiddenError("current_password: this is not the present password")
-        if not (proved := await self._prove(username, current, address)):
-            raise wrong
+        proved = await self.confirm(current, address)
         password_hash = await self._hash(new)
 
         def change(db: sqlite3.Connection) -> None:
             if _read(db) != proved:
-                raise wrong
+                raise ForbiddenError(_NOT_THE_PASSWORD)
             db.execute("UPDATE admin_account SET password_hash = ?", (password_hash,))
             self.sessions.end_all(db, but=keep)
 
         await self._database.write(change)
+
+    async def confirm(self, password: str, address: str) -> _Stored:
+        """Check the password of someone who is signed in already."""
+        if (username := await self.username()) is None:
+            raise ConflictError("No password is set yet. Open /setup, or run `agenthub reset-password`.")
+        if not (proved := await self._prove(username, password, address)):
+            raise ForbiddenError(_NOT_THE_PASSWORD)
+        return proved
 
     async def _prove(self, username: str, password: str, address: str) -> _Stored | None:
         self._throttle.check(address)

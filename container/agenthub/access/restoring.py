@@ -1,5 +1,6 @@
 """Restores a backup, without what was under way when it was made."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,9 +21,9 @@ class Restored:
     """Commands whose time has passed."""
 
 
-async def restore(file: Path, folder: Path, clock: Clock) -> Restored:
+async def restore(file: Path, folder: Path, clock: Clock, ask_passphrase: Callable[[], str] = str) -> Restored:
     """This blocks, and is for a command that does nothing else."""
-    with claim(folder), unpacked(file, folder) as scratch:
+    with claim(folder), unpacked(file, folder, ask_passphrase) as scratch:
         async with open_store(scratch) as store:
             # Settings that this hub could not start with refuse the backup.
             await load_config(store.database)

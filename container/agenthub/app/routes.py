@@ -13,6 +13,7 @@ from agenthub.api.admin.custom_agents import custom_agent_routes
 from agenthub.api.admin.delivery import delivery_routes
 from agenthub.api.admin.entities import entity_routes
 from agenthub.api.admin.history import history_routes
+from agenthub.api.admin.installation import backup_routes, installation_routes
 from agenthub.api.admin.key_backup import key_backup_routes
 from agenthub.api.admin.logs import log_routes
 from agenthub.api.admin.matching import matching_routes
@@ -48,6 +49,7 @@ from agenthub.runs.desk import Desk
 from agenthub.runs.diary import Diary
 from agenthub.runs.herald import Herald
 from agenthub.runs.roster import Roster
+from agenthub.store.backup import locked_backup
 from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
 from agenthub.web.signing_in import SigningIn
@@ -82,6 +84,8 @@ def _integration(parts: Parts) -> Iterator[Route]:
 def _access(parts: Parts) -> Iterator[Route]:
     yield from session_routes(parts.account)
     yield from key_backup_routes(parts.store.secrets.export_key)
+    yield from backup_routes(parts.environment, parts.account, locked_backup)
+    yield from installation_routes(parts.environment, parts.turns)
     yield from static_routes()
     yield from SigningIn(parts.account).routes()
     yield from Dashboard(parts.account, parts.setup, parts.pairing, parts.link).routes()

@@ -19,6 +19,13 @@ class Analytics:
     clock: Clock
     zone: Callable[[], tzinfo]
 
-    async def report(self, kind: Callable[[sqlite3.Connection, Window], T], hours: int, bucket_minutes: int = 60) -> T:
-        window = Window(now=self.clock(), zone=self.zone(), hours=hours, bucket_minutes=bucket_minutes)
+    async def report(
+        self,
+        kind: Callable[[sqlite3.Connection, Window], T],
+        hours: int,
+        bucket_minutes: int = 60,
+        days: int | None = None,
+    ) -> T:
+        hours = days * 24 if days else hours
+        window = Window(now=self.clock(), zone=self.zone(), hours=hours, bucket_minutes=bucket_minutes, days=days)
         return await self.records.read(lambda db: kind(db, window))

@@ -109,6 +109,12 @@ def request_chart(db: sqlite3.Connection, window: Window) -> Chart:
     return window.chart(db, _REQUESTS, series)
 
 
+def speed_chart(db: sqlite3.Connection, window: Window) -> Chart:
+    kinds = {"Requests": "1", "Without a model": "path != 'model'", "Model": "path = 'model'"}
+    series = {label: f"round(avg(duration_ms) FILTER (WHERE {kind}), 1)" for label, kind in kinds.items()}
+    return window.chart(db, _REQUESTS, series)
+
+
 def agent_report(db: sqlite3.Connection, window: Window) -> AgentReport:
     teams = db.execute(
         "SELECT agents, count(*) AS request_count, total(duration_ms) AS duration_ms, count(error) AS errors,"

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, time, timedelta, tzinfo
 from itertools import count, takewhile
 
 from agenthub.core.errors import InvalidInputError
@@ -16,7 +16,7 @@ MOST_BUCKETS = 10_000
 
 class Dataset(Model):
     label: str
-    data: list[int | float]
+    data: list[int | float | None]
 
 
 class Chart(Model):
@@ -28,7 +28,7 @@ class Chart(Model):
     datasets: list[Dataset]
 
     def total(self, label: str) -> int:
-        return int(sum(next(one.data for one in self.datasets if one.label == label)))
+        return int(sum(filter(None, next(one.data for one in self.datasets if one.label == label))))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,9 +37,14 @@ class Window:
     zone: tzinfo
     hours: int
     bucket_minutes: int = 60
+    days: int | None = None
+    """Given, it starts at one of the home's midnights, and today is its last day."""
 
     @property
     def since(self) -> float:
+        if self.days:
+            first = datetime.fromtimestamp(self.now, self.zone) - timedelta(days=self.days - 1)
+            return datetime.combine(first, time(), self.zone).timestamp()
         return self.now - self.hours * 3600
 
     def chart(self, db: sqlite3.Connection, rows: str, series: Mapping[str, str]) -> Chart:

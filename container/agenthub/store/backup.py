@@ -9,16 +9,18 @@ import sqlite3
 import tarfile
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 
 from agenthub import __version__
 from agenthub.core.errors import InvalidInputError, SetupError
 from agenthub.store.database import BUSY_TIMEOUT_S, migration_scripts
 from agenthub.store.folder import DATABASE_FILE, LOCK_FILE
 from agenthub.store.keys import KEY_FILE, create_key, fits, private, read_key
+from agenthub.store.locking import MARK, locked, unlock
 from agenthub.store.secrets import wrong_key
 
 FORMAT = 1
@@ -39,12 +41,20 @@ def write_backup(folder: Path, file: Path) -> None:
                 raise
 
 
+def locked_backup(folder: Path, passphrase: str) -> Iterator[bytes]:
+    """Make a backup now, and give it encrypted. Its open file outlives its name, so nothing is ever left behind."""
+    with _explained(f"Cannot back {folder} up"), _scratch(folder) as scratch:
+        write_backup(folder, scratch / "backup")
+        return locked((scratch / "backup").open("rb"), passphrase)
+
+
 @contextmanager
-def unpacked(file: Path, folder: Path) -> Iterator[Path]:
+def unpacked(file: Path, folder: Path, ask_passphrase: Callable[[], str]) -> Iterator[Path]:
     """Unpack and verify a backup inside the data folder, from where `put_in_place` only has to rename it."""
     with _explained(f"Cannot restore {file}"), _scratch(folder) as scratch:
         try:
-            _unpack(file, scratch)
+            with _opened(file, folder, ask_passphrase) as plain:
+                _unpack(plain, scratch)
             _verify(scratch)
         except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError, sqlite3.Error) as error:
             raise InvalidInputError(
@@ -114,7 +124,20 @@ def _pack(folder: Path, scratch: Path, target: io.BufferedWriter, itself: Path) 
     os.fsync(target.fileno())
 
 
-def _unpack(file: Path, scratch: Path) -> None:
+@contextmanager
+def _opened(file: Path, folder: Path, ask_passphrase: Callable[[], str]) -> Iterator[BinaryIO]:
+    with file.open("rb") as source:
+        if not source.peek().startswith(MARK):
+            yield source
+            return
+        source.read(len(MARK))
+        with tempfile.TemporaryFile(dir=folder) as plain:
+            unlock(source, plain, ask_passphrase())
+            plain.seek(0)
+            yield plain
+
+
+def _unpack(file: BinaryIO, scratch: Path) -> None:
     with gzip.open(file) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
         for member in archive:
             name = PurePosixPath(member.name)

@@ -78,5 +78,9 @@ def parse_key(text: str, ask_passphrase: Callable[[], str]) -> bytes:
         raise InvalidInputError("The passphrase is wrong, or the key is damaged. Nothing was changed.") from error
 
 
+def derive(passphrase: str, salt: bytes) -> bytes:
+    return PBKDF2HMAC(SHA256(), KEY_BYTES, salt, ROUNDS).derive(passphrase.encode(errors="surrogatepass"))
+
+
 def _cipher(passphrase: str, salt: bytes) -> AESGCM:
-    return AESGCM(PBKDF2HMAC(SHA256(), KEY_BYTES, salt, ROUNDS).derive(passphrase.encode(errors="surrogatepass")))
+    return AESGCM(derive(passphrase, salt))

@@ -52,7 +52,7 @@ class Dashboard:
     async def page(self, request: Request, where: str) -> Response:
         """One section of the dashboard. Its scripts fill it from the admin API."""
         name, _, section = where.strip("/").partition("/")
-        if name in ("", "home"):
+        if name in ("", "home") and section in ("", PAGES["home"].first):
             return await self.home(request)
         if detour := await self._detour(request, next=f"{HOME}/{where}?{request.url.query}".removesuffix("?")):
             return detour

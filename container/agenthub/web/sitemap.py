@@ -23,11 +23,12 @@ class Page:
         return next(iter(self.sections))
 
     def path(self, section: str) -> str:
-        own = HOME if self.name == "home" else f"{HOME}/{self.name}"
-        return own if section == self.first else f"{own}/{section}"
+        if section != self.first:
+            return f"{HOME}/{self.name}/{section}"
+        return HOME if self.name == "home" else f"{HOME}/{self.name}"
 
 
-_HOME = Page("home", {"overview": "Overview"})
+_HOME = Page("home", {"overview": "Overview", "statistics": "Statistics"})
 
 _TALK = Page("talk", {"chat": "Chat", "questions": "Open questions"}, ("turns.css",))
 
@@ -41,6 +42,19 @@ _SCHEDULE = Page("schedule", {"timers": "Timers"})
 
 _AGENTS = Page("agents", {"list": "Agents"})
 
-_SETTINGS = Page("settings", {"general": "General"})
+_SETTINGS = Page(
+    "settings",
+    {
+        "general": "General",
+        "connection": "Connection",
+        "keys": "Keys",
+        "notifications": "Notifications",
+        "caches": "Caches",
+        "plugins": "Plugins",
+        "backup": "Backup",
+        "log": "Log",
+        "all": "All settings",
+    },
+)
 
 PAGES = {page.name: page for page in (_HOME, _TALK, _HISTORY, _TEACH, _DEVICES, _SCHEDULE, _AGENTS, _SETTINGS)}

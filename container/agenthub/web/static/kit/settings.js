@@ -26,7 +26,7 @@ export function settingsForm(settings, wanted, after = () => {}) {
   return element;
 }
 
-function fieldFor({ key, value, value_type: type, description, choices, default: usual }, { as, ...own }) {
+export function fieldFor({ key, value, value_type: type, description, choices, default: usual }, { as, ...own }) {
   const spec = { name: key, about: `${description}.`, value: type === "string" ? value : JSON.parse(value), ...own };
   if (as) return as({ ...spec, value: spec.value === "" ? null : spec.value });
   if (choices.length) return selectField({ options: Object.fromEntries(choices.map((one) => [one, words(one)])), ...spec });

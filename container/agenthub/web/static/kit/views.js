@@ -63,7 +63,7 @@ function failure(error, retry) {
 
 /** Someone on a keyboard stays where they were when the content is replaced. */
 function keepingFocus(element, change) {
-  const controls = () => [...element.querySelectorAll("a, button, input, select, textarea, summary")];
+  const controls = () => [...element.querySelectorAll("a, button, input, select, textarea, summary, [tabindex]")];
   const at = controls().indexOf(document.activeElement);
   change();
   if (at >= 0) (controls()[at] ?? controls().at(-1))?.focus({ preventScroll: true });

@@ -11,7 +11,9 @@ export default async function chat() {
   const [names, lights] = await Promise.all([household(), api.get("/entities/search", { domain: "light" }).catch(() => [])]);
   const box = h("textarea", { rows: 1, maxlength: 10_000, "aria-label": "Message", placeholder: "Say something to your home", enterkeyhint: "send" });
   box.value = params.get("say") || (kept.get("unsent") ?? "");
-  params.set({ say: null });
+  const language = params.get("language");
+  if (language) kept.set("language", language === names.speakers?.default_language ? null : language);
+  params.set({ say: null, language: null });
   const type = (text) => {
     box.value = text;
     box.focus();
