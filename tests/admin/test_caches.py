@@ -172,6 +172,8 @@ async def test_a_search_is_plain_text_and_a_bad_file_changes_nothing(hub, admin)
 
     other = envelope(routing=[route("another")], action=[original(GLOWY)])
     bad = (b"", b"\xff\x00\xfe", json.dumps(other).encode()[:-2], [], other | {"format_version": 3})
+    huge = envelope(routing=[route("another"), route("x" * MIB)])
+    bad += (huge, json.dumps(other).encode() * 2, b'{"tiers": {"action": [' + b"[" * 100_000, {"tiers": other["tiers"]})
     for content in (*bad, envelope(), envelope(response=[]), envelope(routing={}), {"format_version": 4}):
         await upload(admin, content, 400, mode="replace")
     await upload(admin, other, 422, mode="overwrite")
@@ -193,3 +195,9 @@ async def test_a_search_is_plain_text_and_a_bad_file_changes_nothing(hub, admin)
     report = await upload(admin, envelope(routing=[*map(route, ("a lamp", "a fan", "a blind"))]), mode="Replace")
     assert report["tiers"]["routing"]["warnings"] == ["entry 3: the tier is full at cache.routing.max_entries"]
     assert sorted(await texts(admin)) == ["a fan", "a lamp"]
+
+    # Its entries lie across the pieces in which it is read, and its versions come last.
+    long = envelope(routing=[*[{"note": "é" * 9999}] * 150, route("a café")], action=[])
+    long = json.dumps(dict(reversed(long.items())), indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    report = await upload(admin, long.encode(), mode="replace")
+    assert ([one["skipped"] for one in report["tiers"].values()], await texts(admin)) == ([150, 0], ["a café"])

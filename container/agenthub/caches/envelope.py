@@ -1,15 +1,12 @@
 """The version 4 envelope: its entries, and reading one that nobody vouches for."""
 
-import json
-import sqlite3
-from codecs import BOM_UTF8
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Annotated, BinaryIO
+from typing import Annotated, BinaryIO, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, StringConstraints
 
+from agenthub.caches.cursor import Cursor
 from agenthub.core.errors import RejectedError
 from agenthub.core.plan import Plan
 from agenthub.runs.agents.cache import LONGEST_CACHED_TEXT, Tier
@@ -18,7 +15,15 @@ VERSION = 4
 MOST_ENTRIES = 100_000
 """In one tier."""
 LONGEST_ENTRY_CHARS = 65_536
+LONGEST_VALUE_CHARS = 4 * LONGEST_ENTRY_CHARS
 MOST_STEPS = 50
+
+_VERSIONS = ("format_version", "schema_version")
+_NOT_JSON = f"The file is not JSON, is cut off, or has an entry of more than {LONGEST_VALUE_CHARS} characters."
+_NO_TIERS = "tiers: must hold `routing`, `action` or both, each a list of entries."
+
+Entry: TypeAlias = tuple[Tier, str | None]
+"""Its JSON, or None for what cannot be an entry."""
 
 
 class _Lenient(BaseModel):
@@ -53,41 +58,46 @@ class ActionEntry(RoutingEntry):
     validated_at: datetime | None = None
 
 
-def read_envelope(file: BinaryIO, tiers: Collection[Tier]) -> dict[Tier, list[str | None]]:
-    """Give the JSON of each entry, or None for what cannot be one. This blocks.
-
-    SQLite splits the file because it lets go of the GIL. `json.loads` would stop every turn for seconds.
-    """
+def read_envelope(file: BinaryIO, tiers: list[Tier]) -> Iterator[Entry]:
+    """Give the entries, and note in `tiers` those that the file has. This blocks, and may raise RejectedError last."""
     try:
-        content = _in_utf8(file.read())
-        with closing(sqlite3.connect(":memory:")) as db:
-            return {tier: _entries(db, content, tier) for tier in _checked_tiers(db, content) if tier in tiers}
-    except (UnicodeError, sqlite3.OperationalError) as error:
-        raise RejectedError("The file is not JSON, or is cut off.") from error
+        yield from _entries(Cursor(file, LONGEST_VALUE_CHARS), tiers)
+    except (ValueError, RecursionError) as error:
+        raise RejectedError(_NOT_JSON) from error
 
 
-def _in_utf8(content: bytes) -> bytes:
-    encoding = json.detect_encoding(content)
-    return content.removeprefix(BOM_UTF8) if encoding.startswith("utf-8") else content.decode(encoding).encode()
+def _entries(cursor: Cursor, tiers: list[Tier]) -> Iterator[Entry]:
+    versions = set[str]()
+    for key in cursor.fields():
+        if key == "tiers":
+            yield from _tiers(cursor, tiers)
+        elif key not in _VERSIONS:
+            cursor.value()
+        elif cursor.value()[0] == VERSION:
+            versions.add(key)
+        else:
+            raise _outdated(key)
+    if cursor.peek():
+        raise ValueError("something follows the envelope")
+    if missing := [key for key in _VERSIONS if key not in versions]:
+        raise _outdated(missing[0])
+    if not tiers:
+        raise RejectedError(_NO_TIERS)
 
 
-def _checked_tiers(db: sqlite3.Connection, content: bytes) -> list[Tier]:
-    versions = "SELECT key FROM json_each(CAST(? AS TEXT)) WHERE key LIKE '%version' AND atom = ?"
-    current = {key for (key,) in db.execute(versions, (content, VERSION))}
-    if wrong := [key for key in ("format_version", "schema_version") if key not in current]:
-        raise RejectedError(f"{wrong[0]}: must be {VERSION}. Export the cache again with a current version.")
-    types = "SELECT key, type FROM json_each(CAST(? AS TEXT), '$.tiers') LIMIT 3"
-    found = db.execute(types, (content,)).fetchall()
-    if not 0 < len(found) == len({key for key, kind in found if key in list(Tier) and kind == "array"}):
-        raise RejectedError("tiers: must hold `routing`, `action` or both, each a list of entries.")
-    return [Tier(key) for key, _ in found]
+def _outdated(key: str) -> RejectedError:
+    return RejectedError(f"{key}: must be {VERSION}. Export the cache again with a current version.")
 
 
-def _entries(db: sqlite3.Connection, content: bytes, tier: Tier) -> list[str | None]:
-    rows = db.execute(
-        "SELECT iif(type = 'object' AND length(value) <= ?, value, NULL) FROM json_each(CAST(? AS TEXT), ?) LIMIT ?",
-        (LONGEST_ENTRY_CHARS, content, f"$.tiers.{tier}", MOST_ENTRIES + 1),
-    )
-    if len(entries := [entry for (entry,) in rows]) > MOST_ENTRIES:
-        raise RejectedError(f"tiers.{tier}: must have at most {MOST_ENTRIES} entries.")
-    return entries
+def _tiers(cursor: Cursor, seen: list[Tier]) -> Iterator[Entry]:
+    if cursor.peek() != "{":
+        raise RejectedError(_NO_TIERS)
+    for key in cursor.fields():
+        if key not in list(Tier) or key in seen or cursor.peek() != "[":
+            raise RejectedError(_NO_TIERS)
+        seen.append(Tier(key))
+        for number, _ in enumerate(cursor.members("[", "]"), 1):
+            if number > MOST_ENTRIES:
+                raise RejectedError(f"tiers.{key}: must have at most {MOST_ENTRIES} entries.")
+            value, text = cursor.value()
+            yield seen[-1], text if isinstance(value, dict) and len(text) <= LONGEST_ENTRY_CHARS else None

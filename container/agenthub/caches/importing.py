@@ -2,8 +2,10 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Collection, Mapping, Sequence
+import time
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import BinaryIO
 
 from pydantic import ValidationError
@@ -19,7 +21,8 @@ from agenthub.runs.agents.cache import Row, Tier, put, row_of, tier_settings, tr
 from agenthub.runs.preparing import Preparer
 from agenthub.runs.turns import Turns
 
-GIVE_WAY_S = 0.005
+ENTRIES_PER_READ = 100
+WORK_S, REST_S, GIVE_WAY_S = 0.002, 0.001, 0.02
 LONGEST_REASON_CHARS = 200
 
 
@@ -45,10 +48,9 @@ class Importer:
     async def take(self, file: BinaryIO, tiers: Collection[Tier], *, replace: bool) -> dict[Tier, Vetted]:
         """A tier is replaced only if the file has it, and unless all of its entries were skipped."""
         async with self._alone:
-            entries = await asyncio.to_thread(read_envelope, file, tiers)
             index = (await self.turns.link.enter(Speaker(None, "admin"))).index
             await self.shelf.basis()
-            found = {tier: await self._vet(tier, listed, index) for tier, listed in entries.items()}
+            found = await self._vet(file, tiers, index)
             # The home may have changed meanwhile. That is safe, because each use checks a plan again.
             basis = await self.shelf.basis() or self.turns.lineup.orchestrator.basis(index)
             await self.shelf.database.write(lambda db: self._store(db, found, basis, replace=replace))
@@ -61,21 +63,33 @@ class Importer:
             put(db, (row._replace(basis=basis) for row in one.rows.values()))
             trim(db, tier, self.turns.lineup.config.cache)
 
-    async def _vet(self, tier: Tier, entries: Sequence[str | None], index: HomeIndex) -> Vetted:
-        found, most = Vetted(), tier_settings(self.turns.lineup.config.cache, tier).max_entries
-        for number, text in enumerate(entries, 1):
-            await asyncio.sleep(GIVE_WAY_S if self.turns.running else 0)
-            if len(found.rows) >= most:
-                full = f"the tier is full at cache.{tier}.max_entries"
-                found.reasons += [f"entry {later}: {full}" for later in range(number, len(entries) + 1)]
-                break
-            try:
-                row = await self._row(tier, text, index)
-                if found.rows.setdefault((row.id, row.area_id), row) is not row:
-                    raise UnfitError("an earlier entry has the same words")
-            except UnfitError as error:
-                found.reasons.append(f"entry {number}: {error}")
-        return found
+    async def _vet(self, file: BinaryIO, tiers: Collection[Tier], index: HomeIndex) -> dict[Tier, Vetted]:
+        found, present = {tier: Vetted() for tier in tiers}, list[Tier]()
+        entries, rested_at = read_envelope(file, present), time.monotonic()
+        while batch := await asyncio.to_thread(list, islice(entries, ENTRIES_PER_READ)):
+            for tier, text in batch:
+                if tier in found:
+                    await self._add(found[tier], tier, text, index)
+                if time.monotonic() - rested_at > WORK_S:
+                    await self._rest()
+                    rested_at = time.monotonic()
+        return {tier: found[tier] for tier in present if tier in found}
+
+    async def _rest(self) -> None:
+        """A turn that is on its way takes several rounds of the loop to begin, so one round is not enough."""
+        await asyncio.sleep(REST_S)
+        if self.turns.running:
+            await asyncio.sleep(GIVE_WAY_S)
+
+    async def _add(self, found: Vetted, tier: Tier, text: str | None, index: HomeIndex) -> None:
+        try:
+            if len(found.rows) >= tier_settings(self.turns.lineup.config.cache, tier).max_entries:
+                raise UnfitError(f"the tier is full at cache.{tier}.max_entries")
+            row = await self._row(tier, text, index)
+            if found.rows.setdefault((row.id, row.area_id), row) is not row:
+                raise UnfitError("an earlier entry has the same words")
+        except UnfitError as error:
+            found.reasons.append(f"entry {len(found.rows) + len(found.reasons) + 1}: {error}")
 
     async def _row(self, tier: Tier, text: str | None, index: HomeIndex) -> Row:
         if text is None:
