@@ -107,6 +107,7 @@ async def test_only_safe_entries_of_a_file_are_taken_and_they_serve_the_next_tur
     await world.hub.restart({"local_parser": False})
     taken = {
         "light.desk": original(GLOWY),
+        "light.floor": original("switch on the floor lamp", entity_id="light.floor", agent_id="general-agent"),
         "light.spots": original("whack the spots to 40%", "light/turn_on", "light.spots", {"brightness": 102}),
         "cover.curtains": original("yank the bedroom curtains shut", "cover/close_cover", "cover.curtains"),
         "light.hall": original("mach mal flott das Hall Light an", entity_id="light.hall", language="de-DE"),
@@ -131,7 +132,12 @@ async def test_only_safe_entries_of_a_file_are_taken_and_they_serve_the_next_tur
         (original("is the desk lamp on"), "question"),
         (original("turn on the desk lamp in ten minutes"), "later"),
         (original("turn on the vivarium lamp", entity_id="light.vivarium"), "not exposed"),
-        (original("switch on the desk lamp", agent_id="general-agent"), "outage"),
+        (original("turn the desk lamp red"), "otherwise"),
+        (original("toggle the desk lamp"), "otherwise"),
+        (original("find robbie", "vacuum/start", "vacuum.robbie"), "otherwise"),
+        (original("turn on the desk lamp and play jazz"), "only a part"),
+        (original("tell Anna to turn on the desk lamp"), "message"),
+        (original("the desk lamp"), "only name"),
         (original("włącz desk lamp", language="pl"), "grammar"),
         (original(GLOWY.upper()), "same words"),
         (planned("turn it on", turn("Desk Lamp")), "pronoun"),
@@ -145,7 +151,8 @@ async def test_only_safe_entries_of_a_file_are_taken_and_they_serve_the_next_tur
         (7, "not an object"),
     ]
     helper = "what is our little helper up to"
-    routes = [route(helper, "vacuum-agent"), route("lamp on", "general-agent"), route("lamp", "x"), route("stop it")]
+    routes = [route(helper, "vacuum-agent"), route("lamp", "x"), route("stop it")]
+    routes += [route(text, "general-agent") for text in ("who wrote Hamlet", "lamp on", "set an egg timer")]
     content = envelope(action=[*taken.values(), *(entry for entry, _ in skipped)], routing=routes)
     report = (await upload(admin, json.dumps(content, ensure_ascii=False).encode("utf-8-sig")))["tiers"]
     reasons = dict(one.split(": ", 1) for one in report["action"]["warnings"])
@@ -155,7 +162,8 @@ async def test_only_safe_entries_of_a_file_are_taken_and_they_serve_the_next_tur
         if reason not in reasons.pop(f"entry {number}", "")
     ]
     assert (wrong, reasons) == ([], {})
-    assert [(one["imported"], one["skipped"]) for one in report.values()] == [(5, len(skipped)), (1, 3)]
+    assert [(one["imported"], one["skipped"]) for one in report.values()] == [(6, len(skipped)), (2, 4)]
+    assert sorted(await texts(admin)) == [helper, "who wrote Hamlet"]
 
     for entity_id, entry in taken.items():
         assert await cost(entry["query_text"], room="kitchen", language=entry["language"]) == (0, {entity_id})

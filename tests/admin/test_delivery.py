@@ -63,12 +63,12 @@ async def test_the_profile_decides_how_a_timer_is_told(house, admin):
     usual = await admin.get(path)
     await admin.put(path, {"tts_enabled": False, "tts_engine": ""})
     await admin.put(path, {"push_enabled": True, "push_targets": ["notify.pager"]})
-    for bad in ({"push_targets": ["light.hall"]}, {"tts_to_listen_delay": 4}, {"profile": {}}):
+    for bad in ({"push_targets": ["light.hall"]}, {"tts_enable": False}, {"profile": {}}):
         assert next(iter(bad)) in str(await admin.put(path, bad | {"tts_enabled": True}, status=422))
     await ring("2027-03-10 14:01:01")
     assert (pager.messages, house.unheard) == (["Your timer for 1 minute is done."], {})
 
-    await admin.put(path, {"profile": {}})
+    await admin.put(path, {"profile": {"voice_followup_enabled": True, "tts_to_listen_delay": 4.0}})
     await ring("2027-03-10 14:02:02")
     assert (await admin.get(path), len(pager.messages), list(house.unheard)) == (usual, 1, ["hall"])
 

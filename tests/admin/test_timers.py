@@ -104,6 +104,22 @@ async def test_an_alarm_repeats_by_the_clock(house, admin):
     assert (house.dues(), pending(house.hub)[0].repeat) == (["2027-03-29 06:30"], None)
 
 
+async def test_an_edit_does_not_bring_back_a_day_that_was_skipped(house, admin):
+    await house.say("set an alarm for 7 am every week")
+    await house.say("skip the next alarm")
+    read = (await admin.get("timers"))["alarms"][0]
+    path = f"timers/{read['id']}"
+    await admin.patch(path, {key: read[key] for key in ("fires_at", "recurrence")} | {"logical_name": "gym"})
+    assert house.dues() == ["2027-03-18 07:00"]
+
+    await admin.patch(path, {"recurrence": {"freq": "daily"}})
+    await house.say("skip the alarm on Saturday")
+    await admin.patch(path, {"recurrence": {"freq": "weekly", "byweekday": ["SA", "SU"]}})
+    assert house.dues() == ["2027-03-14 07:00"]
+    await admin.patch(path, {"fires_at": "2027-03-13T08:00"})
+    assert house.dues() == ["2027-03-13 08:00"]
+
+
 async def test_bad_values_are_named_and_change_nothing(house, admin, subtests):
     timer = await create(admin, duration_seconds=600)
     before, soon = stored(house.hub), {"duration_seconds": 600}
@@ -111,6 +127,8 @@ async def test_bad_values_are_named_and_change_nothing(house, admin, subtests):
     for body, named in [
         ({}, "duration_seconds"),
         ({"duration_seconds": 0}, "duration_seconds"),
+        ({"duration_seconds": True}, "duration_seconds"),
+        ({"kind": "alarm", "fires_at": "2027-03-12"}, "time of day"),
         ({"duration_seconds": 8 * 86_400}, "7 days"),
         ({"duration_seconds": 10**30}, "7 days"),
         ({**soon, "fires_at": epoch("2027-03-11 06:00")}, "either"),

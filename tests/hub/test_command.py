@@ -12,6 +12,7 @@ from homeassistant.auth.const import GROUP_ID_USER
 from agenthub.config.environment import read_environment
 from agenthub.core.errors import SetupError
 from agenthub.core.logs import RedactingFormatter
+from agenthub.store.database import migration_scripts
 from tests.support.command import agenthub, serving
 from tests.support.home import token_for
 from tests.support.hub import ADMIN_TOKEN, API_KEY, Hub, eventually
@@ -103,6 +104,14 @@ async def test_what_stops_it_from_starting_is_named(tmp_path):
         ):
             status, output = await agenthub(tmp_path, "serve", **variables)
             assert (status, cause in output) == (1, True), output
+
+
+@pytest.mark.parametrize("last", ["0002_twin.sql", "0004_gap.sql"])
+def test_migrations_must_use_each_number_once(tmp_path, last):
+    for name in ("0001_first.sql", "0002_second.sql", last):
+        (tmp_path / name).touch()
+    with pytest.raises(SetupError, match=last):
+        migration_scripts(tmp_path)
 
 
 @pytest.mark.parametrize("harm", ["newer", "overwritten", "truncated", "a page lost"])

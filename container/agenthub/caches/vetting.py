@@ -9,7 +9,7 @@ from agenthub.actions.situation import Situation
 from agenthub.caches.deriving import derived
 from agenthub.caches.envelope import ActionEntry, RoutingEntry
 from agenthub.config.agents import GENERAL_AGENT
-from agenthub.core.plan import Plan, Step
+from agenthub.core.plan import Plan, Recent, Step
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue
 from agenthub.runs.agents.cache import ANY_ROOM, Cached
@@ -18,9 +18,14 @@ from agenthub.runs.agents.reading import Planned
 from agenthub.runs.preparing import Preparer
 from agenthub.understanding.codes import fit_for_a_model
 from agenthub.understanding.routing.clues import Clues, gather
+from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.moods import Mood
+from agenthub.understanding.routing.routes import Hints, Router
+from agenthub.understanding.routing.sending import may_be_a_message
+from agenthub.understanding.times.speech import Speech
 
 UNEXPOSED = "its target is not in this home, or is not exposed"
+IN_PART = "it does only a part of what its words ask"
 ROOM_DEPENDENT = "its target depends on the room in which it was said"
 _NO_COMMANDS = {
     Mood.ASKS: "it is a question",
@@ -38,17 +43,22 @@ def vetted(entry: RoutingEntry, preparer: Preparer) -> Cached:
     situation = preparer.situation
     if fit_for_a_model(entry.query_text, situation, ()) != entry.query_text:
         raise UnfitError("it may hold the code of a lock or an alarm")
-    if entry.agent_id == GENERAL_AGENT and entry.agents is None:
-        raise UnfitError("it names the general agent, which is where requests went during an outage")
     if isinstance(entry, ActionEntry):
         return _action(entry, preparer)
     agents = tuple(dict.fromkeys(entry.agents or (entry.agent_id,)))
     if not set(agents) <= preparer.agents.by_id.keys():
         raise UnfitError("its agent is not here, or is switched off")
     if entry.agents is None:
-        _check_context(gather(entry.query_text, situation))
+        _check_context(clues := gather(entry.query_text, situation))
+        if entry.agent_id == GENERAL_AGENT and not _is_talk(clues, preparer):
+            raise UnfitError("its words are for another agent, so it may have gone to the general one in an outage")
     area = situation.index.area(entry.origin_area_id)
     return Cached(area.id if area else ANY_ROOM, agents, ())
+
+
+def _is_talk(clues: Clues, preparer: Preparer) -> bool:
+    route = Router(preparer.agents, preparer.registry).route(clues, Hints())
+    return route is not None and route.agents[0].id == GENERAL_AGENT
 
 
 def _action(entry: ActionEntry, preparer: Preparer) -> Cached:
@@ -65,15 +75,33 @@ def _action(entry: ActionEntry, preparer: Preparer) -> Cached:
     if any(one.deed == other.deed or one.adds_to(other) for one, other in combinations(planned, 2)):
         raise UnfitError("it changes a device twice")
     if _leaves_out(planned, clues):
-        raise UnfitError("it does only a part of what its words ask")
+        raise UnfitError(IN_PART)
     worded = in_words(planned, clues, preparer)
     if not (worded and is_sound(worded[0], clues, preparer)):
         raise UnfitError("what it does is not clearly what its words ask")
     steps, anywhere = worded
     if not anywhere and (entry.plan is None or preparer.situation.area_id != entry.origin_area_id):
         raise UnfitError(ROOM_DEPENDENT)
+    if entry.plan is None:
+        _check_derived(planned[0], clues, preparer)
     agents = tuple(dict.fromkeys(step.agent for step in steps if step.agent))
     return Cached(ANY_ROOM if anywhere else entry.origin_area_id or "", agents, steps)
+
+
+def _check_derived(one: Planned, clues: Clues, preparer: Preparer) -> None:
+    """The file records one call of a turn, and not whether there were others, or what was said before."""
+    if len(clues.stretches_about(one.targets)) < len(clues.stretches):
+        raise UnfitError(IN_PART)
+    if not (Deed(clues, clues.stretches).is_stated or any(map(clues.is_strange, range(len(clues.sentence.words))))):
+        raise UnfitError("its words only name a device, as the answer to a question does")
+    parsed = Speech(clues.sentence.text, Recent(), preparer.registry, preparer.situation).plainly
+    if isinstance(parsed, tuple) and [_deed(step, preparer) for step in parsed] != [one.deed]:
+        raise UnfitError("the hub itself reads its words otherwise")
+
+
+def _deed(step: Step, preparer: Preparer) -> str | None:
+    ready = preparer.prepare(step)
+    return Planned(step, ready.targets, has_effects=True).deed if isinstance(ready, Ready) else None
 
 
 def _plan_of(entry: ActionEntry, situation: Situation) -> Plan:
@@ -136,6 +164,8 @@ def _check_mood(clues: Clues) -> None:
         raise UnfitError(reason)
     if Cue.IF in clues.cues:
         raise UnfitError("it has a condition")
+    if may_be_a_message(clues):
+        raise UnfitError("it may be a message for somebody")
 
 
 def _check_context(clues: Clues) -> None:

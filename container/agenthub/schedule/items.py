@@ -90,6 +90,13 @@ class Item(Model):
             return self.step.target.entity_ids
         return tuple(change.entity_id for change in self.changes)
 
+    @property
+    def spelt_out_repeat(self) -> Repeat | None:
+        """A weekly repeat with no days falls on the day that it is set for."""
+        if self.repeat and self.repeat.every == "week" and not self.repeat.weekdays and self.wall:
+            return self.repeat.model_copy(update={"weekdays": (self.wall.weekday(),)})
+        return self.repeat
+
     def left(self, now: float) -> float:
         return max(0, self.due - now) if self.due is not None else self.left_s or 0
 

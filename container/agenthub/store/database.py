@@ -109,9 +109,14 @@ def _connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def migration_scripts() -> dict[int, Traversable]:
-    scripts = (file for file in files("agenthub.store").joinpath("migrations").iterdir() if file.name.endswith(".sql"))
-    return {int(file.name.partition("_")[0]): file for file in scripts}
+def migration_scripts(folder: Traversable | None = None) -> dict[int, Traversable]:
+    """A number that is used twice, or left out, is refused: a database would miss a script for good."""
+    folder = folder or files("agenthub.store").joinpath("migrations")
+    scripts = sorted((file for file in folder.iterdir() if file.name.endswith(".sql")), key=lambda file: file.name)
+    for number, file in enumerate(scripts, 1):
+        if not file.name.startswith(f"{number:04}_"):
+            raise SetupError(f"The migration {file.name} should be number {number}. Each number must be used once.")
+    return dict(enumerate(scripts, 1))
 
 
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:

@@ -48,6 +48,8 @@ class Target(View):
 
 
 class ProfileFields(Body):
+    # Programs for other hubs send these with every profile. They mean nothing here.
+    echoed = ("voice_followup_enabled", "tts_to_listen_delay")
     tts_enabled: bool = True
     tts_engine: Annotated[str | None, LOWER, BLANK_IS_NULL] = None
     chime_enabled: bool = True

@@ -1,10 +1,11 @@
 """The schedule's items, as the admin API spells them."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from agenthub.api.admin.typed import LOWER, UPPER
 from agenthub.api.admin.wire import Body, View
@@ -17,6 +18,7 @@ from agenthub.skills.schedule.revising import Values
 Frequency: TypeAlias = Literal["minutely", "daily", "weekly"]
 _EVERY: Mapping[Frequency, Every] = {"minutely": "minute", "daily": "day", "weekly": "week"}
 _FREQUENCIES = {every: frequency for frequency, every in _EVERY.items()}
+_BARE_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _KINDS = {
     Kind.TIMER: "plain",
     Kind.ALARM: "alarm",
@@ -50,6 +52,14 @@ class _Settable(Body):
     briefing: bool | None = None
     is_recurring: bool | None = None
     recurrence: Recurrence | None = None
+
+    @field_validator("duration_seconds", "fires_at", mode="before")
+    @classmethod
+    def _tells_a_time(cls, given: object) -> object:
+        """Left to pydantic, true would be one second, and a bare date its midnight."""
+        if isinstance(given, bool) or (isinstance(given, str) and _BARE_DATE.fullmatch(given)):
+            raise ValueError("must be a number of seconds, or for fires_at a date with its time of day")
+        return given
 
     @model_validator(mode="after")
     def _has_its_recurrence(self) -> Self:
@@ -172,8 +182,7 @@ def _scheduled(item: Item, index: HomeIndex) -> Scheduled:
 
 
 def _recurrence(item: Item) -> dict[str, str | int | list[str]] | None:
-    if (repeat := item.repeat) is None:
+    if (repeat := item.spelt_out_repeat) is None:
         return None
-    days = repeat.weekdays or ((item.wall.weekday(),) if item.wall and repeat.every == "week" else ())
-    weekly = {"byweekday": [WEEKDAY_CODES[day] for day in days]} if days else {}
+    weekly = {"byweekday": [WEEKDAY_CODES[day] for day in repeat.weekdays]} if repeat.weekdays else {}
     return {"freq": _FREQUENCIES[repeat.every], "interval": repeat.interval, **weekly}

@@ -73,7 +73,7 @@ class Reviser:
             item = self._named(item, name)
         if values.briefing is not None:
             item = item.but(briefing=values.briefing)
-        repeat = item.repeat if values.repeat is None else values.repeat or None
+        repeat = item.repeat if values.repeat in (None, item.spelt_out_repeat) else values.repeat or None
         if repeat != item.repeat and repeat:
             self._check_repeat(item, repeat)
         moment = self._moment(item, values)
@@ -147,7 +147,11 @@ class Reviser:
             return changed
         first = item.wall.replace(tzinfo=zone) if item.wall else datetime.fromtimestamp(item.due, zone)
         since = now_at_home(self.situation) if item.repeat and moment is None else later(moment or first, -1)
-        return changed.at(repeat.model_copy(update={"interval": 1}).after(first, since))
+        start = repeat.model_copy(update={"interval": 1}).after(first, since)
+        # A day that was skipped stays so, unless it is the very day that was asked for.
+        while start.date() in item.skips and not (moment and moment.date() == start.date()):
+            start = repeat.after(start, start)
+        return changed.at(start)
 
     def _time_field(self, values: Values) -> str:
         return self.fields.seconds if values.at is None else self.fields.at
