@@ -8,7 +8,7 @@ from agenthub.config.document import RiskConfig
 from agenthub.core.plan import Chooser
 from agenthub.home.model import Entity
 
-_OPAQUE_DOMAINS = ("script", "automation", "button", "input_button")
+OPAQUE_DOMAINS = ("script", "automation", "button", "input_button")
 _SECURING_DOMAINS = ("lock", "alarm_control_panel")
 
 
@@ -19,11 +19,11 @@ def hazard_of(changes: Iterable[tuple[Entity, bool]], situation: Situation) -> H
         for entity in situation.index.expand(target):
             if entity.id in config.risky_entities:
                 return Hazard.RISKY
-            if entity.id in config.safe_entities and entity.domain in _OPAQUE_DOMAINS:
+            if entity.id in config.safe_entities and entity.domain in OPAQUE_DOMAINS:
                 continue
             if not secures and (entity.domain in _SECURING_DOMAINS or situation.kinds.is_entrance(entity)):
                 return Hazard.RISKY
-            if entity.domain in _OPAQUE_DOMAINS:
+            if entity.domain in OPAQUE_DOMAINS:
                 found = Hazard.OPAQUE
     return found
 

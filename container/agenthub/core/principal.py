@@ -25,7 +25,9 @@ class Credential:
 class Principal:
     credential: Credential
     user_id: str | None = None
-    """A Home Assistant user. Satellites carry none, and speak for the household."""
+    """A Home Assistant user. Satellites carry none, and speak for the household unless they are somebody's."""
+    satellite_user_id: str | None = None
+    """Whose satellite it is. The hub fills this in."""
     device_id: str | None = None
     satellite_id: str | None = None
     area_id: str | None = None
@@ -35,12 +37,12 @@ class Principal:
     @property
     def owner(self) -> str:
         """Whose conversations this principal sees."""
-        return _owner(self.user_id)
+        return _owner(self.user_id or self.satellite_user_id)
 
     @property
     def key(self) -> str:
-        """The space in which this principal's turn ids are unique."""
-        return f"{self.credential.name}/{self.owner}"
+        """The space in which this principal's turn ids are unique. A retry stays in it if its satellite changes hands."""
+        return f"{self.credential.name}/{_owner(self.user_id)}"
 
 
 class Origin(Model):
@@ -51,6 +53,8 @@ class Origin(Model):
     satellite_id: str | None = None
     area_id: str | None = None
     language: str = "en"
+    at_own_satellite: bool = False
+    """The user did not log in: they are known by their satellite."""
 
     @property
     def owner(self) -> str:

@@ -36,7 +36,8 @@ class Channels:
 
     def is_private(self, origin: Origin) -> bool:
         """Tell whether a user asked in a browser or on a phone, where nobody else heard it."""
-        return bool(origin.user_id) and not origin.satellite_id and self.satellite_of(origin) is None
+        logged_in = bool(origin.user_id) and not origin.at_own_satellite
+        return logged_in and not origin.satellite_id and self.satellite_of(origin) is None
 
     def speakers_for(self, origin: Origin) -> list[Entity]:
         """Give what can speak where something was asked for, best first."""

@@ -17,6 +17,7 @@ class HomeIndex:
         self.names: NameIndex[str] = NameIndex()
         self.hidden_names: NameIndex[str] = NameIndex()
         self.place_names: NameIndex[Place] = NameIndex()
+        self.places: tuple[Place, ...] = ()
         self.learned: Mapping[str, tuple[str, ...]] = {}
         """The names that were taught by voice, by entity id, exposed or not."""
         self._digest = self._places_digest = 0
@@ -110,8 +111,8 @@ class HomeIndex:
     def put_places(self, places: Iterable[Place]) -> None:
         """Replace the rooms, floors and labels. Entities refer to them by id, so none is touched."""
         self.place_names, self._areas, self._areas_under = NameIndex(), {}, Postings()
-        self._places_digest = 0
-        for place in places:
+        self._places_digest, self.places = 0, tuple(places)
+        for place in self.places:
             self._places_digest ^= _digest((place.kind, place.id, place.name, sorted(place.aliases), place.floor_id))
             self.place_names.put(place, (place.name, *place.aliases))
             if place.kind is PlaceKind.AREA:

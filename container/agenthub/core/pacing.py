@@ -1,0 +1,17 @@
+"""Lets turns go on while something long is worked through."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+ITEMS_PER_STRETCH = 100
+
+
+async def paced(items: Iterable[T]) -> AsyncIterator[T]:
+    """Go through a copy, since the items may change meanwhile."""
+    for at, item in enumerate([*items]):
+        if at % ITEMS_PER_STRETCH == 0:
+            await asyncio.sleep(0)
+        yield item
