@@ -9,7 +9,9 @@ def calendar_user(origin: Origin, config: CalendarsConfig, index: HomeIndex) -> 
     """Give the user's key. Somebody who is logged in is never taken for a satellite's owner or the default user."""
     users = config.users.items()
     if origin.user_id:
-        return next((name for name, user in users if origin.user_id in (user.user_id, _persons_login(user, index))), None)
+        return next(
+            (name for name, user in users if origin.user_id in (user.user_id, _persons_login(user, index))), None
+        )
     at_their_own = (name for name, user in users if origin.device_id in user.device_ids)
     return next(at_their_own, None) or next((name for name, user in users if user.is_default_user), None)
 

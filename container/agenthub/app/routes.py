@@ -11,6 +11,7 @@ from agenthub.api.admin.calendar_events import event_routes
 from agenthub.api.admin.calendars import calendar_routes
 from agenthub.api.admin.custom_agents import custom_agent_routes
 from agenthub.api.admin.delivery import delivery_routes
+from agenthub.api.admin.devices import device_routes
 from agenthub.api.admin.entities import entity_routes
 from agenthub.api.admin.history import history_routes
 from agenthub.api.admin.installation import backup_routes, installation_routes
@@ -26,6 +27,7 @@ from agenthub.api.admin.providers import provider_routes
 from agenthub.api.admin.session import session_routes
 from agenthub.api.admin.settings import setting_routes
 from agenthub.api.admin.talk import talk_routes
+from agenthub.api.admin.teaching import Teaching
 from agenthub.api.admin.timers import timer_routes
 from agenthub.api.admin.traces import trace_routes
 from agenthub.api.admin.visibility import visibility_routes
@@ -41,8 +43,14 @@ from agenthub.caches.importing import Importer
 from agenthub.caches.shelf import Shelf
 from agenthub.core.principal import Permission
 from agenthub.insights.analytics import Analytics
+from agenthub.insights.checkup import Checkup
 from agenthub.insights.conversations import Conversations
 from agenthub.insights.glance import HOURS, glance
+from agenthub.insights.devices import Devices
+from agenthub.insights.lessons import KeptMemories, LearnedNames
+from agenthub.insights.misses import Misses
+from agenthub.insights.overseer import Overseer
+from agenthub.insights.satellites import Satellites
 from agenthub.insights.status import Status
 from agenthub.insights.traces import Traces
 from agenthub.runs.desk import Desk
@@ -67,6 +75,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *_configuration(parts),
         *_insights(parts),
         *_caches(parts),
+        *_teaching(parts),
     ]
 
 
@@ -124,6 +133,12 @@ def _caches(parts: Parts) -> Iterator[Route]:
     yield from cache_routes(shelf)
     yield from import_routes(Importer(shelf, parts.turns))
     yield from validation_routes(lambda: parts.validator)
+def _teaching(parts: Parts) -> Iterator[Route]:
+    overseer = Overseer(parts.turns, parts.store.database)
+    misses, satellites = Misses(parts.records, overseer), Satellites(overseer, parts.live)
+    names, memories = LearnedNames(overseer), KeptMemories(overseer, parts.memories)
+    yield from Teaching(misses, names, memories, Checkup(overseer, misses, satellites)).routes()
+    yield from device_routes(Devices(overseer, parts.live), satellites)
 
 
 def _insights(parts: Parts) -> Iterator[Route]:

@@ -27,13 +27,13 @@ MOST_ROUNDS = 5
 
 _REFUSED = "SELECT turn FROM digests WHERE outcome IN ('not_understood', 'no_target') AND outcome = '{}'"
 _TAKEN_BACK = f"""
-    SELECT (SELECT min(id) FROM turns WHERE run = (
+    SELECT coalesce(json_extract(plan, '$[0].undoes'), (SELECT min(id) FROM turns WHERE run = (
         SELECT max(run) FROM calls WHERE has_effects AND run IN (
             SELECT id FROM runs WHERE conversation = undoing.conversation AND id < undoing.id
             UNION ALL SELECT run FROM turns WHERE device_id = said.device_id AND run < undoing.id
                 AND heard_at BETWEEN said.heard_at - {RECENT_LIFE_S} AND said.heard_at
         )
-    )) AS turn
+    ))) AS turn
     FROM calls AS undo INDEXED BY calls_undoing
     CROSS JOIN turns AS said ON said.id = undo.turn CROSS JOIN runs AS undoing ON undoing.id = undo.run
     WHERE action = 'turn.undo' AND json_array_length(plan) {{}}"""

@@ -34,9 +34,9 @@ _TALK = Page("talk", {"chat": "Chat", "questions": "Open questions"}, ("turns.cs
 
 _HISTORY = Page("history", {"turns": "Turns", "conversations": "Conversations"}, ("turns.css",))
 
-_TEACH = Page("teach", {"missed": "Missed"})
+_TEACH = Page("teach", {"missed": "Missed", "checkup": "Check-up", "names": "Names", "memories": "Memories"})
 
-_DEVICES = Page("devices", {"rooms": "Rooms"})
+_DEVICES = Page("devices", {"rooms": "Rooms", "satellites": "Satellites", "visibility": "Visibility", "matching": "Matching"})
 
 _SCHEDULE = Page("schedule", {"timers": "Timers"})
 
