@@ -35,13 +35,17 @@ class Principal:
     area_name: str | None = None
 
     @property
+    def known_user_id(self) -> str | None:
+        return self.user_id or self.satellite_user_id
+
+    @property
     def owner(self) -> str:
         """Whose conversations this principal sees."""
-        return _owner(self.user_id or self.satellite_user_id)
+        return _owner(self.known_user_id)
 
     @property
     def key(self) -> str:
-        """The space in which this principal's turn ids are unique. A retry stays in it if its satellite changes hands."""
+        """The space in which its turn ids are unique. A retry stays in it if its satellite changes hands."""
         return f"{self.credential.name}/{_owner(self.user_id)}"
 
 

@@ -121,7 +121,8 @@ def origin_of(turn: Turn, index: HomeIndex) -> Origin:
     who = turn.principal
     satellite = index.entity(who.satellite_id or "")
     return Origin(
-        user_id=who.user_id,
+        user_id=who.known_user_id,
+        at_own_satellite=bool(who.satellite_user_id),
         device_id=who.device_id or (satellite.device_id if satellite else None),
         satellite_id=who.satellite_id,
         area_id=_room_of(who, index),

@@ -72,8 +72,9 @@ def named(entities: Sequence[Entity], situation: Situation) -> list[Named]:
 
 async def rehearse(turn: Turn, turns: Turns) -> tuple[Rehearsal, Trace]:
     """Every step is judged against the home as it is now, also those after one that would ask."""
+    turn = await turns.attributed(turn)
     conversation = await turns.journal.conversation(turn.principal.owner, turn.conversation_id or uuid.uuid4().hex)
-    home = await turns.link.enter(Speaker(turn.principal.user_id, turn.turn_id))
+    home = await turns.link.enter(Speaker(turn.principal.known_user_id, turn.turn_id))
     transcript = Transcript(conversation.id, lambda _: None)
     hearing = await turns.hear(turn, conversation, home, transcript, dry=True)
     run, sense, seen = hearing.request.run, hearing.understood.sense, Foresight()

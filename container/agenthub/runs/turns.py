@@ -4,11 +4,12 @@ import asyncio
 import logging
 import uuid
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, replace, replace
 from weakref import WeakValueDictionary
 
 from agenthub.actions.definition import Registry
 from agenthub.actions.grants import Agents, grant_for
+from agenthub.actions.owners import satellite_user
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
@@ -99,9 +100,20 @@ class Turns:
         if tasks := [live.task for live in self._live.values()]:
             await asyncio.wait(tasks)
 
+    async def attributed(self, turn: Turn) -> Turn:
+        """Give a turn that names no user to the person whose satellite heard it."""
+        who, people = turn.principal, self.lineup.config.calendars
+        if who.user_id or not any(one.device_ids for one in people.users.values()):
+            return turn
+        index = self.link.index or (await self.link.enter(Speaker(None, turn.turn_id))).index
+        user_id = satellite_user(origin_of(turn, index).device_id, people, index)
+        return replace(turn, principal=replace(who, satellite_user_id=user_id))
+
     async def _see_through(self, turn: Turn, stream: TurnStream) -> None:
         who, conversation_id = turn.principal, turn.conversation_id or uuid.uuid4().hex
         try:
+            turn = await self.attributed(turn)
+            who = turn.principal
             # One turn at a time in a conversation, so that two answers to one question give one effect.
             async with self._floors.setdefault((who.owner, conversation_id), asyncio.Lock()):
                 known = await self.journal.recall(who.key, turn.turn_id, who.owner, conversation_id)
@@ -109,7 +121,7 @@ class Turns:
                     reply = await self._repeat(turn, known)
                     stream.emit(Said(reply.speech))
                 else:
-                    home = await self.link.enter(Speaker(who.user_id, turn.turn_id))
+                    home = await self.link.enter(Speaker(who.known_user_id, turn.turn_id))
                     reply = await self._act(
                         turn, await self.hear(turn, known, home, Transcript(conversation_id, stream.emit))
                     )
