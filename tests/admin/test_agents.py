@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from agenthub.skills import builtin_actions
 from tests.support.hub import eventually
 from tests.support.mcp_server import Garden
 from tests.support.model import call, calls, fails, says, scripted_model
@@ -174,3 +175,11 @@ async def test_a_custom_agent_with_an_mcp_server_from_start_to_end(thinking, hub
     await admin.get("custom-agents/gartner-bot", status=404)
     await thinking.say("tell me about roses")
     assert "plants" not in system_prompt(model)
+
+
+async def test_every_action_of_a_built_in_agent_has_words_and_a_preview_needs_a_model(admin):
+    titled = {one["name"] for one in await admin.get("actions")}
+    built_in = {action.name for action in builtin_actions(None, None)}
+    given = {name for agent in (await admin.get("agents"))["agents"] for name in agent["actions"]}
+    assert {name for name in built_in | given if not name.endswith(".*")} <= titled
+    assert "needs a model" in (await admin.post("personality/preview", {}, status=400))["detail"]

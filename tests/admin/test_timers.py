@@ -198,3 +198,23 @@ async def test_a_change_never_widens_what_was_approved(house, admin):
     relock = await scheduled("unlock the front door for ten minutes", "yes")
     await admin.delete(f"{relock}?leave_as_is=true")
     assert (stored(house.hub), house.world.state("lock.front")) == ([], "unlocked")
+
+
+async def test_a_sentence_can_only_schedule(house, admin):
+    async def say(text, **more):
+        return await admin.post("timers/sentence", {"text": text, **more})
+
+    asked = await say("open the garage door in an hour")
+    for text, more in (
+        ("turn on the coffee machine", {"conversation_id": asked["conversation_id"]}),
+        ("schalte die Coffee Machine ein", {"language": "de"}),
+    ):
+        assert (await say(text, **more))["outcome"] == "cancelled"
+    assert (house.world.state("switch.coffee"), stored(house.hub)) == ("off", [])
+
+    await say("turn on the coffee machine in ten minutes")
+    await say("tell me when the garage door opens", area_id="hall")
+    assert pick((await admin.get("timers"))["timers"], "item_kind", "entity_names", "origin_area") == [
+        ("command", ["Coffee Machine"], None),
+        ("watch", ["Garage Door"], "hall"),
+    ]

@@ -13,7 +13,7 @@ from tests.support.screen import PASSWORD, screen_at
 async def screen(world, hub):
     """A browser that is signed in to the world's hub."""
     async with open_store(hub.data_dir) as store:
-        account = Account(store.database, time.time, Throttle(time.monotonic))
+        account = Account(store.database, hub.now, Throttle(time.monotonic))
         await account.reset("admin", PASSWORD)
         await store.database.write(lambda db: db.execute("INSERT INTO setup_steps VALUES (5, 0)"))
         token = await account.sign_in("admin", PASSWORD, "")

@@ -106,7 +106,7 @@ def _configuration(parts: Parts) -> Iterator[Route]:
     live, roster = parts.live, Roster(parts.live, lambda: parts.turns.lineup, parts.registry, parts.link)
     yield from conversation_routes(parts.turns, parts.rate, "/api/admin/chat", Permission.ADMIN)
     yield from setting_routes(live, parts.environment)
-    yield from personality_routes(live)
+    yield from personality_routes(live, parts.turns)
     yield from pairing_routes(parts.pairing)
     yield from provider_routes(parts.accounts)
     yield from visibility_routes(roster, parts.link)

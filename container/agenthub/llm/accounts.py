@@ -34,7 +34,7 @@ TRIAL_TIMEOUT_S = 60
 """Ollama loads a model on its first use."""
 
 _ADDRESS = TypeAdapter[str](BaseAddress)
-_CAUSES = {
+CAUSES = {
     Failure.DENIED: "The provider refused the API key, or its account has no credit.",
     Failure.BUSY: "The provider is busy, or the account's rate limit is spent.",
     Failure.SLOW: "The model did not answer in time.",
@@ -137,7 +137,7 @@ class Accounts:
             )
         except ModelError as error:
             tls = error.failure is Failure.UNREACHABLE and re.search(r"\[SSL|SSL\w*Error", str(error))
-            cause = "TLS failed. Check http or https, and the certificate." if tls else _CAUSES[error.failure]
+            cause = "TLS failed. Check http or https, and the certificate." if tls else CAUSES[error.failure]
             raise RejectedError(f"{cause} ({error})") from error
         return model
 
@@ -247,7 +247,7 @@ async def _usual_model(provider: str, endpoint: Endpoint) -> str:
     try:
         async with aiohttp.request("GET", url, headers=headers, timeout=timeout, allow_redirects=False) as response:
             if response.status in (401, 403):
-                raise RejectedError(_CAUSES[Failure.DENIED])
+                raise RejectedError(CAUSES[Failure.DENIED])
             listed = _Listing.model_validate_json(await response.read()).data or []
     except aiohttp.ClientSSLError as error:
         raise RejectedError(f"TLS failed with {base}. Check http or https, and the certificate.") from error

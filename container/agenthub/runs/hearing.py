@@ -19,6 +19,7 @@ from agenthub.runs.agents.orchestrator import Orchestrator, Request
 from agenthub.runs.buttons import Button, no_answer, pressed
 from agenthub.runs.calendars import unless_unfounded
 from agenthub.runs.journal import Heard, PausedRun
+from agenthub.runs.later import only_for_later
 from agenthub.runs.transcript import Transcript
 from agenthub.understanding.glosses import glossed
 from agenthub.understanding.parser import NotUnderstood
@@ -37,6 +38,8 @@ class Turn:
     extra_system_prompt: str | None = None
     wants_fillers: bool = False
     local_only: bool = False
+    for_later: bool = False
+    """It may only put something on the schedule. This binds the parser, so it goes with `local_only`."""
     chooser: Chooser = Chooser.PERSON
     """Who worded it. What is risky in a script's sentence always waits for an approval."""
     may_approve: bool = True
@@ -92,6 +95,8 @@ async def sense_of(
     understood = understand(speech, pause, has_model=has_model)
     if turn.button and pause and not isinstance(understood.sense, Answered | Cancelled):
         raise no_answer(pause)
+    if turn.for_later:
+        return only_for_later(understood, speech.situation)
     return await unless_unfounded(understood, speech.registry, speech.situation, home) if has_model else understood
 
 

@@ -38,9 +38,9 @@ _TEACH = Page("teach", {"missed": "Missed", "checkup": "Check-up", "names": "Nam
 
 _DEVICES = Page("devices", {"rooms": "Rooms", "satellites": "Satellites", "visibility": "Visibility", "matching": "Matching"})
 
-_SCHEDULE = Page("schedule", {"timers": "Timers"})
+_SCHEDULE = Page("schedule", {"timers": "Timers", "events": "Events", "calendars": "Calendars", "briefing": "Briefing"})
 
-_AGENTS = Page("agents", {"list": "Agents"})
+_AGENTS = Page("agents", {"list": "Agents", "providers": "Models", "tools": "Tools", "personality": "Personality"})
 
 _SETTINGS = Page(
     "settings",

@@ -7,10 +7,11 @@ from pydantic import Field
 from agenthub.api.admin.typed import Clearable
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
-from agenthub.config.agents import CUSTOM_PREFIX, Agent
+from agenthub.config.agents import CUSTOM_PREFIX, Agent, McpTool
 from agenthub.config.live import LiveConfig
 from agenthub.runs.agents.prompts import preamble
 from agenthub.runs.roster import Roster
+from agenthub.skills.titles import Titled, titled_actions
 
 
 class AgentFields(Body):
@@ -28,6 +29,8 @@ class AgentFields(Body):
     actions: list[str] | None = None
     examples: list[str] | None = None
     intent_patterns: list[str] | None = None
+    prompt: str | None = None
+    mcp_tools: list[McpTool] | None = None
 
 
 class AgentView(View):
@@ -46,6 +49,8 @@ class AgentView(View):
     actions: tuple[str, ...]
     examples: tuple[str, ...]
     intent_patterns: tuple[str, ...]
+    prompt: str
+    mcp_tools: tuple[McpTool, ...]
     updated_at: datetime | None
 
 
@@ -101,7 +106,12 @@ def agent_routes(roster: Roster, live: LiveConfig) -> list[Route]:
         await roster.change(agent_id, {"prompt": own or None}, {"prompt": "content"})
         return Done()
 
+    async def list_actions() -> list[Titled]:
+        """The actions that an agent can be given, in words."""
+        return [*titled_actions(roster.registry)]
+
     return [
+        admin("GET", "/actions", list_actions),
         admin("GET", "/agents", list_agents),
         admin("GET", "/agents/{agent_id}", get_agent),
         admin("PUT", "/agents/{agent_id}", put_agent),

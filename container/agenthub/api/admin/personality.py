@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 
+from pydantic import Field
+
 from agenthub.api.admin.typed import Clearable
 from agenthub.api.admin.wire import Body, Done, admin, write
 from agenthub.api.catalogue import Route
 from agenthub.config.live import LiveConfig
+from agenthub.config.models import PersonalityConfig
 from agenthub.config.versions import value_at
+from agenthub.runs.manner import Sample, sample_of
+from agenthub.runs.turns import Turns
 
 _PERSONALITY = {
     "prompt": "personality.prompt",
@@ -33,7 +38,12 @@ class Rewrite(Body):
     timeout_s: float | None = None
 
 
-def personality_routes(live: LiveConfig) -> Iterator[Route]:
+class Trial(Body):
+    question: str = Field(default="Good morning! How are you today?", min_length=1, max_length=500)
+    personality: PersonalityConfig | None = Field(default=None, description="Null takes the stored one")
+
+
+def personality_routes(live: LiveConfig, turns: Turns) -> Iterator[Route]:
     def read(places: Mapping[str, str]) -> dict[str, object]:
         document = live.config.model_dump(include={"personality"})
         return {field: value_at(document, place) for field, place in places.items()}
@@ -56,6 +66,11 @@ def personality_routes(live: LiveConfig) -> Iterator[Route]:
         await write(live, _REWRITE, body.given())
         return Done()
 
+    async def preview(body: Trial) -> Sample:
+        """Have a model answer in a personality. Nothing is saved or done."""
+        return await sample_of(body.personality or live.config.personality, body.question, turns)
+
+    yield admin("POST", "/personality/preview", preview)
     yield admin("GET", "/personality/config", get_personality)
     yield admin("PUT", "/personality/config", put_personality)
     yield admin("GET", "/rewrite/config", get_rewrite)

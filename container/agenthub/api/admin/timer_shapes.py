@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
@@ -102,7 +102,9 @@ class Scheduled(View):
     briefing: bool
     is_recurring: bool
     recurrence: dict[str, str | int | list[str]] | None
+    skipped_days: tuple[date, ...]
     entity_ids: tuple[str, ...]
+    entity_names: list[str]
     user_id: str | None
     origin_area: str | None
     origin_device_id: str | None
@@ -173,7 +175,9 @@ def _scheduled(item: Item, index: HomeIndex) -> Scheduled:
         briefing=item.briefing,
         is_recurring=item.repeat is not None,
         recurrence=_recurrence(item),
+        skipped_days=item.skips,
         entity_ids=item.entity_ids,
+        entity_names=[one.name if (one := index.entity(key)) else key for key in item.entity_ids],
         user_id=origin.user_id,
         origin_area=origin.area_id,
         origin_device_id=origin.device_id,

@@ -1,14 +1,15 @@
 """Timers, alarms, and all else that is on the schedule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Request
 
 from agenthub.api.admin import timer_shapes as shapes
 from agenthub.api.admin.wire import Done, View, admin
-from agenthub.api.catalogue import Route
+from agenthub.api.catalogue import Route, credential_of
+from agenthub.api.voice.wire import TurnRequest, TurnResponse
 from agenthub.background.scheduler import TICK_S
 from agenthub.delivery.channels import SATELLITE
 from agenthub.delivery.courier import Courier
@@ -49,6 +50,8 @@ class Satellite(View):
 
 class Satellites(View):
     satellites: list[Satellite]
+    rooms: dict[str, str]
+    """The names of those that have a satellite or a speaker, by their ids."""
 
 
 class RecentlyExpired(View):
@@ -60,6 +63,8 @@ class AlarmMonitor(View):
     """False while Home Assistant is away, because everything waits then."""
     fired_today: list[shapes.Expired]
     check_interval: float
+    now: float
+    """The hub's clock, to count down by."""
 
 
 @dataclass
@@ -94,6 +99,11 @@ class _Timers:
         )
         return Created(id=item.id)
 
+    async def create_from_words(self, body: TurnRequest, request: Request) -> TurnResponse:
+        """Take a turn that can only schedule something, such as a command or a watch. No model is asked."""
+        turn = replace(body.as_turn(credential_of(request)), local_only=True, for_later=True)
+        return TurnResponse.of(await self.planner.turns.take(turn).reply())
+
     async def change_timer(self, timer_id: str, body: shapes.TimerChange) -> Done:
         """Change the fields that are sent."""
         await self.planner.change(timer_id, body.values())
@@ -105,13 +115,14 @@ class _Timers:
         return Cancelled(cancelled=1)
 
     async def list_satellites(self) -> Satellites:
-        """The devices at which a timer can ring."""
+        """The devices and rooms in which a timer can ring."""
         channels, found = await self.courier.channels(), dict[str, Satellite]()
         for one in channels.every(SATELLITE):
             if one.device_id and (device := channels.index.devices.get(one.device_id)):
                 label = device.name or one.name
                 found[one.device_id] = Satellite(device_id=one.device_id, label=label, area_id=one.area_id)
-        return Satellites(satellites=sorted(found.values(), key=lambda one: one.label.casefold()))
+        rooms = {room.id: room.name for one in channels.speakers() if (room := channels.index.area(one.area_id))}
+        return Satellites(satellites=sorted(found.values(), key=lambda one: one.label.casefold()), rooms=rooms)
 
     async def recently_expired(self, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> RecentlyExpired:
         """The timers, alarms and reminders that rang in the last 25 hours, newest first."""
@@ -127,6 +138,7 @@ class _Timers:
             active=self.planner.can_ring,
             fired_today=[shapes.as_expired(ring, index) for ring in rings],
             check_interval=TICK_S,
+            now=now.timestamp(),
         )
 
 
@@ -135,6 +147,7 @@ def timer_routes(planner: Planner, rings: Rings, courier: Courier) -> list[Route
     return [
         admin("GET", "/timers", timers.list_timers),
         admin("POST", "/timers", timers.create_timer, status=201),
+        admin("POST", "/timers/sentence", timers.create_from_words),
         admin("GET", "/timers/satellites", timers.list_satellites),
         admin("GET", "/timers/recently-expired", timers.recently_expired),
         admin("PATCH", "/timers/{timer_id}", timers.change_timer),

@@ -6,6 +6,12 @@ const locale = navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?
 /** The API gives times as ISO text or as seconds since the epoch. */
 export const toDate = (value) => new Date(typeof value === "number" ? value * 1000 : value);
 
+let ahead = 0;
+
+/** The hub's clock once `keepTime` has been told it, for the browser's may be wrong. Both are in seconds. */
+export const now = () => Date.now() / 1000 + ahead;
+export const keepTime = (hubNow) => void (ahead = hubNow - Date.now() / 1000);
+
 function formatter(options, tag = locale) {
   const format = new Intl.DateTimeFormat(tag, { timeZone: zone, ...options });
   return (value) => format.format(toDate(value));
@@ -29,7 +35,7 @@ export function fromWall(wall) {
 
 export function day(value) {
   const midnight = (one) => Date.parse(toWall(one).slice(0, 10));
-  const days = (midnight(value) - midnight(new Date())) / 86_400_000;
+  const days = (midnight(value) - midnight(now())) / 86_400_000;
   return { "-1": "Yesterday", 0: "Today", 1: "Tomorrow" }[days] ?? date(value);
 }
 

@@ -28,6 +28,19 @@ export const fault = (field, reason) => Object.assign(new Error(reason), { field
 export const folded = (title, ...content) => h("details", h("summary", title), h("div.stack", content));
 export const columns = (...content) => h("div.columns", content);
 
+/** Part of a form that is there only while `test` holds for another field's value. */
+export function onlyIf(field, test, ...content) {
+  const part = h("fieldset.stack", content);
+  const follow = () => (part.hidden = part.disabled = !test(field.read()));
+  field.addEventListener("change", follow);
+  follow();
+  return part;
+}
+
+/** Give those of a form's values that differ from earlier ones. */
+export const changes = (before, after) =>
+  Object.fromEntries(Object.entries(after).filter(([key, one]) => JSON.stringify(one) !== JSON.stringify(before[key])));
+
 function clearFaults(element) {
   for (const old of element.querySelectorAll("[data-fault]")) old.remove();
   for (const control of element.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
@@ -71,16 +84,16 @@ export function dialog({ title, wide = false }, render) {
 }
 
 /** A form in a dialog. It resolves to true once it has been saved. */
-export function formDialog({ title, wide, submit, actions, ...options }, ...content) {
+export function formDialog({ title, wide, submit, actions, back = "Cancel", ...options }, ...content) {
   return dialog({ title, wide }, (close) => {
     const save = async (values) => {
       await submit(values);
       close(true);
     };
-    return form({ ...options, submit: save, actions: [actions, button("Cancel", () => close())] }, content);
+    return form({ ...options, submit: save, actions: [actions, button(back, () => close())] }, content);
   });
 }
 
 /** Ask before something that cannot be taken back, and do it. It resolves to true if it was done. */
-export const confirmed = ({ title, text, label, done = null }, work) =>
-  formDialog({ title, label, done, look: "danger", submit: work }, h("p", text));
+export const confirmed = ({ title, text, label, back, done = null }, work) =>
+  formDialog({ title, label, back, done, look: "danger", submit: work }, h("p", text));

@@ -3,7 +3,7 @@
 import { api } from "./api.js";
 import { linesField, numberField, selectField, switchField, textField } from "./fields.js";
 import { words } from "./format.js";
-import { form } from "./forms.js";
+import { changes, form } from "./forms.js";
 
 /** Give every setting by its key. */
 export async function allSettings() {
@@ -16,8 +16,7 @@ export function settingsForm(settings, wanted, after = () => {}) {
   const fields = Object.entries(wanted).map(([key, own]) => fieldFor(settings.get(key), typeof own === "string" ? { label: own } : own));
   const submit = async (values) => {
     // Only what was changed here is sent, so that a change made elsewhere meanwhile stays.
-    const changed = Object.entries(values).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(saved[key]));
-    await api.put("/settings", Object.fromEntries(changed));
+    await api.put("/settings", changes(saved, values));
     saved = values;
     await after();
   };
