@@ -84,7 +84,12 @@ async def test_names_and_memories_follow_the_rules_for_voice(world, admin):
 
     await admin.post("memories", {"text": "The spare key is with Mrs Okafor"}, status=201)
     await admin.post("memories", {"text": "the spare key is with mrs okafor."}, status=409)
-    for bad in ({"text": "the alarm code is 8620"}, {"text": "..."}, {"text": "x" * 301}, {"text": "a", "user_id": "b"}):
+    for bad in (
+        {"text": "the alarm code is 8620"},
+        {"text": "..."},
+        {"text": "x" * 301},
+        {"text": "a", "user_id": "b"},
+    ):
         await admin.post("memories", bad, status=422)
     assert "Okafor" in (await world.say("where is the spare key")).speech
     await world.say("remember that the bins go out on Tuesday")

@@ -1,8 +1,8 @@
+import pytest
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from tests.support.channels import WITH_PHONES
-import pytest
 
 HTML = "<img src=x onerror=alert(1)> & <b>Co</b>"
 

@@ -45,8 +45,8 @@ from agenthub.core.principal import Permission
 from agenthub.insights.analytics import Analytics
 from agenthub.insights.checkup import Checkup
 from agenthub.insights.conversations import Conversations
-from agenthub.insights.glance import HOURS, glance
 from agenthub.insights.devices import Devices
+from agenthub.insights.glance import HOURS, glance
 from agenthub.insights.lessons import KeptMemories, LearnedNames
 from agenthub.insights.misses import Misses
 from agenthub.insights.overseer import Overseer
@@ -133,6 +133,8 @@ def _caches(parts: Parts) -> Iterator[Route]:
     yield from cache_routes(shelf)
     yield from import_routes(Importer(shelf, parts.turns))
     yield from validation_routes(lambda: parts.validator)
+
+
 def _teaching(parts: Parts) -> Iterator[Route]:
     overseer = Overseer(parts.turns, parts.store.database)
     misses, satellites = Misses(parts.records, overseer), Satellites(overseer, parts.live)

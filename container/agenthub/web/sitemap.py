@@ -36,7 +36,9 @@ _HISTORY = Page("history", {"turns": "Turns", "conversations": "Conversations"},
 
 _TEACH = Page("teach", {"missed": "Missed", "checkup": "Check-up", "names": "Names", "memories": "Memories"})
 
-_DEVICES = Page("devices", {"rooms": "Rooms", "satellites": "Satellites", "visibility": "Visibility", "matching": "Matching"})
+_DEVICES = Page(
+    "devices", {"rooms": "Rooms", "satellites": "Satellites", "visibility": "Visibility", "matching": "Matching"}
+)
 
 _SCHEDULE = Page("schedule", {"timers": "Timers", "events": "Events", "calendars": "Calendars", "briefing": "Briefing"})
 
