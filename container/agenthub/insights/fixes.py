@@ -20,6 +20,7 @@ from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood
 from agenthub.understanding.routing.candidates import candidates
 from agenthub.understanding.routing.clues import gather
 from agenthub.understanding.search import Search
+from agenthub.understanding.times.speech import Speech
 from agenthub.understanding.turn import understand
 
 MOST_OPTIONS = 3
@@ -44,7 +45,8 @@ class Rereading:
 
     def prepared(self) -> list[Prepared]:
         """Give what each step would come to now."""
-        sense = understand(self.text, None, Recent(), self.registry, self.situation, has_model=False).sense
+        speech = Speech(self.text, Recent(), self.registry, self.situation)
+        sense = understand(speech, None, has_model=False).sense
         if isinstance(sense, tuple):
             return [self.registry.propose(step, self.situation).prepared for step in sense]
         return [Refused(sense.speech if isinstance(sense, NotUnderstood) else "")]

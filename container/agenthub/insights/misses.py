@@ -12,9 +12,9 @@ from agenthub.actions.definition import Refused
 from agenthub.core.errors import NotFoundError
 from agenthub.core.plan import Model
 from agenthub.core.principal import HOUSEHOLD, Origin
+from agenthub.core.text import searchable
 from agenthub.home.index import HomeIndex
 from agenthub.home.registry import area_of_device
-from agenthub.insights.filters import searchable
 from agenthub.insights.fixes import Fix, Rereading
 from agenthub.insights.overseer import Overseer, room_name
 from agenthub.insights.records import Records
