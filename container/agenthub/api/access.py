@@ -11,7 +11,7 @@ from starlette.requests import HTTPConnection, Request
 from agenthub.access.sessions import Sessions
 from agenthub.access.throttle import MOST_ADDRESSES
 from agenthub.api.browser import is_signed_in, refuse_forgery
-from agenthub.core.errors import ForbiddenError, RateLimitedError, UnauthenticatedError
+from agenthub.core.errors import ForbiddenError, RateLimitedError, UnauthenticatedError, WrongKeyError
 from agenthub.core.principal import Credential, Permission
 
 CONVERSATION_KEY = Credential(name="key", permissions=frozenset({Permission.CONVERSE}))
@@ -36,7 +36,7 @@ class Keyring:
         return credential
 
     def identify(self, connection: HTTPConnection) -> Credential | None:
-        """Return None if no key was sent, and raise ForbiddenError if a wrong one was."""
+        """Return None if no key was sent, and raise WrongKeyError if a wrong one was."""
         scheme, _, bearer = _header(connection, "authorization").partition(b" ")
         given = (bearer.strip() if scheme.lower() == b"bearer" else b"") or _header(connection, "x-container-api-key")
         if not given and connection.scope["type"] == "websocket":
@@ -46,7 +46,7 @@ class Keyring:
         for secret, credential in self._credentials.items():
             if hmac.compare_digest(secret, given):
                 return credential
-        raise ForbiddenError("The API key is wrong." if self._credentials else "The hub has no API key yet.")
+        raise WrongKeyError("The API key is wrong." if self._credentials else "The hub has no API key yet.")
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,21 @@
 """The one exception tree. Each API surface renders it in its own way."""
 
+from collections.abc import Mapping
 from typing import ClassVar
+
+from pydantic import JsonValue
 
 
 class HubError(Exception):
     """A failure whose message is fit to show to whoever caused it."""
 
     code: ClassVar[str] = "internal_error"
+
+    def __init__(self, message: str, *, case: str = "", details: Mapping[str, JsonValue] | None = None) -> None:
+        """`case` is a narrower code than that of the class, for the APIs that tell such cases apart."""
+        super().__init__(message)
+        self.case = case
+        self.details = details or {}
 
 
 class SetupError(HubError):
@@ -47,6 +56,10 @@ class ForbiddenError(HubError):
     code = "wrong_key"
 
 
+class WrongKeyError(ForbiddenError):
+    """The hub knows no such key."""
+
+
 class NotAllowedError(ForbiddenError):
     """The credential is right, and the user for whom it speaks may not do this."""
 
@@ -67,6 +80,18 @@ class NotFoundError(HubError):
 
 class ConflictError(HubError):
     code = "conflict"
+
+
+class ExpiredError(HubError):
+    code = "expired"
+
+
+class BudgetError(HubError):
+    code = "budget_reached"
+
+
+class UnsupportedTypeError(HubError):
+    code = "unsupported_file_type"
 
 
 class RateLimitedError(HubError):

@@ -145,7 +145,7 @@ class HomeLink:
 
     async def _caught_up(self, speaker: Speaker) -> Home:
         if self._current is None:
-            raise HomeUnreachableError(self.problem)
+            raise HomeUnreachableError(str(self.problem))
         connection, mirror = self._current
         await mirror.catch_up()
         return Home(connection, mirror, speaker)

@@ -1,0 +1,49 @@
+"""The `error` envelope, and the codes and statuses in which each API that uses it differs from the hub's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
+
+from agenthub.core import errors
+
+
+@dataclass(frozen=True)
+class Envelope:
+    roots: tuple[str, ...]
+    codes: Mapping[type[errors.HubError], tuple[int, str]]
+
+    def reply(self, error: errors.HubError, status: int, headers: Mapping[str, str] | None) -> Response:
+        status, code = self.codes.get(
+            type(error), (status, "INTERNAL_ERROR" if status == HTTPStatus.INTERNAL_SERVER_ERROR else error.code)
+        )
+        body = {"code": error.case or code, "message": str(error), "details": error.details}
+        challenge = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else {}
+        return JSONResponse({"error": body}, status, {**challenge, **(headers or {})})
+
+
+_SHARED: Mapping[type[errors.HubError], tuple[int, str]] = {
+    errors.UnauthenticatedError: (401, "AUTHENTICATION_ERROR"),
+    errors.WrongKeyError: (401, "AUTHENTICATION_ERROR"),
+    errors.ForbiddenError: (403, "FORBIDDEN"),
+    errors.NotAllowedError: (403, "FORBIDDEN"),
+    errors.NotFoundError: (404, "NOT_FOUND"),
+    errors.TooLargeError: (413, "PAYLOAD_TOO_LARGE"),
+}
+_INVALID = (errors.InvalidInputError, errors.RejectedError)
+_ENVELOPES = (
+    Envelope(
+        ("/api/agents", "/api/eval", "/api/mcp"), {**_SHARED, **dict.fromkeys(_INVALID, (400, "VALIDATION_ERROR"))}
+    ),
+    Envelope(
+        ("/api/v1", "/v1", "/startup-status", "/openapi.json", "/docs"),
+        {**_SHARED, **dict.fromkeys(_INVALID, (400, "INVALID_INPUT"))},
+    ),
+)
+
+
+def envelope_for(request: Request) -> Envelope | None:
+    path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
+    return next((one for one in _ENVELOPES if any(f"{path}/".startswith(f"{root}/") for root in one.roots)), None)
