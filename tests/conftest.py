@@ -22,6 +22,14 @@ def pytest_configure():
     gc.set_threshold(100_000)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """A worker cannot send a captured log that holds half a surrogate pair, and would end the whole run."""
+    report = yield
+    report.sections = [(title, text.encode(errors="backslashreplace").decode()) for title, text in report.sections]
+    return report
+
+
 @pytest.fixture(autouse=True)
 async def enable_event_loop_debug():
     """Keep asyncio's checks, such as for calls from the wrong thread, but let no future record where it was made."""

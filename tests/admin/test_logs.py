@@ -45,7 +45,10 @@ async def test_the_log_is_redacted_bounded_and_filtered(admin):
     for number in range(MOST_ENTRIES + 1):
         OURS.info("%d", number)
     assert (await admin.get("logs"))["total"] == MOST_ENTRIES
-    assert await messages(admin, offset=MOST_ENTRIES - 2) == ["2", "1"]
+    # A library's line, such as asyncio's about a slow callback, can push out one more.
+    oldest = [int(one) for one in await messages(admin, offset=MOST_ENTRIES - 20)]
+    assert oldest[:10] == list(range(20, 10, -1))
+    assert 0 not in oldest
 
 
 async def test_levels_reach_the_hubs_loggers_and_never_open_a_librarys(hub, admin):
