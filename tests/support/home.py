@@ -47,7 +47,16 @@ class ServedHome:
 @asynccontextmanager
 async def serve_home(hass, home, *, port=0, components=()):
     """Components must be named here: a server that has started takes no new routes."""
-    for domain in ("homeassistant", "auth", "config", "websocket_api", "conversation", "ai_task", *components):
+    for domain in (
+        "homeassistant",
+        "auth",
+        "config",
+        "websocket_api",
+        "webhook",
+        "conversation",
+        "ai_task",
+        *components,
+    ):
         assert await async_setup_component(hass, domain, {})
     for domain in home.get("config", ()):
         assert await async_setup_component(hass, domain, home["config"])

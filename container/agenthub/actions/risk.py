@@ -28,6 +28,11 @@ def hazard_of(changes: Iterable[tuple[Entity, bool]], situation: Situation) -> H
     return found
 
 
+def is_barred(ready: Ready, situation: Situation) -> bool:
+    """No setting and no approval lifts this. What takes a code is barred too, or codes could be guessed from afar."""
+    return situation.origin.remote and (ready.hazard is not Hazard.NONE or ready.needs_code)
+
+
 def needs_approval(ready: Ready, chooser: Chooser, config: RiskConfig) -> bool:
     risky = ready.hazard is Hazard.RISKY or (ready.hazard is Hazard.OPAQUE and chooser in (Chooser.MODEL, Chooser.MCP))
     if not risky or config.confirm == "never":

@@ -59,6 +59,8 @@ class Origin(Model):
     language: str = "en"
     at_own_satellite: bool = False
     """The user did not log in: they are known by their satellite."""
+    remote: bool = False
+    """It came through the webhook, whose address is all the proof there is. Nothing hazardous is done for it."""
 
     @property
     def owner(self) -> str:

@@ -26,6 +26,9 @@ from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.times.speech import Speech
 from agenthub.understanding.turn import Answered, Cancelled, Sense, Understanding, understand
 
+REMOTE = "remote:"
+"""Starts the id of a conversation through the webhook. Its limits bind whoever goes on with it, by any entrance."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
@@ -128,6 +131,7 @@ def origin_of(turn: Turn, index: HomeIndex) -> Origin:
     return Origin(
         user_id=who.known_user_id,
         at_own_satellite=bool(who.satellite_user_id),
+        remote=(turn.conversation_id or "").startswith(REMOTE),
         device_id=who.device_id or (satellite.device_id if satellite else None),
         satellite_id=who.satellite_id,
         area_id=_room_of(who, index),

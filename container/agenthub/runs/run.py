@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from agenthub.actions.definition import Action, Ambiguous, Certainty, Ready, Refused
 from agenthub.actions.naming import labels, name_all
+from agenthub.actions.risk import is_barred
 from agenthub.actions.situation import Situation
 from agenthub.core.bus import ApprovalWanted, CallFinished
 from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Step
@@ -90,6 +91,8 @@ class Run(Preparer):
         action, prepared = proposal.action, proposal.prepared
         if action.looks_up and isinstance(prepared, Ready):
             prepared = await action.look_up(proposal.request, prepared, situation, self.home)
+        if isinstance(prepared, Ready) and is_barred(prepared, situation):
+            prepared = Refused(situation.language.replies.say("refusals.not_allowed"), outcome=Outcome.FAILED)
         if isinstance(prepared, Refused):
             return self._refuse(position, step, prepared)
         if isinstance(prepared, Ambiguous):

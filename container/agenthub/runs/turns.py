@@ -213,8 +213,8 @@ class Turns:
         rewrite = run.situation.config.personality.rewrite
         transcript.holds = rewrite.enabled and hearing.orchestrator.models.has(rewrite.model) and not turn.local_only
         await self._answer(hearing)
-        # A reminder is given once, and whoever presses a button need not be whom it is for.
-        if not turn.button:
+        # A reminder is given once, and whoever presses a button or calls the webhook need not be whom it is for.
+        if not (turn.button or run.situation.origin.remote):
             await remind(self.reminders, run, transcript)
         reply = transcript.reply()
         trace.agents = trace.agents or _agents_of(run.plan, reply)

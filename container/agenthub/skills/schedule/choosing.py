@@ -10,8 +10,9 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 from rapidfuzz.distance import Prefix
 
-from agenthub.actions.definition import Refused
+from agenthub.actions.definition import Hazard, Refused
 from agenthub.actions.places import find_place
+from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail, Model
 from agenthub.core.principal import HOUSEHOLD
@@ -62,6 +63,10 @@ def is_visible(item: Item, situation: Situation) -> bool:
     if item.step and not all(limit.has(item.step.action) for limit in grant.limits):
         return False
     entities = situation.index.entities(item.entity_ids)
+    # Cancelling "lock the door at ten" leaves the door unlocked, and moving a script's time runs the script.
+    from_afar = situation.origin.remote and not item.origin.remote
+    if from_afar and hazard_of(((entity, False) for entity in entities), situation) is not Hazard.NONE:
+        return False
     return all(limit.sees(entity) for limit in grant.limits for entity in entities)
 
 
