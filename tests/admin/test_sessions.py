@@ -28,7 +28,7 @@ async def hub(tmp_path, socket_enabled):
     await hub.stop()
 
 
-async def test_a_session_opens_admin_routes_for_a_day_and_no_voice_route(hub, browser, admin):
+async def test_a_session_opens_every_api_for_a_day_but_not_the_socket(hub, browser, admin):
     assert (await browser.get("/")).leads_to == "/dashboard/login"
     page = await browser.sign_in(PASSWORD.strip(), '"><b>me')
     assert (page.status, '"><b>me' in page.text, "<b>me" in page.source) == (401, True, False)
@@ -44,7 +44,7 @@ async def test_a_session_opens_admin_routes_for_a_day_and_no_voice_route(hub, br
     stored = b"".join(file.read_bytes() for file in hub.data_dir.iterdir())
     assert (cookie.value.encode() in stored, b"lait" in stored, b"$argon2id$" in stored) == (False, False, True)
 
-    assert (await browser.request("POST", "/api/conversation", json={"text": "hello"})).status == 401
+    assert "home_unreachable" in (await browser.request("POST", "/api/conversation", json={"text": "hello"})).source
     async with voice_of(hub) as voice, voice.socket(headers={"Cookie": f"{SESSION}={cookie.value}"}) as socket:
         assert await close_code(socket) == 4401
 

@@ -11,12 +11,17 @@ from starlette.requests import HTTPConnection, Request
 from agenthub.access.sessions import Sessions
 from agenthub.access.throttle import MOST_ADDRESSES
 from agenthub.api.browser import is_signed_in, refuse_forgery
-from agenthub.core.errors import ForbiddenError, RateLimitedError, UnauthenticatedError, WrongKeyError
+from agenthub.core.errors import RateLimitedError, UnauthenticatedError, WrongKeyError
 from agenthub.core.principal import Credential, Permission
 
-CONVERSATION_KEY = Credential(name="key", permissions=frozenset({Permission.CONVERSE}))
-ADMIN_TOKEN = Credential(name="admin", permissions=frozenset(Permission))
-SESSION = Credential(name="admin", permissions=frozenset({Permission.ADMIN}))
+CONVERSATION_KEY = Credential(
+    name="key",
+    permissions=frozenset({Permission.CONVERSE, Permission.INTEGRATION, Permission.APPROVE}),
+    role="integration",
+    label="Conversation key",
+)
+ADMIN_TOKEN = Credential(name="admin", permissions=frozenset(Permission), role="admin", label="Admin token")
+SESSION = Credential(name="admin", permissions=frozenset(Permission), role="admin", label="Dashboard")
 
 
 class Keyring:
@@ -31,8 +36,7 @@ class Keyring:
         credential = self.identify(connection)
         if credential is None:
             raise UnauthenticatedError("Send the API key in the header `Authorization: Bearer <key>`.")
-        if permission not in credential.permissions:
-            raise ForbiddenError(f"This key lacks the permission {permission}.")
+        credential.require(permission)
         return credential
 
     def identify(self, connection: HTTPConnection) -> Credential | None:
@@ -57,11 +61,12 @@ class Gate:
     sessions: Sessions
 
     async def admit(self, request: Request, permission: Permission) -> Credential:
-        if permission not in SESSION.permissions or self.keyring.identify(request):
-            return self.keyring.admit(request, permission)
+        if credential := self.keyring.identify(request):
+            credential.require(permission)
+            return credential
         if not await is_signed_in(request, self.sessions):
             raise UnauthenticatedError(
-                "Sign in at /dashboard/login, or send the admin token in the header `Authorization: Bearer <token>`."
+                "Send a key or token in the header `Authorization: Bearer <key>`, or sign in at /dashboard/login."
             )
         refuse_forgery(request)
         return SESSION

@@ -1,11 +1,12 @@
 """The route catalogue. A route is added here with its permission, so none can be left open by oversight."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 from fastapi import FastAPI, Request
 from fastapi.routing import APIRoute
+from pydantic import BaseModel
 from starlette import routing
 from starlette.types import Message, Receive, Scope, Send
 
@@ -25,6 +26,17 @@ class Route:
     endpoint: Callable[..., Awaitable[object]]
     status: int = 200
     largest_body_bytes: int = LARGEST_BODY_BYTES
+    _: KW_ONLY
+    action: str = ""
+    """Its name in the audit log. Without one, that is its method and path."""
+    only_reads: bool = False
+    """It changes nothing, whatever its method, so it stays out of the audit log."""
+    takes: tuple[str, ...] = ()
+    """For OpenAPI: the media types of a body that the endpoint reads by itself."""
+    gives: tuple[str, ...] = ()
+    """For OpenAPI: the media types of replies other than the JSON of the endpoint's return type."""
+    replies: Mapping[int, type[BaseModel] | None] = field(default_factory=dict, hash=False)
+    """For OpenAPI: JSON replies that the return type does not tell of, and that are not errors, by status."""
 
 
 def credential_of(request: Request) -> Credential:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from agenthub.core.errors import ForbiddenError
 from agenthub.core.plan import Model
 
 HOUSEHOLD = "household"
@@ -10,7 +11,29 @@ HOUSEHOLD = "household"
 
 class Permission(StrEnum):
     CONVERSE = "converse"
+    """The voice and chat APIs."""
+    INTEGRATION = "integration"
+    SCRIPT = "script"
+    """Scripts and MCP."""
+    APPROVE = "approve"
+    """Say yes to a call that has paused."""
     ADMIN = "admin"
+    READY_READ = "ready.read"
+    DOCS_READ = "docs.read"
+    METRICS_READ = "metrics.read"
+    CONFIG_READ = "config.read"
+    CONFIG_WRITE = "config.write"
+    SECRET_VIEW = "secret_view"
+    DATA_READ = "data.read"
+    DATA_WRITE = "data.write"
+    CLASSIFY_INVOKE = "classify.invoke"
+    AUDIT_READ = "audit.read"
+    LEARNING_INGEST = "learning.ingest"
+    REPLAY_READ = "replay.read"
+    REPLAY_DETAIL = "replay.detail"
+    CACHE_READ = "cache.read"
+    CACHE_INVALIDATE = "cache.invalidate"
+    CACHE_MANAGE = "cache.manage"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,6 +42,21 @@ class Credential:
 
     name: str
     permissions: frozenset[Permission]
+    user_id: str | None = None
+    """The Home Assistant user to whom it is bound."""
+    role: str = ""
+    label: str = ""
+    """What people call it. Unlike `name`, a later token can have the same."""
+
+    def user(self, asserted: str | None) -> str | None:
+        """Tell for whom it speaks. Its own user overrides the one that a request names."""
+        return self.user_id or asserted or None
+
+    def require(self, permission: Permission) -> None:
+        if permission not in self.permissions:
+            raise ForbiddenError(
+                f"This key lacks the permission {permission}.", details={"permission": permission.value}
+            )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,6 +71,10 @@ class Principal:
     area_id: str | None = None
     """The room, where the caller states it. Otherwise it follows from the satellite or the device."""
     area_name: str | None = None
+
+    def __post_init__(self) -> None:
+        # Done here, so that no surface can forget it.
+        object.__setattr__(self, "user_id", self.credential.user(self.user_id))
 
     @property
     def known_user_id(self) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from agenthub.core.errors import ConflictError, NotFoundError
@@ -107,7 +107,7 @@ def _turn(row: sqlite3.Row, button: Button, text: str, credential: Credential) -
     notes = json.loads(row["notes"] or "{}")
     asked = notes if isinstance(button, Answer) else {}
     principal = Principal(
-        credential=credential,
+        credential=replace(credential, user_id=None),
         user_id=None if row["owner"] == HOUSEHOLD else row["owner"].removeprefix("user:"),
         device_id=row["device_id"],
         satellite_id=notes.get("satellite_id"),

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, time
 from typing import Annotated, Literal, TypeAlias
 
+from fastapi import Request
 from pydantic import Field
 
 from agenthub.api.admin.wire import View
@@ -81,26 +82,28 @@ def moment(timestamp: float) -> datetime:
 
 
 def schedule_routes(planner: Planner) -> list[Route]:
-    async def create(body: NewItem) -> Scheduled:
+    async def create(body: NewItem, request: Request) -> Scheduled:
         """Set a timer, an alarm or a reminder."""
         name = "message" if body.kind is Kind.REMINDER else "name"
         fields = Fields(
             name=name, seconds="duration", at="time", repeat="weekdays", device_id="satellite", area="area_id"
         )
         where = Where(device_id=body.device_id, area=body.area_id)
-        return Scheduled.of(await planner.asked_by(body.origin).calling(fields).create(body.kind, body.values(), where))
+        return Scheduled.of(
+            await planner.asked_by(body.origin(request)).calling(fields).create(body.kind, body.values(), where)
+        )
 
-    async def chosen(body: Choice) -> list[Item]:
-        own = planner.asked_by(body.origin)
+    async def chosen(body: Choice, request: Request) -> list[Item]:
+        own = planner.asked_by(body.origin(request))
         return await own.ringers(item_id=body.id, kind=body.kind, name=body.name, area_id=body.area_id)
 
-    async def find(body: Choice) -> Items:
+    async def find(body: Choice, request: Request) -> Items:
         """Give those that fit, soonest first."""
-        return Items(items=[Scheduled.of(item) for item in await chosen(body)])
+        return Items(items=[Scheduled.of(item) for item in await chosen(body, request)])
 
-    async def cancel(body: Choice) -> Items:
+    async def cancel(body: Choice, request: Request) -> Items:
         """Cancel those that fit, all of them or none."""
-        await planner.asked_by(body.origin).cancel_all(items := await chosen(body))
+        await planner.asked_by(body.origin(request)).cancel_all(items := await chosen(body, request))
         return Items(items=[Scheduled.of(item) for item in items])
 
     return [

@@ -77,13 +77,15 @@ def speaking_routes(turns: Turns, herald: Herald, rate: RateLimit) -> list[Route
     async def announce(body: Announcement, request: Request) -> Spoken:
         """Say a message aloud, in the personality's words."""
         rate.spend(request)
-        told = await herald.announce(body.message, body.audience, body.origin, body.call_id, verbatim=body.verbatim)
+        told = await herald.announce(
+            body.message, body.audience, body.origin(request), body.call_id, verbatim=body.verbatim
+        )
         return Spoken.of(told)
 
     async def brief(body: Addressed, request: Request) -> Spoken:
         """Compose the briefing, and say it aloud if it is addressed to anyone."""
         rate.spend(request)
-        return Spoken.of(await herald.brief(body.audience, body.origin, body.call_id))
+        return Spoken.of(await herald.brief(body.audience, body.origin(request), body.call_id))
 
     return [
         integration("POST", "/ask", ask),

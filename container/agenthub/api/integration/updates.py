@@ -21,7 +21,6 @@ from agenthub.api.integration.schedule import Scheduled
 from agenthub.api.integration.wire import integration
 from agenthub.background.feed import Feed
 from agenthub.core.errors import ForbiddenError, StorageError
-from agenthub.core.principal import Permission
 from agenthub.insights.glance import Glance
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
@@ -102,7 +101,8 @@ class Updates:
     def _is_admitted(self, request: Request) -> bool:
         """A key that has been replaced hears no more."""
         with suppress(ForbiddenError):
-            return bool(self.keyring.admit(request, Permission.CONVERSE))
+            self.keyring.identify(request)
+            return True
         return False
 
     def _state(self) -> State:

@@ -3,17 +3,18 @@
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
+from fastapi import Request
 from pydantic import StringConstraints
 
 from agenthub.api.admin.wire import Body
-from agenthub.api.catalogue import Route
+from agenthub.api.catalogue import Route, credential_of
 from agenthub.core.principal import Origin, Permission
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=255)]
 
 
 def integration(method: str, path: str, endpoint: Callable[..., Awaitable[object]]) -> Route:
-    return Route(method, f"/api/integration{path}", Permission.CONVERSE, endpoint)
+    return Route(method, f"/api/integration{path}", Permission.INTEGRATION, endpoint)
 
 
 class Asked(Body):
@@ -22,6 +23,5 @@ class Asked(Body):
     user_id: Id | None = None
     language: Id | None = None
 
-    @property
-    def origin(self) -> Origin:
-        return Origin(user_id=self.user_id, language=self.language or "")
+    def origin(self, request: Request) -> Origin:
+        return Origin(user_id=credential_of(request).user(self.user_id), language=self.language or "")
