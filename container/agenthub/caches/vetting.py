@@ -10,6 +10,7 @@ from agenthub.caches.deriving import derived
 from agenthub.caches.envelope import ActionEntry, RoutingEntry
 from agenthub.config.agents import GENERAL_AGENT
 from agenthub.core.plan import Plan, Recent, Step
+from agenthub.core.results import Outcome
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue
 from agenthub.runs.agents.cache import ANY_ROOM, Cached
@@ -21,7 +22,7 @@ from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.moods import Mood
 from agenthub.understanding.routing.routes import Hints, Router
-from agenthub.understanding.routing.sending import may_be_a_message
+from agenthub.understanding.routing.sending import may_address_a_stranger, may_be_a_message
 from agenthub.understanding.times.speech import Speech
 
 UNEXPOSED = "its target is not in this home, or is not exposed"
@@ -95,13 +96,20 @@ def _check_derived(one: Planned, clues: Clues, preparer: Preparer) -> None:
     if not (Deed(clues, clues.stretches).is_stated or any(map(clues.is_strange, range(len(clues.sentence.words))))):
         raise UnfitError("its words only name a device, as the answer to a question does")
     parsed = Speech(clues.sentence.text, Recent(), preparer.registry, preparer.situation).plainly
-    if isinstance(parsed, tuple) and [_deed(step, preparer) for step in parsed] != [one.deed]:
+    if isinstance(parsed, tuple):
+        differs = len(parsed) != 1 or not _does_the_same(parsed[0], one, preparer)
+    else:
+        # A refusal is a reading too: "red", of a lamp that has no colours.
+        differs = parsed.outcome is not Outcome.NOT_UNDERSTOOD
+    if differs:
         raise UnfitError("the hub itself reads its words otherwise")
 
 
-def _deed(step: Step, preparer: Preparer) -> str | None:
+def _does_the_same(step: Step, other: Planned, preparer: Preparer) -> bool:
+    """Arguments are compared by value, so that 40 is 40.0."""
     ready = preparer.prepare(step)
-    return Planned(step, ready.targets, has_effects=True).deed if isinstance(ready, Ready) else None
+    targets = {one.id for one in ready.targets} if isinstance(ready, Ready) else None
+    return (step.action, step.args, targets) == (other.step.action, other.step.args, {one.id for one in other.targets})
 
 
 def _plan_of(entry: ActionEntry, situation: Situation) -> Plan:
@@ -164,7 +172,7 @@ def _check_mood(clues: Clues) -> None:
         raise UnfitError(reason)
     if Cue.IF in clues.cues:
         raise UnfitError("it has a condition")
-    if may_be_a_message(clues):
+    if may_be_a_message(clues) or may_address_a_stranger(clues):
         raise UnfitError("it may be a message for somebody")
 
 

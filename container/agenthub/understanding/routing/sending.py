@@ -17,7 +17,7 @@ _VERBS = ("tell", "announce", "write", "send", "half", "hints")
 
 def may_be_a_message(clues: Clues) -> bool:
     """It needs a verb for sending, and somebody to send to."""
-    if not _tagged(clues, *_VERBS):
+    if all(_ends_a_command(span, clues) for span in _tagged(clues, *_VERBS)):
         return False
     sorts = {recipient.sort for _, recipient in _recipients(clues)}
     if _tagged(clues, "announce", "note", "phone", "for_me") or sorts - {Sort.ME, Sort.PLACE, Sort.DEVICE}:
@@ -25,6 +25,12 @@ def may_be_a_message(clues: Clues) -> bool:
     to_me = {span.start for span, recipient in _recipients(clues) if recipient.sort is Sort.ME}
     tells_others = any(span.stop not in to_me for span in _tagged(clues, "tell", "hints"))
     return (Sort.PLACE in sorts and tells_others) or (bool(to_me) and bool(_tagged(clues, "send", "write")))
+
+
+def may_address_a_stranger(clues: Clues) -> bool:
+    """A word that the hub does not know, after a verb for telling, may be somebody's name."""
+    after = (range(span.stop, len(clues.sentence.words)) for span in _tagged(clues, "tell", "write", "hints"))
+    return any(clues.is_strange(at) for rest in after for at in rest)
 
 
 def check_message(step: Step, clues: Clues, *, tainted: bool) -> Iterator[Ruling]:
@@ -46,6 +52,12 @@ def check_message(step: Step, clues: Clues, *, tainted: bool) -> Iterator[Ruling
     is_an_order = own is not None and own.mood is not Mood.ASKS and (own.lead >= verb or own.outright)
     if tainted or negations or clues.sentence.guarded or not is_an_order or not _is_as_said(step, clues):
         yield Verdict.ASK
+
+
+def _ends_a_command(span: range, clues: Clues) -> bool:
+    """The "an" of "mach das Licht an" is no verb for sending without its "sag"."""
+    said = clues.sentence.words
+    return span.start == len(said) - 1 and any(clues.situation.language.vocabulary.cues.at(said, span.start))
 
 
 def _is_as_said(step: Step, clues: Clues) -> bool:
