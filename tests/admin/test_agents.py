@@ -67,6 +67,7 @@ async def test_a_provider_is_tried_saved_changed_and_removed(world, hub, admin, 
     assert KEY not in str(stored)
     assert "open-up" not in str(stored)
 
+    await admin.put("llm-providers/ollama", {"url": "127.0.0.1:99999"}, status=422)
     await admin.put("llm-providers/nobody", {"api_key": KEY}, status=400)
     await admin.put("llm-providers/custom_openai", {"url": "http://127.0.0.1:1/v1"}, status=422)
     await admin.put("llm-providers/custom_openai", shown | {"api_key": "sk-the-second-key"})
@@ -88,6 +89,11 @@ async def test_agents_prompts_and_the_personality_reach_the_model(thinking, admi
     refusal = await admin.put("agents/general-agent", {"max_tokens": 50, "timeout": -1}, status=422)
     assert refusal["detail"].startswith("timeout:")
     await admin.put("agents/general-agent", {"actions": ["light.explode"]}, status=422)
+    await admin.put("agents/general-agent", {"temperature": True}, status=422)
+    await admin.put("settings", {"a2a.default_timeout": "40", "a2a.max_iterations": "2"})
+    own, other = await admin.get("agents/general-agent"), await admin.put("agents/cover-agent", {"max_tokens": 64})
+    assert [(one["timeout"], one["max_iterations"]) for one in (own, other)] == [(60, 2), (40, 2)]
+    assert (await admin.put("agents/cover-agent", {"reasoning_effort": "Low"}))["reasoning_effort"] == "low"
     whole = (await admin.get("agents/general-agent/prompt"))["content"]
     await admin.put("agents/general-agent/prompt", {"content": f"{whole}\nName the poet.".replace("\n", "\r\n")})
     await admin.put("personality/config", await admin.get("personality/config") | {"prompt": "You are a parrot."})
@@ -160,7 +166,7 @@ async def test_a_custom_agent_with_an_mcp_server_from_start_to_end(thinking, hub
     assert garden.seen("moisture") == [{"bed": "roses"}]
     assert {name for name in tools_offered(model) if name.startswith("mcp")} == {"mcp_my-garden_moisture"}
 
-    await admin.delete("mcp-servers/my-garden")
+    await admin.delete("mcp-servers/My Garden")
     await admin.get("mcp-servers/my-garden/tools", status=404)
     assert await admin.get(f"mcp/{path}") == [search]
     assert not sql(hub.data_dir, "SELECT name FROM secrets")

@@ -99,6 +99,20 @@ async def test_what_a_model_taught_is_listed_exported_removed_and_brought_back(w
     assert await cost(CAVE, room="hall") == (0, {"light.hall"})
     assert await cost(STORY, room="study") == (0, {"light.desk"})
     assert (await cost(STORY, room="bedroom"))[1] == set()
+
+    switched_off = {tier: one | {"enabled": False} for tier, one in (await admin.get("cache/stats")).items()}
+    await admin.put("settings/cache.enabled", {"value": "false"})
+    model.script(LAMP_ON)
+    assert await cost("make the desk lamp all shiny") == (1, {"light.desk"})
+    assert await cost(GLOWY) == (1, set())
+    assert await admin.get("cache/stats") == switched_off
+    assert (await admin.get("health/extended"))["cache"]["status"] == "disabled"
+    judge = {"temperature": 0.2, "max_tokens": 2000}
+    await admin.put("settings", {"cache.enabled": True} | {f"cache.validator.{key}": judge[key] for key in judge})
+    assert await cost(GLOWY) == (0, {"light.desk"})
+    assert (await admin.post("cache/validate"))["checked"] == 3
+    assert judge.items() <= model.requests[-1].items()
+
     await admin.put("agents/light-agent", {"temperature": 0.9})
     assert (await admin.get("cache/stats"))["action"]["stale"] == 3
 
@@ -107,7 +121,7 @@ async def test_only_safe_entries_of_a_file_are_taken_and_they_serve_the_next_tur
     await world.hub.restart({"local_parser": False})
     taken = {
         "light.desk": original(GLOWY),
-        "light.floor": original("switch on the floor lamp", entity_id="light.floor", agent_id="general-agent"),
+        "light.floor_lamp": original("floor lamp off", "light/turn_off", "light.floor_lamp", agent_id="general-agent"),
         "light.spots": original("whack the spots to 40%", "light/turn_on", "light.spots", {"brightness": 102}),
         "cover.curtains": original("yank the bedroom curtains shut", "cover/close_cover", "cover.curtains"),
         "light.hall": original("mach mal flott das Hall Light an", entity_id="light.hall", language="de-DE"),
@@ -134,9 +148,11 @@ async def test_only_safe_entries_of_a_file_are_taken_and_they_serve_the_next_tur
         (original("turn on the vivarium lamp", entity_id="light.vivarium"), "not exposed"),
         (original("turn the desk lamp red"), "otherwise"),
         (original("toggle the desk lamp"), "otherwise"),
-        (original("find robbie", "vacuum/start", "vacuum.robbie"), "otherwise"),
+        (original("find robbie", "vacuum/start", "vacuum.robbie"), "only name"),
         (original("turn on the desk lamp and play jazz"), "only a part"),
         (original("tell Anna to turn on the desk lamp"), "message"),
+        (original("ask grandma to turn on the desk lamp"), "message"),
+        (original("sag Anna sie soll Desk Lamp einschalten", language="de"), "message"),
         (original("the desk lamp"), "only name"),
         (original("włącz desk lamp", language="pl"), "grammar"),
         (original(GLOWY.upper()), "same words"),
@@ -157,9 +173,9 @@ async def test_only_safe_entries_of_a_file_are_taken_and_they_serve_the_next_tur
     report = (await upload(admin, json.dumps(content, ensure_ascii=False).encode("utf-8-sig")))["tiers"]
     reasons = dict(one.split(": ", 1) for one in report["action"]["warnings"])
     wrong = [
-        (entry, reasons.get(f"entry {number}"))
-        for number, (entry, reason) in enumerate(skipped, len(taken) + 1)
-        if reason not in reasons.pop(f"entry {number}", "")
+        (number, given)
+        for number, (_, reason) in enumerate(skipped, len(taken) + 1)
+        if reason not in (given := reasons.pop(f"entry {number}", ""))
     ]
     assert (wrong, reasons) == ([], {})
     assert [(one["imported"], one["skipped"]) for one in report.values()] == [(6, len(skipped)), (2, 4)]

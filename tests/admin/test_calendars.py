@@ -90,6 +90,8 @@ async def test_a_write_that_cannot_be_made_says_why(world, family, admin, subtes
     await admin.post(EVENTS, DENTIST | {"calendar_id": "calendar.nobody"}, status=404)
     await admin.put(path, {"calendar_id": "calendar.other"}, status=422)
     await admin.put(path, {"rrule": "FREQ=DAILY"}, status=422)
+    await admin.get(f"{EVENTS}?start=2027-03-01T08:00:00+01:00")
+    assert await admin.get(f"{EVENTS}?calendar_id=&start=&end=") == await admin.get(EVENTS)
     await admin.get(f"{EVENTS}?start=2027-03-02&end=2027-03-01", status=422)
     await admin.delete(f"{EVENTS}/ev_nonsense", status=404)
 

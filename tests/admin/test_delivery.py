@@ -28,7 +28,7 @@ async def test_a_send_device_is_reached_by_its_name(house, admin):
     await house.hub.restart({"delivery.send_devices": {"kids.1": KIDS, "7": KIDS | {"display_name": "the kids"}}})
     notifiers = await targets("notify")
     assert ({"mobile_app_sam_pixel", "notify.sam_pixel"} <= notifiers, "send_message" in notifiers) == (True, False)
-    assert {player.entity_id, "assist_satellite.hall"} <= await targets("tts")
+    assert {player.entity_id, "assist_satellite.hall"} <= await targets("TTS") <= await targets("")
 
     mum = {"display_name": "Mum", "device_type": "Notify", "ha_service_target": " mobile_app_sam_pixel "}
     assert await admin.post("send-devices", mum | {"person_entity_id": ""}) == {"id": 8}

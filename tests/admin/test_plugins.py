@@ -114,7 +114,7 @@ async def test_no_code_runs_until_it_is_enabled_and_enabling_loads_it_anew(world
     await admin.post("plugins/my_word/enable")
     assert (await world.say("say the word")).speech == "One."
     install(hub, "My Word", code.format("Two."))
-    await admin.post("plugins/my_word/enable")
+    await admin.post("plugins/My Word.py/enable")
     assert (await world.say("say the word")).speech == "Two."
     await admin.post("plugins/my_word/disable")
     assert notes(hub, "my_word") == ["imported", "started", "stopped"] * 2

@@ -40,9 +40,12 @@ async def test_a_setting_changes_the_next_turn_and_a_bad_write_changes_nothing(w
         ("risk.safe_entities", "script.a, script.b"),
         ("language", "Klingon"),
         ("home.token_secret", "api_key"),
+        *((key, "1" + "0" * 30) for key, row in before.items() if row["value_type"] in ("int", "float")),
     ):
         refusal = await admin.put("settings", {"risk.confirm": "never", key: value}, status=400)
         assert refusal["detail"].startswith(key)
+    assert "/ha-connection" in (await admin.put("settings/ha_url", {"value": "x"}, status=400))["detail"]
+    await admin.put("settings", {"\ud800": "x"}, status=422)
     assert await settings_of(admin) == saved
 
     single = {"value": "never", "value_type": "string", "category": "risk"}

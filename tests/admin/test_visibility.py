@@ -16,7 +16,13 @@ async def test_rules_and_switches_bind_the_next_turn(world, admin):
     seen = (await admin.get("agents/visibility-summary"))["summary"]["light-agent"]
     assert (seen["domains"], seen["excluded_areas"], seen["has_rules"]) == (["light", "switch"], ["study"], True)
 
-    for bad in (rules(entity_exclude="light.desk"), rules(area_exclude="stdy"), rules(entity_include="desk lamp")):
+    for bad in (
+        rules(entity_exclude="light.desk"),
+        rules(area_exclude="stdy"),
+        rules(entity_include="desk lamp"),
+        rules(domain_exclude="Switches"),
+        rules(device_class_exclude="garages"),
+    ):
         assert "rule_" in str((await admin.put(path, {"rules": bad}, status=422))["detail"])
     await admin.put("entity-visibility/nobody", {"rules": []}, status=404)
     assert await admin.get(path) == rules(area_exclude="study")

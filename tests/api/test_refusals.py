@@ -69,14 +69,17 @@ async def test_a_key_may_hold_any_letters(hub, voice):
 async def test_probes_and_turns_with_and_without_a_home(hub, voice):
     health = {"status": "ok", "version": __version__}
     assert await voice.get("/ready") == (200, {"status": "ready", "ready": True, "detail": None})
-    assert await voice.get("/readyz") == await voice.get("/ready")
+    probe = {"probe": "readiness", "setup_complete": True}
+    assert await voice.get("/readyz") == (200, (await voice.get("/ready"))[1] | probe)
     assert (await voice.get("/api/health", {"Authorization": "Bearer stale"}))[0] == 403
 
     hub.ha_url = None
     await hub.restart(wait_until_ready=False)
     for path, headers in (("/api/health", {}), ("/api/health", KEY), ("/healthz", {})):
+        health |= {"probe": "liveness"} if path == "/healthz" else {}
         status, body = await voice.get(path, headers)
         assert (status, body) == (200, {**health, "log_level": body["log_level"]})
+    assert (await voice.get("/readyz"))[1]["setup_complete"] is False
     status, body = await voice.get("/ready")
     assert (status, body["ready"]) == (503, False)
     for path in (REST, SSE):

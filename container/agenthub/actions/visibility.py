@@ -82,9 +82,20 @@ def _tidied(rule: VisibilityRule, index: HomeIndex | None) -> VisibilityRule:
             return rule.model_copy(update={"rule_value": rooms[0]})
         if rule.rule_type == "area_exclude":
             raise InvalidInputError(f"rule_value: no one room is called {value!r}, so nothing would be hidden")
+    if not rule.rule_type.startswith(("area_", "entity_")) and index is not None:
+        _refuse_plural(rule, index)
     if not re.fullmatch(r"\w+\.\w+" if rule.rule_type == "entity_include" else r"\w+", value):
         raise InvalidInputError(f"rule_value: {value!r} is no {rule.rule_type.rpartition('_')[0].replace('_', ' ')} id")
     return rule
+
+
+def _refuse_plural(rule: VisibilityRule, index: HomeIndex) -> None:
+    """A rule may name what the home does not have yet, but one against "locks" would seem to hide them, and not."""
+    value, of_domain = rule.rule_value, rule.rule_type.startswith("domain_")
+    known = {one.domain if of_domain else one.device_class for one in index.everything()}
+    for singular in (value.removesuffix("s"), value.removesuffix("es"), re.sub("ies$", "y", value)):
+        if singular in known and value not in known:
+            raise InvalidInputError(f"rule_value: {value!r} would match nothing. Home Assistant calls it {singular!r}")
 
 
 def _rules(rule_type: str, values: Iterable[str]) -> Rules:

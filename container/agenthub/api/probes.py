@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from agenthub import __version__
 from agenthub.api.access import Keyring
 from agenthub.api.catalogue import Route
+from agenthub.config.pairing import Pairing
 from agenthub.home.link import HomeLink
 
 
@@ -18,13 +19,23 @@ class Health(BaseModel):
     log_level: str
 
 
+class Liveness(Health):
+    probe: Literal["liveness"] = "liveness"
+
+
 class Readiness(BaseModel):
     status: Literal["ready", "not_ready"]
     ready: bool
     detail: str | None
 
 
-def probe_routes(link: HomeLink, keyring: Keyring) -> list[Route]:
+class ReadinessProbe(Readiness):
+    probe: Literal["readiness"] = "readiness"
+    setup_complete: bool
+    """Whether the hub has Home Assistant's address and token, and a key for the integration."""
+
+
+def probe_routes(link: HomeLink, keyring: Keyring, pairing: Pairing) -> list[Route]:
     async def health(request: Request) -> Health:
         """The process is up, whatever the state of Home Assistant. A key is optional, but a wrong one is refused."""
         keyring.identify(request)
@@ -36,7 +47,19 @@ def probe_routes(link: HomeLink, keyring: Keyring) -> list[Route]:
         response.status_code = 503 if problem else 200
         return Readiness(status="not_ready" if problem else "ready", ready=not problem, detail=problem)
 
+    async def liveness(request: Request) -> Liveness:
+        """As /api/health."""
+        return Liveness(**dict(await health(request)))
+
+    async def readiness(response: Response) -> ReadinessProbe:
+        """As /ready, and whether the hub has been set up."""
+        paired = await pairing.read()
+        is_set_up = bool(paired.url and paired.token and paired.api_key)
+        return ReadinessProbe(**dict(await ready(response)), setup_complete=is_set_up)
+
     return [
-        *(Route("GET", path, None, health) for path in ("/api/health", "/healthz")),
-        *(Route("GET", path, None, ready) for path in ("/ready", "/readyz")),
+        Route("GET", "/api/health", None, health),
+        Route("GET", "/healthz", None, liveness),
+        Route("GET", "/ready", None, ready),
+        Route("GET", "/readyz", None, readiness),
     ]

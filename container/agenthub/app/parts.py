@@ -171,7 +171,7 @@ class Parts:
             )
 
     async def _orchestrator(self, config: Config, models: Models) -> Orchestrator:
-        agents = Agents(agents_of(config.agents, self.plugins.agents).values())
+        agents = Agents(agents_of(config.agents, self.plugins.agents, config.models).values())
         return Orchestrator(
             database=self.store.database,
             models=models,

@@ -26,6 +26,7 @@ from agenthub.api.admin.plugins import plugin_routes
 from agenthub.api.admin.providers import provider_routes
 from agenthub.api.admin.session import session_routes
 from agenthub.api.admin.settings import setting_routes
+from agenthub.api.admin.streams import stream_routes
 from agenthub.api.admin.talk import talk_routes
 from agenthub.api.admin.teaching import Teaching
 from agenthub.api.admin.timers import timer_routes
@@ -66,9 +67,9 @@ from agenthub.web.wizard_door import WizardDoor
 
 
 def all_routes(parts: Parts) -> list[Route]:
-    return [
+    routes = [
         *conversation_routes(parts.turns, parts.rate),
-        *probe_routes(parts.link, parts.keyring),
+        *probe_routes(parts.link, parts.keyring, parts.pairing),
         *_integration(parts),
         *_access(parts),
         *_household(parts),
@@ -77,6 +78,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *_caches(parts),
         *_teaching(parts),
     ]
+    return [*stream_routes(routes, parts.gate, parts.feed), *routes]
 
 
 def _integration(parts: Parts) -> Iterator[Route]:

@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from agenthub.core.errors import NotFoundError
 from agenthub.core.plan import Model
 from agenthub.core.text import searchable
-from agenthub.runs.agents.cache import ANY_ROOM, Tier, tier_settings
+from agenthub.runs.agents.cache import ANY_ROOM, Tier, is_on, tier_settings
 from agenthub.runs.names import read_names, taken_over, without
 from agenthub.runs.turns import Turns
 from agenthub.store.database import Database
@@ -59,11 +59,16 @@ class Shelf:
         return self.turns.lineup.orchestrator.basis(index)
 
     async def stats(self, tier: Tier) -> TierStats:
-        basis, settings = await self.basis(), tier_settings(self.turns.lineup.config.cache, tier)
+        basis, config = await self.basis(), self.turns.lineup.config.cache
         query = "SELECT count(*), total(basis != ?), total(hits), count(validated_at) FROM cache_entries WHERE tier = ?"
         count, stale, hits, validated = await self.database.scan(lambda db: db.execute(query, (basis, tier)).fetchone())
         return TierStats(
-            **dict(settings), count=count, stale=int(stale) if basis else None, hits=int(hits), validated=validated
+            enabled=is_on(config, tier),
+            max_entries=tier_settings(config, tier).max_entries,
+            count=count,
+            stale=int(stale) if basis else None,
+            hits=int(hits),
+            validated=validated,
         )
 
     async def page(self, tier: Tier, search: str, offset: int, limit: int) -> tuple[list[Listed], int]:

@@ -5,12 +5,12 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, Field
 
 from agenthub.config.limits import Limits, VisibilityRule
-from agenthub.config.models import ModelName
+from agenthub.config.models import LARGEST, ModelName, ModelsConfig, ReasoningEffort
 from agenthub.config.plugins import PLUGIN_ACTIONS, PLUGIN_AGENTS
 from agenthub.core.errors import InvalidInputError
 from agenthub.core.plan import Model
@@ -37,11 +37,11 @@ class AgentSettings(Model):
     description: str | None = Field(default=None, max_length=300)
     prompt: str | None = Field(default=None, max_length=20_000)
     model: ModelName | None = None
-    timeout_s: float | None = Field(default=None, gt=0)
+    timeout_s: float | None = Field(default=None, gt=0, le=LARGEST)
     temperature: float | None = Field(default=None, ge=0, le=2)
-    max_tokens: int | None = Field(default=None, ge=16)
+    max_tokens: int | None = Field(default=None, ge=16, le=LARGEST)
     max_iterations: int | None = Field(default=None, ge=1, le=20)
-    reasoning_effort: Literal["none", "minimal", "low", "medium", "high"] | None = None
+    reasoning_effort: ReasoningEffort | None = None
     actions: tuple[str, ...] | None = None
     visibility: tuple[VisibilityRule, ...] | None = None
     examples: tuple[str, ...] | None = None
@@ -99,7 +99,9 @@ def built_in() -> Mapping[str, Agent]:
     return {key: Agent(id=key, **table | {"actions": (*table["actions"], *shared)}) for key, table in tables.items()}
 
 
-def agents_of(settings: Mapping[str, AgentSettings], of_plugins: Iterable[Agent] = ()) -> dict[str, Agent]:
+def agents_of(
+    settings: Mapping[str, AgentSettings], of_plugins: Iterable[Agent] = (), models: ModelsConfig | None = None
+) -> dict[str, Agent]:
     """Give every agent, enabled or not. Settings for that of a plugin wait until the plugin runs."""
     agents = {**built_in(), **{agent.id: agent for agent in of_plugins}}
     for key, changes in settings.items():
@@ -107,7 +109,11 @@ def agents_of(settings: Mapping[str, AgentSettings], of_plugins: Iterable[Agent]
             continue
         given = {name: value for name, value in changes if value is not None}
         agents[key] = agents.get(key, Agent(id=key)).model_copy(update=given)
-    return agents
+    usual = {"timeout_s": models.agent_timeout_s, "max_iterations": models.agent_iterations} if models else {}
+    return {
+        key: agent.model_copy(update={name: usual[name] for name in usual.keys() - agent.model_fields_set})
+        for key, agent in agents.items()
+    }
 
 
 def slug_of(name: str) -> str:

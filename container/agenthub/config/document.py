@@ -13,6 +13,7 @@ from agenthub.config.delivery import DeliveryConfig
 from agenthub.config.limits import EntityId, Limits
 from agenthub.config.matching import Weights
 from agenthub.config.models import (
+    LARGEST,
     CacheConfig,
     EmbeddingsConfig,
     McpServerConfig,
@@ -56,9 +57,11 @@ class HomeConfig(Model):
 
 class ApiConfig(Model):
     key_secret: str | None = Field(default=None, description="The name of the secret that holds the conversation key")
-    turns_per_minute: int = Field(default=6000, ge=1, description="For each address")
-    sockets_per_address: int = Field(default=256, ge=1, description="How many sockets one address may keep open")
-    idle_timeout_s: float = Field(default=3600, gt=0, description="A socket with no turn for this long is closed")
+    turns_per_minute: int = Field(default=6000, ge=1, le=LARGEST, description="For each address")
+    sockets_per_address: int = Field(default=256, ge=1, le=LARGEST, description="How many one address may keep open")
+    idle_timeout_s: float = Field(
+        default=3600, gt=0, le=LARGEST, description="A socket with no turn for this long is closed"
+    )
     allowed_origins: tuple[Annotated[str, AfterValidator(origin_of)], ...] = Field(
         default=(), description="Web pages that may open the socket, besides Home Assistant's own"
     )
@@ -77,8 +80,10 @@ class GrantsConfig(Model):
 
 class Config(Model):
     language: str = Field(default="auto", description="For turns that name none; auto follows Home Assistant")
-    pause_timeout_s: float = Field(default=120, gt=0, description="How long a spoken question waits for its answer")
-    retention_days: float = Field(default=30, ge=1, description="How long turns and their journal are kept")
+    pause_timeout_s: float = Field(
+        default=120, gt=0, le=LARGEST, description="How long a spoken question waits for its answer"
+    )
+    retention_days: float = Field(default=30, ge=1, le=LARGEST, description="How long turns and their journal are kept")
     home: HomeConfig = HomeConfig()
     api: ApiConfig = ApiConfig()
     risk: RiskConfig = RiskConfig()

@@ -7,18 +7,24 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from agenthub.core.plan import Model
 
+LARGEST = 10**9
+"""For a number that has no natural limit. A far larger one would overflow a date or a float."""
+
 
 def _base_address(address: str) -> str:
     address = address.strip().rstrip("/")
     parts = urlsplit(address := address if "://" in address else f"http://{address}")
     if parts.scheme not in ("http", "https") or not parts.hostname or " " in address or parts.username:
         raise ValueError("must be an address such as http://localhost:11434, with no password in it")
+    if parts.port == 0:
+        raise ValueError("the port must be 1 to 65535")
     return address
 
 
 BaseAddress = Annotated[str, AfterValidator(_base_address)]
 ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]{1,63}$")]
+ReasoningEffort = Literal["none", "minimal", "low", "medium", "high"]
 
 
 class ProviderConfig(Model):
@@ -36,8 +42,10 @@ class ModelsConfig(Model):
     default: ModelName | None = Field(default=None, description="For agents that name none; as litellm names it")
     fallbacks: tuple[ModelName, ...] = Field(default=(), description="Tried in order when a model fails")
     providers: dict[Slug, ProviderConfig] = Field(default_factory=dict, description="By the prefix of a model's name")
-    deadline_s: float = Field(default=25, gt=0, description="For all that models do in one turn")
-    cooldown_s: float = Field(default=30, ge=0, description="How long a model that is down is left alone")
+    deadline_s: float = Field(default=25, gt=0, le=LARGEST, description="For all that models do in one turn")
+    agent_timeout_s: float = Field(default=15, gt=0, le=LARGEST, description="For one answer, unless the agent says")
+    agent_iterations: int = Field(default=4, ge=1, le=20, description="Answers in one turn, unless the agent says")
+    cooldown_s: float = Field(default=30, ge=0, le=LARGEST, description="How long a model that is down is left alone")
     local_only: bool = Field(default=False, description="Keep every turn away from models")
     history_turns: int = Field(default=3, ge=0, le=50, description="How many earlier turns a model sees")
     trust_other_languages: bool = Field(
@@ -68,12 +76,16 @@ class TierConfig(Model):
 
 class ValidatorConfig(Model):
     enabled: bool = Field(default=True, description="Have a model judge the cached plans")
-    interval_minutes: float = Field(default=60, gt=0, description="How often plans are judged")
+    interval_minutes: float = Field(default=60, gt=0, le=LARGEST, description="How often plans are judged")
     model: ModelName | None = Field(default=None, description="The judge; empty takes the default model")
     batch_size: int = Field(default=10, ge=1, le=50, description="How many plans are judged at a time")
+    temperature: float = Field(default=0, ge=0, le=2, description="How freely the judge answers")
+    max_tokens: int = Field(default=1024, ge=16, le=LARGEST, description="For the judge's answer, with its reasoning")
+    reasoning_effort: Literal["auto", ReasoningEffort] = Field(default="auto", description="How much the judge reasons")
 
 
 class CacheConfig(Model):
+    enabled: bool = Field(default=True, description="Off, neither cache is used or filled")
     routing: TierConfig = TierConfig()
     action: TierConfig = TierConfig()
     validator: ValidatorConfig = ValidatorConfig()
@@ -83,12 +95,14 @@ class RewriteConfig(Model):
     enabled: bool = Field(default=False, description="Let a model rephrase template replies in the personality")
     model: ModelName | None = Field(default=None, description="The model that rephrases; empty takes the default")
     temperature: float = Field(default=0.8, ge=0, le=2, description="How freely it rephrases")
-    timeout_s: float = Field(default=2, gt=0, description="After this the plain reply is spoken")
+    timeout_s: float = Field(default=2, gt=0, le=LARGEST, description="After this the plain reply is spoken")
 
 
 class FillerConfig(Model):
     enabled: bool = Field(default=True, description="Say a few words while a model is slow")
-    threshold_ms: float = Field(default=1500, ge=0, description="How long a model may be silent before a filler")
+    threshold_ms: float = Field(
+        default=1500, ge=0, le=LARGEST, description="How long a model may be silent before a filler"
+    )
 
 
 class PersonalityConfig(Model):
@@ -105,7 +119,7 @@ class McpServerConfig(Model):
     command_or_url: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     env_secrets: dict[str, str] = Field(default_factory=dict, description="Variables, and their secrets' names")
     header_secrets: dict[str, str] = Field(default_factory=dict, description="Headers, and their secrets' names")
-    timeout_s: float = Field(default=10, gt=0, description="For one use of a tool")
+    timeout_s: float = Field(default=10, gt=0, le=LARGEST, description="For one use of a tool")
     enabled: bool = True
     safe_tools: tuple[str, ...] = Field(default=(), description="Tools that a model may use without asking")
 

@@ -22,6 +22,8 @@ _ELSEWHERE = ("home.url", "home.token_secret", "api.key_secret")
 """These come with a secret, and have routes of their own."""
 _RENAMED = {
     "models.history_turns": "general.conversation_context_turns",
+    "models.agent_timeout_s": "a2a.default_timeout",
+    "models.agent_iterations": "a2a.max_iterations",
     "embeddings.source": "embedding.provider",
     "embeddings.local_model": "embedding.local_model",
     "embeddings.provider_model": "embedding.external_model",
@@ -32,6 +34,14 @@ _RENAMED = {
     "matching.": "entity_matching.weight.",
 }
 """The keys that programs written for the original system use, by the start of the path."""
+_ROUTES = {
+    "ha_url": "ha-connection",
+    "ollama_base_url": "llm-providers/ollama",
+    "custom_openai_provider": "llm-providers/custom-openai",
+    "notification": "notification-profile",
+    "mediation": "rewrite/config",
+}
+"""Where the original system's other keys are set here, by their first part."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -86,7 +96,9 @@ def changes_for(given: Mapping[str, JsonValue], config: Config, environment: Env
     changes, settled = {}, _settled(environment)
     for typed, value in given.items():
         if (setting := known.get(typed.strip().lower())) is None:
-            raise RejectedError(f"{typed[:100]}: there is no such setting")
+            route = _ROUTES.get(typed.strip().lower().partition(".")[0])
+            advice = f". Use PUT /api/admin/{route}." if route else ""
+            raise RejectedError(f"{typed[:100]}: there is no such setting{advice}")
         if setting.path not in settled:
             changes[setting.path] = setting.parsed(value)
         elif setting.parsed(value) != settled[setting.path]:

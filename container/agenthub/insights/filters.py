@@ -28,13 +28,17 @@ _CONDITIONS = {
 }
 
 
+def with_plus(time_text: str) -> str:
+    """A plus sign that was not escaped in a query arrives as a space."""
+    return _SPACE_FOR_PLUS.sub(r"\1+", time_text)
+
+
 def moment_of(field: str, text: str, zone: tzinfo, time_of_day: time = time.min) -> datetime:
     """Read ISO 8601. A bare date gets `time_of_day`, and what has no zone gets `zone`."""
     with suppress(ValueError):
         return datetime.combine(date.fromisoformat(text), time_of_day, zone)
     try:
-        # A plus sign that was not escaped in a query arrives as a space.
-        moment = datetime.fromisoformat(_SPACE_FOR_PLUS.sub(r"\1+", text).upper())
+        moment = datetime.fromisoformat(with_plus(text).upper())
     except ValueError:
         raise InvalidInputError(f"{field}: write a date such as 2026-03-01, or a time as 2026-03-01T18:30") from None
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)

@@ -10,7 +10,7 @@ from agenthub.core.errors import StorageError
 from agenthub.core.plan import Model
 from agenthub.home.link import HomeLink
 from agenthub.insights.caching import count_entries
-from agenthub.runs.agents.cache import Tier
+from agenthub.runs.agents.cache import Tier, is_on
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
 from agenthub.skills.mcp_tools import McpServers
@@ -163,7 +163,7 @@ class Status:
 
     async def _storage(self) -> tuple[CacheHealth, DatabaseHealth]:
         config = self.turns.lineup.config.cache
-        status = State.HEALTHY if config.action.enabled or config.routing.enabled else State.DISABLED
+        status = State.HEALTHY if any(is_on(config, tier) for tier in Tier) else State.DISABLED
 
         def read(db: sqlite3.Connection) -> tuple[CacheHealth, DatabaseHealth]:
             (size,) = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()

@@ -14,11 +14,11 @@ GROUP = "agenthub.plugins"
 
 def discover(folder: Path) -> dict[str, str]:
     """Give each plugin's file, or its entry point's `module:name`. A file outranks an entry point. This reads disks."""
-    installed = {_name(one.name): one.value for one in entry_points(group=GROUP)}
+    installed = {name_of(one.name): one.value for one in entry_points(group=GROUP)}
     files = sorted(one for one in folder.glob("*.py") if not one.name.startswith(("_", ".")) and one.is_file())
-    return installed | {_name(file.stem): str(file.absolute()) for file in files}
+    return installed | {name_of(file.stem): str(file.absolute()) for file in files}
 
 
-def _name(given: str) -> str:
+def name_of(given: str) -> str:
     """A name with no Latin letter becomes a digest."""
     return re.sub(r"[^a-z0-9_-]+", "_", fold(given)).strip("_")[:LONGEST_SLUG] or f"{crc32(fsencode(given)):08x}"

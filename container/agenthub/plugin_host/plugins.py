@@ -17,6 +17,7 @@ from agenthub.core.errors import HubError, NotFoundError
 from agenthub.core.plan import Model
 from agenthub.home.link import HomeLink
 from agenthub.plugin import State
+from agenthub.plugin_host.discovery import name_of
 from agenthub.plugin_host.events import for_plugins
 from agenthub.plugin_host.hosted import Hosted, Status, Surroundings
 
@@ -89,7 +90,7 @@ class Plugins:
 
     async def switch(self, name: str, *, enabled: bool) -> PluginInfo:
         """Enabling loads a plugin anew, and returns once it runs or has failed."""
-        name = name.strip().lower()
+        name = name_of(name.strip().removesuffix(".py"))
         source = (await self._around.discover()).get(name)
         if source is None and (enabled or name not in self._live.config.plugins):
             raise NotFoundError(f"There is no plugin {name}. Put its file in {self._around.data_dir / 'plugins'}.")

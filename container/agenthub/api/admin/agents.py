@@ -1,10 +1,11 @@
 """Agents, built in or not, and their prompts."""
 
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
 
-from agenthub.api.admin.typed import Clearable
+from agenthub.api.admin.typed import LOWER, Clearable
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.config.agents import CUSTOM_PREFIX, Agent, McpTool
@@ -25,7 +26,7 @@ class AgentFields(Body):
     max_iterations: int | None = None
     temperature: float | None = None
     max_tokens: int | None = None
-    reasoning_effort: Clearable = None
+    reasoning_effort: Annotated[Clearable, LOWER] = None
     actions: list[str] | None = None
     examples: list[str] | None = None
     intent_patterns: list[str] | None = None

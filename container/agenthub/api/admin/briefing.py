@@ -15,7 +15,7 @@ from agenthub.runs.turns import Turns
 class BriefingBody(BriefingConfig):
     """What is left out goes back to its default, except for `news_tool`."""
 
-    model_config = ConfigDict(defer_build=True, str_strip_whitespace=True)
+    model_config = ConfigDict(str_strip_whitespace=True)
     composer_prompt: Annotated[str, StringConstraints(min_length=1)]
 
     def over(self, stored: BriefingConfig) -> BriefingConfig:

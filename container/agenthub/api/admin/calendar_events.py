@@ -13,6 +13,7 @@ from agenthub.api.admin.typed import BLANK_IS_NULL, LOWER, UPPER
 from agenthub.api.admin.wire import Body, Ok, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.core.errors import InvalidInputError
+from agenthub.insights.filters import with_plus
 from agenthub.runs.diary import Address, Diary
 from agenthub.skills.calendars.drafting import Draft
 from agenthub.skills.calendars.events import Event
@@ -32,6 +33,10 @@ def _day_or_moment(text: object) -> date | datetime:
     raise ValueError("must be a date or a time in ISO 8601, such as 2027-03-10 or 2027-03-10T14:00")
 
 
+def _with_plus(text: object) -> object:
+    return with_plus(text) if isinstance(text, str) else text
+
+
 def _rule(text: str) -> str:
     if (rule := text.removeprefix("RRULE:").rstrip(";")) and not _RULE.fullmatch(rule):
         raise ValueError("must be a daily, weekly, monthly or yearly rule, such as FREQ=WEEKLY;BYDAY=MO")
@@ -42,6 +47,8 @@ DayOrMoment: TypeAlias = Annotated[
     Annotated[datetime, Strict()] | Annotated[date, Strict()], BeforeValidator(_day_or_moment)
 ]
 CalendarId: TypeAlias = Annotated[str, Field(min_length=1, max_length=255), LOWER]
+AnyCalendar: TypeAlias = Annotated[CalendarId | None, BLANK_IS_NULL]
+Bound: TypeAlias = Annotated[datetime | None, BeforeValidator(_with_plus), BLANK_IS_NULL]
 Summary: TypeAlias = Annotated[str, Field(min_length=1, max_length=200)]
 
 
@@ -132,9 +139,7 @@ def _written(event: Event) -> Written:
 class _Events:
     diary: Diary
 
-    async def list_events(
-        self, calendar_id: CalendarId | None = None, start: datetime | None = None, end: datetime | None = None
-    ) -> Events:
+    async def list_events(self, calendar_id: AnyCalendar = None, start: Bound = None, end: Bound = None) -> Events:
         """The events of one calendar or of all, in order. With no span, those of the next 30 days."""
         found = await (await self.diary.open()).events(calendar_id, start, end)
         return Events(events=[_view(one) for one in found])
@@ -143,18 +148,18 @@ class _Events:
         """Add an event, unless the very same one is there."""
         return _written(await (await self.diary.open()).add(body.calendar_id, body.draft()))
 
-    async def get_event(self, event_id: str, calendar_id: CalendarId | None = None) -> EventView:
+    async def get_event(self, event_id: str, calendar_id: AnyCalendar = None) -> EventView:
         """One event, by its id or its uid."""
         return _view(await (await self.diary.open()).find(_address(event_id, calendar_id)))
 
-    async def change_event(self, event_id: str, body: EventChange, calendar_id: CalendarId | None = None) -> Written:
+    async def change_event(self, event_id: str, body: EventChange, calendar_id: AnyCalendar = None) -> Written:
         """Change the fields that are sent, of one event or one occurrence."""
         address = _address(event_id, body.calendar_id or calendar_id)
         if body.calendar_id not in (None, address.calendar_id):
             raise InvalidInputError("calendar_id: an event cannot move to another calendar")
         return _written(await (await self.diary.open()).change(address, body.draft()))
 
-    async def delete_event(self, event_id: str, calendar_id: CalendarId | None = None) -> Ok:
+    async def delete_event(self, event_id: str, calendar_id: AnyCalendar = None) -> Ok:
         """Delete an event or an occurrence by its id, or a whole series by its uid."""
         await (await self.diary.open()).delete(_address(event_id, calendar_id))
         return Ok()

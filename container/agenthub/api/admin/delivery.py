@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field, ValidationError
 
@@ -16,6 +16,8 @@ from agenthub.config.live import LiveConfig
 from agenthub.core.errors import InvalidInputError, RejectedError
 from agenthub.delivery.courier import Courier
 from agenthub.home.model import Entity
+
+TargetType: TypeAlias = Annotated[Literal["notify", "tts"] | None, LOWER, BLANK_IS_NULL]
 
 
 class DeviceBody(Body):
@@ -121,7 +123,7 @@ class _Delivery:
         await self.devices.remove(id)
         return Ok()
 
-    async def available_targets(self, type: Literal["notify", "tts"] | None = None) -> list[Target]:  # noqa: A002
+    async def available_targets(self, type: TargetType = None) -> list[Target]:  # noqa: A002
         """Notify services and entities, or satellites and media players. With no type, all of them."""
         channels, targets = await self.courier.channels(), list[Target]()
         if type != "tts":

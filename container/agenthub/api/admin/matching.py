@@ -93,6 +93,8 @@ def matching_routes(live: LiveConfig, roster: Roster, turns: Turns) -> list[Rout
         given = items_of(nested if isinstance(nested := body.get("weights"), dict) else body)
         if not (weights := {key: value for key, value in given.items() if key in _WEIGHTS}):
             raise InvalidInputError(f"Send at least one of {', '.join(_WEIGHTS)}.")
+        if switches := [key for key, value in weights.items() if isinstance(value, bool)]:
+            raise InvalidInputError(f"{switches[0]}: must be a number")
         await write(live, _WEIGHTS, weights)
         return Done()
 

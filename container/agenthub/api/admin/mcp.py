@@ -1,9 +1,10 @@
 """MCP servers, and which agents have their tools."""
 
+import re
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BeforeValidator, Field, JsonValue
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
@@ -21,6 +22,9 @@ def _transport(typed: object) -> object:
 
 
 Transport = Annotated[Literal["stdio", "http", "sse"], BeforeValidator(_transport)]
+_SLUG = re.compile(r"[a-z0-9_-]+")
+Name: TypeAlias = Annotated[str, AfterValidator(lambda name: name if _SLUG.fullmatch(name) else slug_of(name))]
+"""A server answers to the name that it was added with, as well as to its slug."""
 
 
 class ServerFields(Body):
@@ -70,7 +74,7 @@ class ToolView(View):
 
 
 class Assignment(Body):
-    server_name: str
+    server_name: Name
     tool_name: str = Field(default="*", min_length=1, description="Or * for all of the server's")
 
 
@@ -96,7 +100,7 @@ def server_routes(live: LiveConfig, servers: McpServers) -> Iterator[Route]:
         await live.change(edit)
         return await settled(name)
 
-    async def put_server(name: str, body: ServerFields) -> Server:
+    async def put_server(name: Name, body: ServerFields) -> Server:
         """Change the fields that are sent, and connect again."""
 
         def edit(config: Config) -> Update:
@@ -108,12 +112,12 @@ def server_routes(live: LiveConfig, servers: McpServers) -> Iterator[Route]:
         await live.change(edit)
         return await settled(name)
 
-    async def delete_server(name: str) -> Done:
+    async def delete_server(name: Name) -> Done:
         """Stop a server, and forget its secrets and its assignments."""
         await live.change(lambda config: removing_server(name, config))
         return Done()
 
-    async def list_tools(name: str) -> list[ToolView]:
+    async def list_tools(name: Name) -> list[ToolView]:
         """The tools that a server last offered."""
         await settled(name)
         running = servers.get(name)
@@ -152,7 +156,7 @@ def assignment_routes(roster: Roster, servers: McpServers) -> Iterator[Route]:
         await roster.reassign(agent_id, lambda tools: [*tools, tool])
         return Done()
 
-    async def unassign(agent_id: str, server_name: str, tool_name: str) -> Done:
+    async def unassign(agent_id: str, server_name: Name, tool_name: str) -> Done:
         """Take an assignment back."""
 
         def without(tools: Sequence[McpTool]) -> list[McpTool]:

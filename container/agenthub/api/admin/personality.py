@@ -1,10 +1,11 @@
 """The personality, and the model that rephrases replies in it."""
 
 from collections.abc import Iterator, Mapping
+from typing import Annotated
 
 from pydantic import Field
 
-from agenthub.api.admin.typed import Clearable
+from agenthub.api.admin.typed import LOWER, Clearable
 from agenthub.api.admin.wire import Body, Done, admin, write
 from agenthub.api.catalogue import Route
 from agenthub.config.live import LiveConfig
@@ -25,7 +26,7 @@ _REWRITE = {field: f"personality.rewrite.{field}" for field in ("enabled", "mode
 
 class Personality(Body):
     prompt: str | None = None
-    preset: str | None = None
+    preset: Annotated[str | None, LOWER] = None
     mediation_temperature: float | None = None
     filler_enabled: bool | None = None
     filler_threshold_ms: float | None = None

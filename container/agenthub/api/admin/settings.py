@@ -1,14 +1,17 @@
 """The flat list of settings."""
 
 from datetime import datetime
+from typing import Annotated, TypeAlias
 
-from pydantic import JsonValue
+from pydantic import JsonValue, StringConstraints
 
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.config.environment import Environment
 from agenthub.config.live import LiveConfig, Update
 from agenthub.config.settings import ValueType, all_settings, as_text, changes_for, current_values
+
+Values: TypeAlias = dict[Annotated[str, StringConstraints(max_length=200)], JsonValue]
 
 
 class SettingRow(View):
@@ -61,7 +64,7 @@ def setting_routes(live: LiveConfig, environment: Environment) -> list[Route]:
             groups.setdefault(one.category, []).append(row)
         return Settings(settings=groups)
 
-    async def put_settings(body: dict[str, JsonValue]) -> Done:
+    async def put_settings(body: Values) -> Done:
         """Change several settings, all or none."""
         await live.change(lambda config: Update(changes_for(items_of(body), config, environment)))
         return Done()

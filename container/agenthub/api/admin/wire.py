@@ -1,9 +1,9 @@
 """What the admin routes share."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
 
 from agenthub.api.catalogue import LARGEST_BODY_BYTES, Route
 from agenthub.config.live import LiveConfig
@@ -42,6 +42,15 @@ class Body(BaseModel):
     @classmethod
     def _without_echoes(cls, given: object) -> object:
         return {key: one for key, one in given.items() if key not in cls.echoed} if isinstance(given, dict) else given
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_switch_for_a_number(cls, given: object, info: ValidationInfo) -> object:
+        if isinstance(given, bool) and info.field_name:
+            kind = cls.model_fields[info.field_name].annotation
+            if {kind, *get_args(kind)} & {int, float}:
+                raise ValueError("must be a number")
+        return given
 
     def given(self) -> dict[str, object]:
         """Give the fields that were sent."""

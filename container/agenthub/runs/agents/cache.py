@@ -75,7 +75,7 @@ class CacheKey:
         return _entry_id(self.text, self.language)
 
     def find(self, db: sqlite3.Connection, tier: Tier) -> Cached | None:
-        if not tier_settings(self.config, tier).enabled:
+        if not is_on(self.config, tier):
             return None
         row = db.execute(
             "SELECT area_id, agents, plan FROM cache_entries WHERE tier = ? AND id = ? AND area_id IN (?, ?)"
@@ -99,7 +99,7 @@ class CacheKey:
         row = row_of(tier, self.text, self.language, cached, self.now)
 
         def store(db: sqlite3.Connection) -> None:
-            if tier_settings(self.config, tier).enabled and len(self.text) <= LONGEST_CACHED_TEXT:
+            if is_on(self.config, tier) and len(self.text) <= LONGEST_CACHED_TEXT:
                 put(db, [row._replace(basis=self.basis, run=self.run_id())])
                 trim(db, tier, self.config)
 
@@ -108,6 +108,10 @@ class CacheKey:
 
 def tier_settings(config: CacheConfig, tier: Tier) -> TierConfig:
     return config.action if tier is Tier.ACTION else config.routing
+
+
+def is_on(config: CacheConfig, tier: Tier) -> bool:
+    return config.enabled and tier_settings(config, tier).enabled
 
 
 def row_of(tier: Tier, text: str, language: str, cached: Cached, now: float) -> Row:

@@ -21,7 +21,6 @@ from agenthub.store.database import Database
 _LOGGER = logging.getLogger(__name__)
 
 TIMEOUT_S = 120
-MOST_TOKENS = 1024
 MOST_REPORTS = 100
 INSTRUCTIONS = """\
 A smart home stored the plans below, each for a spoken sentence. Judge whether each plan does what its sentence asks, \
@@ -93,8 +92,9 @@ class Validator:
         prompt = Prompt(
             messages=(Message("system", INSTRUCTIONS), Message("user", "\n".join(lines))),
             model=self.config.model,
-            temperature=0,
-            max_tokens=MOST_TOKENS,
+            temperature=self.config.temperature,
+            max_tokens=self.config.max_tokens,
+            reasoning_effort=None if self.config.reasoning_effort == "auto" else self.config.reasoning_effort,
             timeout_s=TIMEOUT_S,
             deadline=asyncio.get_running_loop().time() + TIMEOUT_S,
         )

@@ -33,10 +33,13 @@ export const GROUPS = {
     "models.default": said("Default model", "For agents that have none of their own, as provider/model."),
     "models.fallbacks": said("Fallback models", "Tried in order when a model fails. One on each line."),
     "models.deadline_s": said("Time limit (seconds)", "For all that models do for one request."),
+    "a2a.default_timeout": said("Time for one answer (seconds)", "For agents that have no limit of their own."),
+    "a2a.max_iterations": said("Answers for each request", "For agents that have no limit of their own."),
     "models.cooldown_s": "Rest after a failure (seconds)",
     "general.conversation_context_turns": said("Earlier requests", "How much of the conversation a model sees."),
   },
   Caches: {
+    "cache.enabled": said("Use the caches", "When off, nothing is cached and no cached entry is used."),
     "cache.action.enabled": said("Cache commands", "Repeat what a model did for a sentence, without asking it again."),
     "cache.action.max_entries": said("Most cached commands", "Beyond this, the one that was used longest ago goes."),
     "cache.routing.enabled": said("Cache the choice of agent", "Remember which agent took a sentence."),
@@ -45,6 +48,9 @@ export const GROUPS = {
     "cache.validator.interval_minutes": said("Check every (minutes)", "How often new cached commands are checked."),
     "cache.validator.model": said("Model for checks", "With none, the default model checks."),
     "cache.validator.batch_size": said("Commands in each check", "How many are checked at a time."),
+    "cache.validator.temperature": said("Freedom in checks", "At 0 the verdicts vary least."),
+    "cache.validator.max_tokens": said("Tokens for each check", "A model that reasons first may need more."),
+    "cache.validator.reasoning_effort": said("Reasoning in checks", "With Auto, the model decides how long it thinks."),
   },
   Personality: {
     "personality.preset": "Manner",
