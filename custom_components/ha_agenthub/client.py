@@ -50,11 +50,12 @@ _BY_CODE: Mapping[str | None, type[HubError]] = {
 }
 
 
-async def check_hub(session: aiohttp.ClientSession, url: str, api_key: str) -> None:
-    """Raise a HubError unless a hub answers there and takes the key."""
+async def check_hub(session: aiohttp.ClientSession, url: str, api_key: str) -> str:
+    """Give the hub's version. Raise a HubError unless a hub answers there and takes the key."""
     health = await _request(session, "GET", f"{url}/api/health", _headers(api_key), None, CHECK_TIMEOUT_S)
     if health.get("status") != "ok":
         raise HubError
+    return str(health.get("version") or "?")
 
 
 class HubClient:
@@ -111,6 +112,10 @@ class HubClient:
         """Send an automation's sentence. It has a turn id, so it is sent again if the reply is lost."""
         return await self._deliver("/api/integration/ask", question, maybe_delivered=False)
 
+    async def ask_remotely(self, sentence: Mapping[str, object]) -> dict[str, Any]:
+        """Send the webhook's sentence. It has a route of its own, so a hub that would not limit it refuses it."""
+        return await self._deliver("/api/integration/remote", sentence, maybe_delivered=False)
+
     async def call(self, method: str, path: str, body: Mapping[str, object]) -> dict[str, Any]:
         """Use another route for automations. It is sent once, because the hub would not know it again."""
         url = f"{self._url}/api/integration/{path}"
@@ -130,13 +135,9 @@ class HubClient:
                     for message in messages:
                         yield Update.from_json(_json_object(message.removeprefix(b"data: ")))
 
-    async def is_up(self) -> bool:
-        """Tell whether the hub answers and takes the key."""
-        try:
-            await check_hub(self._session, self._url, self._api_key)
-        except HubError:
-            return False
-        return True
+    async def version(self) -> str:
+        """Raise a HubError unless the hub answers and takes the key."""
+        return await check_hub(self._session, self._url, self._api_key)
 
     async def _over_socket(self, socket: Socket, turn: Turn) -> AsyncGenerator[str | Filler | Reply]:
         spoken, frame = "", dict[str, Any]()
@@ -188,7 +189,7 @@ class HubClient:
     async def _check_key(self) -> None:
         """Ask over REST before troubling the user: a proxy may only have dropped the socket's header."""
         try:
-            await check_hub(self._session, self._url, self._api_key)
+            await self.version()
         except WrongKeyError:
             self._on_wrong_key()
         except HubError:

@@ -5,16 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 
 import voluptuous as vol
+from homeassistant.components import webhook
 from homeassistant.config_entries import SOURCE_HASSIO, ConfigEntry, ConfigFlow, ConfigFlowResult, OptionsFlowWithReload
-from homeassistant.const import CONF_API_KEY, CONF_HOST, CONF_NAME, CONF_PORT, CONF_URL
+from homeassistant.const import CONF_API_KEY, CONF_HOST, CONF_NAME, CONF_PORT, CONF_URL, CONF_WEBHOOK_ID
 from homeassistant.core import callback
 from homeassistant.helpers import selector
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 from yarl import URL
 
+from . import cloudhook
 from .client import check_hub
-from .const import CONF_TIMEOUT, DEFAULT_NAME, DEFAULT_TIMEOUT_S, DEFAULT_URL, DOMAIN
+from .const import CONF_TIMEOUT, CONF_WEBHOOK, DEFAULT_NAME, DEFAULT_TIMEOUT_S, DEFAULT_URL, DOMAIN
 from .models import HubError, WrongKeyError
 
 _KEY = selector.TextSelector({"type": selector.TextSelectorType.PASSWORD})
@@ -30,7 +32,9 @@ _USER: Any = vol.Schema(
 )
 _REAUTH: Any = vol.Schema({vol.Required(CONF_API_KEY): _KEY})
 _RECONFIGURE: Any = vol.Schema({vol.Required(CONF_URL): str, vol.Optional(CONF_API_KEY): _KEY})
-_OPTIONS: Any = vol.Schema({vol.Required(CONF_TIMEOUT, default=DEFAULT_TIMEOUT_S): _TIMEOUT})
+_OPTIONS: Any = vol.Schema(
+    {vol.Required(CONF_TIMEOUT, default=DEFAULT_TIMEOUT_S): _TIMEOUT, vol.Optional(CONF_WEBHOOK): bool}
+)
 _HUB_PAGE = re.compile(r"/(api/health|api/conversation|ws/conversation|ready)$", re.IGNORECASE)
 
 
@@ -137,14 +141,29 @@ class AgentHubConfigFlow(ConfigFlow, domain=DOMAIN):
 
 
 class AgentHubOptionsFlow(OptionsFlowWithReload):
-    """Sets how long to wait for the hub."""
+    """Sets how long to wait for the hub, and whether there is a webhook."""
 
     async def async_step_init(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
-        """Show the one option."""
-        if user_input is not None:
-            return self.async_create_entry(data=user_input)
-        schema = self.add_suggested_values_to_schema(_OPTIONS, self.config_entry.options)
-        return self.async_show_form(step_id="init", data_schema=schema)
+        """Turning the webhook off gives its address up for good, so turning it on again makes a new one."""
+        options = self.config_entry.options
+        webhook_id = options.get(CONF_WEBHOOK_ID)
+        if user_input is None:
+            schema = self.add_suggested_values_to_schema(_OPTIONS, {**options, CONF_WEBHOOK: bool(webhook_id)})
+            return self.async_show_form(step_id="init", data_schema=schema)
+        kept = {CONF_TIMEOUT: user_input[CONF_TIMEOUT]}
+        if user_input.get(CONF_WEBHOOK, bool(webhook_id)):
+            return await self._async_tell_address(kept | {CONF_WEBHOOK_ID: webhook_id or webhook.async_generate_id()})
+        if webhook_id:
+            await cloudhook.async_remove(self.hass, webhook_id)
+        return self.async_create_entry(data=kept)
+
+    async def _async_tell_address(self, options: dict[str, Any]) -> ConfigFlowResult:
+        """It is saved first, so that the address works however the dialog is closed. Only an abort can show a text."""
+        if self.hass.config_entries.async_update_entry(self.config_entry, options=options):
+            self.hass.config_entries.async_schedule_reload(self.config_entry.entry_id)
+        address = await cloudhook.async_address(self.hass, options[CONF_WEBHOOK_ID])
+        reason = "webhook_public" if address.is_public else "webhook_own"
+        return self.async_abort(reason=reason, description_placeholders={"url": address.url})
 
 
 def _clean_url(address: str) -> str | None:

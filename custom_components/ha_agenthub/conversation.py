@@ -7,14 +7,15 @@ from typing import Literal
 from homeassistant.components import conversation
 from homeassistant.const import MATCH_ALL
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers import intent, llm, translation
+from homeassistant.helpers import intent, llm
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.ulid import ulid_now
 
 from .bridge import speaking
-from .const import DOMAIN, FILLER_TOOL
+from .const import FILLER_TOOL
 from .coordinator import AgentHubConfigEntry
 from .entity import device_of
+from .messages import message_of
 from .models import Filler, HubError, Reply, Turn
 from .own_sentences import OpenQuestions, OwnSentences
 
@@ -117,16 +118,9 @@ class AgentHubConversation(conversation.ConversationEntity):
                         yield {"content": piece}
         except HubError as error:
             # Once speech has begun to stream, only deltas are spoken, so the failure is one too.
-            message = (" " if spoken else "") + await self._translate(error.key, turn.language)
+            message = (" " if spoken else "") + await message_of(self.hass, error.key, turn.language)
             result.response.async_set_error(intent.IntentResponseErrorCode.UNKNOWN, spoken + message)
             yield {"content": message}
-
-    async def _translate(self, key: str, language: str) -> str:
-        """Use the turn's language, which need not be Home Assistant's."""
-        language = self.hass.config.language if language == MATCH_ALL else language
-        base = language.replace("_", "-").partition("-")[0].lower()
-        messages = await translation.async_get_translations(self.hass, base, "exceptions", {DOMAIN})
-        return messages[f"component.{DOMAIN}.exceptions.{key}.message"]
 
 
 def _at_once(filler: Filler) -> list[Delta]:

@@ -38,6 +38,8 @@ class HubCoordinator(DataUpdateCoordinator[HubState | None]):
         self.client = client
         self.is_connected: bool | None = None
         """None until it has been tried. A hub that is too old for the stream is connected too."""
+        self.hub_version: str | None = None
+        """None while the hub does not answer."""
         self._store = cursor_store(hass, entry)
         self._cursor = ""
 
@@ -60,19 +62,20 @@ class HubCoordinator(DataUpdateCoordinator[HubState | None]):
         self._cursor = (await self._store.async_load() or {}).get("cursor", "")
         delay_s = FIRST_RETRY_S
         while True:
-            is_too_old = False
+            is_too_old, version = False, None
             try:
+                self.hub_version = version = await self.client.version()
                 async with aclosing(self.client.updates(self._cursor)) as updates:
                     async for update in updates:
                         delay_s = FIRST_RETRY_S
                         await self._take(update)
             except HubError as error:
                 _LOGGER.debug("No updates from the hub: %r", error)
-                is_too_old = error.code == NO_SUCH_ROUTE and await self.client.is_up()
+                is_too_old = error.code == NO_SUCH_ROUTE and version is not None
             except Exception:
                 _LOGGER.exception("The hub's updates could not be read")
                 delay_s = LONGEST_RETRY_S
-            self.is_connected = is_too_old
+            self.is_connected, self.hub_version = is_too_old, version if is_too_old else None
             self.async_set_updated_data(None)
             await asyncio.sleep(LONGEST_RETRY_S if is_too_old else delay_s)
             delay_s = min(delay_s * 2, LONGEST_RETRY_S)

@@ -5,8 +5,8 @@ from datetime import datetime, time
 from typing import Any
 
 import voluptuous as vol
-from homeassistant.const import ATTR_CONFIG_ENTRY_ID, WEEKDAYS
-from homeassistant.core import HomeAssistant, ServiceCall
+from homeassistant.const import WEEKDAYS
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import entity_registry as er
@@ -31,10 +31,10 @@ DAYS: Check = vol.All(
 MOMENT: Check = vol.Any(cv.time, cv.datetime, msg='must be a time such as "07:30", or a date and a time')
 
 
-def checked(call: ServiceCall, required: Fields, optional: Fields) -> dict[str, Any]:
+def checked(data: Mapping[str, Any], required: Fields, optional: Fields) -> dict[str, Any]:
     """This takes the place of a service's schema, whose errors would not be translated."""
-    checks, values = {ATTR_CONFIG_ENTRY_ID: TEXT, **required, **optional}, dict[str, Any]()
-    for field, value in call.data.items():
+    checks, values = {**required, **optional}, dict[str, Any]()
+    for field, value in data.items():
         if field not in checks:
             raise invalid("unknown_field", field=field, known=", ".join(checks))
         try:

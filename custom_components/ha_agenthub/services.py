@@ -117,7 +117,7 @@ class _Service:
     response: SupportsResponse = SupportsResponse.OPTIONAL
 
     async def handle(self, call: ServiceCall) -> ServiceResponse:
-        values = fields.checked(call, self.required, self.optional)
+        values = fields.checked(call.data, self.required, {**self.optional, ATTR_CONFIG_ENTRY_ID: TEXT})
         client = _entry(call.hass, values.get(ATTR_CONFIG_ENTRY_ID)).runtime_data.client
         checked = _Call(call.hass, client, values, call.context.user_id, call.return_response)
         with translated_failures(), speaking(call.hass, checked.id, call.context):

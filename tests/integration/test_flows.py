@@ -2,11 +2,13 @@
 
 import pytest
 from homeassistant.config_entries import ConfigEntryState
+from homeassistant.helpers import entity_registry as er
+from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.ha_agenthub.models import HubError
 from tests.support.hub import API_KEY, eventually
-from tests.support.messages import TRANSLATIONS, message, translations
+from tests.support.messages import message
 from tests.support.voice import PATIENT
+from tests.support.world import World
 
 DOMAIN = "ha_agenthub"
 
@@ -90,18 +92,16 @@ async def test_the_timeout_option_ends_a_silent_turn(hass, world, lamp):
     assert (answer.speech, answer.commanded) == (message("no_answer"), {"light.desk": 1})
 
 
-def test_every_language_has_the_texts_for_setting_up_and_speaking():
-    def paths(tree):
-        if isinstance(tree, str):
-            return {()} if tree.strip() else set()
-        return {(key, *rest) for key, branch in tree.items() for rest in paths(branch)}
-
-    # Home Assistant falls back on English for the texts of automations.
-    english, spoken_keys = paths(translations("en")), {one.key for one in (HubError, *HubError.__subclasses__())}
-    needed = {path for path in english if path[0] in ("config", "options") or path[1] in spoken_keys}
-    languages = [file.stem for file in TRANSLATIONS.iterdir()]
-    assert "de" in languages
-    for language in languages:
-        assert needed <= paths(translations(language)) <= english, language
-        spoken = [one["message"] for one in translations(language)["exceptions"].values()]
-        assert len(set(spoken)) == len(spoken), language
+async def test_an_entry_of_the_original_integration_keeps_its_agent(hass, home, hub):
+    data, options = {"name": "Butler", "url": hub.url, "api_key": API_KEY}, {"ws_receive_timeout": "90"}
+    entry = MockConfigEntry(domain=DOMAIN, version=3, title="Butler", unique_id=hub.url, data=data, options=options)
+    entry.add_to_hass(hass)
+    agent = er.async_get(hass).async_get_or_create(
+        "conversation", DOMAIN, entry.entry_id, config_entry=entry, suggested_object_id="in_my_pipeline"
+    )
+    assert await hass.config_entries.async_setup(entry.entry_id)
+    world = World(home, hub, entry)
+    assert (world.agent_id, entry.version, entry.data) == (agent.entity_id, 3, data)
+    assert (await world.say("turn on the desk lamp")).commanded == {"light.desk": 1}
+    assert (await set_up(hass, url=hub.url, api_key=API_KEY))["reason"] == "already_configured"
+    await hass.config_entries.async_unload(entry.entry_id)

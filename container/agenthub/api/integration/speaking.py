@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints
 from agenthub.api.access import RateLimit
 from agenthub.api.admin.wire import View
 from agenthub.api.catalogue import Route, credential_of
+from agenthub.api.integration.remote import remote_routes
 from agenthub.api.integration.wire import Asked, Id, integration
 from agenthub.api.voice.wire import LONGEST_TEXT, Target, TurnResponse
 from agenthub.core.plan import Chooser
@@ -89,6 +90,7 @@ def speaking_routes(turns: Turns, herald: Herald, rate: RateLimit) -> list[Route
 
     return [
         integration("POST", "/ask", ask),
+        *remote_routes(turns, rate),
         integration("POST", "/announce", announce),
         integration("POST", "/briefing", brief),
     ]
