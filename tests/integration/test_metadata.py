@@ -50,6 +50,8 @@ def test_the_manifests_are_as_hacs_and_home_assistant_want_them():
     assert hacs.keys() <= {"name", "homeassistant", "zip_release", "filename", "hide_default_branch"}
     assert hacs["homeassistant"] == ADDON["homeassistant"] == tested_version
     assert f"Home Assistant {tested_version} or later" in (ROOT / "docs/install.md").read_text(encoding="utf-8")
+    for blueprint in (ROOT / "blueprints").rglob("*.yaml"):
+        assert f"min_version: {tested_version}\n" in blueprint.read_text(encoding="utf-8"), blueprint
     assert list(manifest) == ["domain", "name", *sorted(manifest.keys() - {"domain", "name"})]
     assert {"codeowners", "documentation", "issue_tracker", "iot_class", "version"} <= manifest.keys()
     assert manifest["requirements"] == []

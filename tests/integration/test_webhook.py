@@ -224,7 +224,9 @@ async def account(hass):
 async def test_a_subscriber_gets_a_public_address_which_is_given_up_again(hass, home, hub, account):
     world = World(home, hub, await add_integration(hass, hub.url))
     account.connect(until="2020-01-01")
-    assert (await switch(world, True))["reason"] == "webhook_own"
+    hass.config.api = None
+    path = (await switch(world, True))["description_placeholders"]["url"]
+    assert path == f"/api/webhook/{world.entry.options['webhook_id']}"
     account.fails = True
     account.connect()
     assert (await switch(world, True))["reason"] == "webhook_own"

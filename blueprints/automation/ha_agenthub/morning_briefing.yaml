@@ -5,7 +5,7 @@ blueprint:
     once a day.
   domain: automation
   homeassistant:
-    min_version: 2026.10.0
+    min_version: 2026.10.4
   input:
     motion:
       name: Motion sensor

@@ -5,7 +5,7 @@ blueprint:
     cannot be heard, and for people who cannot hear it.
   domain: automation
   homeassistant:
-    min_version: 2026.10.0
+    min_version: 2026.10.4
   input:
     lights:
       name: Lights

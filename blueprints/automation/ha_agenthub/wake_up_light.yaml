@@ -5,7 +5,7 @@ blueprint:
     or cancelled, or if someone turns the lights off.
   domain: automation
   homeassistant:
-    min_version: 2026.10.0
+    min_version: 2026.10.4
   input:
     next_alarm:
       name: Next alarm
