@@ -45,6 +45,7 @@ async def test_a_backup_of_a_running_hub_brings_it_back(hub, tmp_path):
     for name in ("plugins/_mine.py", "models/big.onnx"):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text("# as it was")
+    (folder / "plugins/moved.py").symlink_to(tmp_path / "nowhere.py")
     async with voice_of(hub) as voice, browser_of(hub) as browser:
         await browser.send("/setup/step/1", ADMIN, password="a good password")
         await voice.say("set a pasta timer for 3 hours")

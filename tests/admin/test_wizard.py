@@ -80,7 +80,8 @@ async def test_from_the_link_in_the_log_to_a_light(home, hub, browser, caplog):
 
     await hub.restart()
     assert (await browser.get("/setup/")).leads_to == "/setup/step/4"
-    assert (await browser.send("/setup/step/4", openrouter_key=" ")).leads_to == "/setup/step/5"
+    skipped = await browser.send("/setup/step/4", openrouter_key=" ", custom_provider_headers="{}")
+    assert skipped.leads_to == "/setup/step/5"
     assert hub.url in (await browser.get("/setup/step/5")).text
     assert (await browser.send("/setup/step/5")).leads_to == "/dashboard"
     assert "Next, in Home Assistant" in (await browser.get("/dashboard")).text

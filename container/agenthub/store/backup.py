@@ -10,7 +10,7 @@ import tarfile
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
@@ -110,6 +110,13 @@ def _pack(folder: Path, scratch: Path, target: io.BufferedWriter, itself: Path) 
         is_plain = member.isfile() or member.isdir()
         return member if is_plain and path.name != "__pycache__" and path.resolve() != itself else None
 
+    def add(archive: tarfile.TarFile, path: Path) -> None:
+        # A link may point at nothing, and a running plugin may remove a file that was just listed.
+        with suppress(FileNotFoundError):
+            archive.add(path, str(path.relative_to(folder)), recursive=False, filter=wanted)
+            for entry in sorted(path.iterdir()) if path.is_dir() and path.name != "__pycache__" else ():
+                add(archive, entry)
+
     manifest = {"format": FORMAT, "hub_version": __version__, "created_at": datetime.now(UTC).isoformat()}
     (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
     _snapshot(folder, scratch)
@@ -119,7 +126,7 @@ def _pack(folder: Path, scratch: Path, target: io.BufferedWriter, itself: Path) 
             archive.add(scratch / name, name)
         for entry in sorted(folder.iterdir()):
             if _is_data(entry.name) and not entry.name.startswith(DATABASE_FILE):
-                archive.add(entry, entry.name, filter=wanted)
+                add(archive, entry)
     target.flush()
     os.fsync(target.fileno())
 

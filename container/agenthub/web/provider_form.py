@@ -22,8 +22,10 @@ _FIELDS: Mapping[str, Mapping[str, str]] = {
 
 
 def filled_in(form: Mapping[str, str]) -> list[str]:
-    """Name the providers for which something was typed."""
-    return [one for one in PROVIDERS if any(form.get(name, "").strip() for name in _FIELDS[one].values())]
+    """Name the providers for which something was typed. An empty object of headers is nothing."""
+    return [
+        one for one in PROVIDERS if any(form.get(name, "").strip() not in ("", "{}") for name in _FIELDS[one].values())
+    ]
 
 
 def account_in(form: Mapping[str, str], provider: str) -> Account:
