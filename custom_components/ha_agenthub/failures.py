@@ -16,6 +16,7 @@ _CALLERS_FAULTS: Mapping[str | None, str] = {
 }
 _OTHER_FAULTS: Mapping[str | None, str] = {
     NO_SUCH_ROUTE: "hub_too_old",
+    "budget_reached": "budget_reached",
     "conflict": "not_done",
     "local_only": "local_only",
     "model_failed": "model_failed",

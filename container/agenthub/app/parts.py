@@ -35,6 +35,7 @@ from agenthub.llm.accounts import Accounts
 from agenthub.llm.messages import ModelError
 from agenthub.llm.models import Models
 from agenthub.llm.providers import Providers
+from agenthub.llm.purse import LONGEST_DAY_S, Purse
 from agenthub.plugin_host.plugins import Plugins
 from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.agents.validator import Validator
@@ -74,7 +75,8 @@ class Parts:
         self.registry = builtin_actions(self.memories, self.schedule)
         self.sender = SendMessageAction(self.courier, self.schedule)
         self.registry.add([self.sender])
-        self.providers = Providers(environment, store.secrets, hide, self.records.note_usage)
+        self.purse = Purse(clock, self.link.zone, self.records.note_usage)
+        self.providers = Providers(environment, store.secrets, hide, self.purse)
         self.accounts = Accounts(self.live, self.providers, environment)
         self.mcp_servers = McpServers(store.secrets, self.registry, hide)
         self.plugins = Plugins(environment.data_dir, self.live, self.registry, self.link, clock)
@@ -104,6 +106,7 @@ class Parts:
     async def start(self) -> None:
         await self.schedule.load()
         await self.memories.load()
+        self.purse.restore(await self.records.costs_since(self.clock() - LONGEST_DAY_S))
         await self.turns.journal.recover()
         await self.turns.reminders.load(self.store.database)
         chores: dict[str, Callable[[], Chore]] = {
@@ -144,6 +147,7 @@ class Parts:
         self.turns.lineup = Lineup(config, orchestrator)
         self.turns.reminders.configure(config.calendars)
         self.courier.configure(config)
+        self.purse.config = config.budget
         self.validator = Validator(self.store.database, models, config.cache.validator, self.clock)
         self._admit(config, paired)
         self.feed.wake()

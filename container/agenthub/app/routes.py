@@ -6,6 +6,7 @@ from functools import partial
 from agenthub.api.admin.agents import agent_routes
 from agenthub.api.admin.analytics import analytics_routes
 from agenthub.api.admin.briefing import briefing_routes
+from agenthub.api.admin.budget import budget_routes
 from agenthub.api.admin.caches import cache_routes, import_routes, validation_routes
 from agenthub.api.admin.calendar_events import event_routes
 from agenthub.api.admin.calendars import calendar_routes
@@ -111,6 +112,7 @@ def _configuration(parts: Parts) -> Iterator[Route]:
     yield from personality_routes(live, parts.turns)
     yield from pairing_routes(parts.pairing)
     yield from provider_routes(parts.accounts)
+    yield from budget_routes(parts.purse, live, parts.records.unpriced_since)
     yield from visibility_routes(roster, parts.link)
     yield from agent_routes(roster, live)
     yield from custom_agent_routes(roster, live)

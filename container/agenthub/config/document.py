@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, ValidationError
 
 from agenthub.config.agents import AgentId, AgentSettings
 from agenthub.config.briefing import BriefingConfig
+from agenthub.config.budget import BudgetConfig
 from agenthub.config.calendars import CalendarsConfig
 from agenthub.config.delivery import DeliveryConfig
 from agenthub.config.limits import EntityId, Limits
@@ -25,6 +26,7 @@ from agenthub.config.models import (
 )
 from agenthub.config.plugins import PluginConfig
 from agenthub.config.schedule import ScheduleConfig
+from agenthub.config.tasks import TasksConfig
 from agenthub.core.plan import Model
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -92,6 +94,7 @@ class Config(Model):
     local_parser: bool = Field(default=True, description="Off, every sentence goes to a model, if there is one")
     agents: dict[AgentId, AgentSettings] = Field(default_factory=dict)
     models: ModelsConfig = ModelsConfig()
+    budget: BudgetConfig = BudgetConfig()
     embeddings: EmbeddingsConfig = EmbeddingsConfig()
     cache: CacheConfig = CacheConfig()
     personality: PersonalityConfig = PersonalityConfig()
@@ -103,6 +106,7 @@ class Config(Model):
     briefing: BriefingConfig = BriefingConfig()
     memory: MemoryConfig = MemoryConfig()
     schedule: ScheduleConfig = ScheduleConfig()
+    tasks: TasksConfig = TasksConfig()
 
 
 def explain(error: ValidationError) -> str:

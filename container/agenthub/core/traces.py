@@ -31,6 +31,8 @@ class Usage(Model):
     model: str
     duration_ms: float
     prompt_tokens: int = 0
+    cached_tokens: int = 0
+    """Those of the prompt's that the provider read from its cache."""
     completion_tokens: int = 0
     cost_usd: float | None = None
     """None if the model's price is not known."""

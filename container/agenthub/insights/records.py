@@ -62,11 +62,25 @@ class Records:
         self.database, self._clock = database, clock
         self._notes: deque[_Note] = deque(maxlen=MOST_NOTES)
         self._catching_up = asyncio.Lock()
+        self._urgent = asyncio.Event()
 
-    def note_usage(self, usage: Usage) -> None:
+    def note_usage(self, usage: Usage, urgent: bool) -> None:
+        """What is `urgent` counts against a budget, and must not wait in memory for a crash to lose it."""
         times, tokens = (usage.duration_ms, usage.first_token_ms), (usage.prompt_tokens, usage.completion_tokens)
         row = (self._clock(), usage.model, *times, *tokens, usage.cost_usd, usage.failure)
         self._notes.append(("INSERT INTO model_calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row))
+        if urgent:
+            self._urgent.set()
+
+    async def costs_since(self, since: float) -> list[tuple[float, float]]:
+        """Give the stored costs, each after its time."""
+        query = "SELECT at, cost_usd FROM model_calls WHERE at >= ? AND cost_usd"
+        return await self.database.scan(lambda db: [(at, cost) for at, cost in db.execute(query, (since,))])
+
+    async def unpriced_since(self, since: float) -> list[str]:
+        """Name the models that have answered at a price that was not known."""
+        query = "SELECT DISTINCT model FROM model_calls WHERE at >= ? AND cost_usd IS NULL AND failure IS NULL"
+        return await self.read(lambda db: sorted(model for (model,) in db.execute(query, (since,))))
 
     def note_fault(self, error: HubError) -> None:
         """Count a turn that ended with no reply. The journal may know nothing of it."""
@@ -79,11 +93,14 @@ class Records:
 
     async def keep_current(self) -> None:
         while True:
+            self._urgent.clear()
             try:
                 await self._catch_up()
             except StorageError as error:
                 _LOGGER.warning("The history could not be brought up to date: %s", error)
-            await asyncio.sleep(INTERVAL_S)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(INTERVAL_S):
+                    await self._urgent.wait()
 
     async def aclose(self) -> None:
         """Store what is only in memory. Digests can wait for the next start."""

@@ -41,6 +41,7 @@ CAUSES = {
     Failure.CUT: "The server did not answer as a model server does. Check the address, which often ends in /v1.",
     Failure.UNREACHABLE: "The provider does not answer. Check its address.",
     Failure.REJECTED: "Unknown model, or a wrong path in the address: the provider turned the request down.",
+    Failure.BUDGET: "No model is asked until the daily budget is raised, or the day ends.",
 }
 
 

@@ -128,6 +128,12 @@ class Gateway:
             raise ModelError(Failure.REJECTED, f"{model} did not give one vector of one size for each text.")
         return vectors
 
+    def has_list_price(self, model: str) -> bool:
+        try:
+            return _list_prices(self._route(model)["model"]).get("input_cost_per_token") is not None
+        except Exception:  # noqa: BLE001 - What litellm raises for a name that it does not know has no common root.
+            return False
+
     def _route(self, model: str) -> dict[str, Any]:
         """Return the arguments that take a request to this model's provider, once."""
         prefix, name = prefix_of(model), model.partition("/")[2]
@@ -226,9 +232,19 @@ def _measure(model: str, usage: Any, meter: Meter) -> None:
         return
     meter.prompt_tokens = usage.prompt_tokens or meter.prompt_tokens
     meter.completion_tokens = usage.completion_tokens or meter.completion_tokens
+    cached = getattr(getattr(usage, "prompt_tokens_details", None), "cached_tokens", None)
+    meter.cached_tokens = min(cached or meter.cached_tokens, meter.prompt_tokens)
+    prices = _list_prices(model)
+    if (asked := prices.get("input_cost_per_token")) is not None:
+        recalled = prices.get("cache_read_input_token_cost") or asked
+        meter.cost_usd = (
+            (meter.prompt_tokens - meter.cached_tokens) * asked
+            + meter.cached_tokens * recalled
+            + meter.completion_tokens * (prices.get("output_cost_per_token") or 0)
+        )
+
+
+def _list_prices(model: str) -> Mapping[str, Any]:
     prefix, _, name = model.partition("/")
     bare = litellm.model_cost.get(name, {})
-    prices = litellm.model_cost.get(model) or (bare if bare.get("litellm_provider") == prefix else {})
-    if (asked := prices.get("input_cost_per_token")) is not None:
-        answered = prices.get("output_cost_per_token") or 0
-        meter.cost_usd = meter.prompt_tokens * asked + meter.completion_tokens * answered
+    return litellm.model_cost.get(model) or (bare if bare.get("litellm_provider") == prefix else {})

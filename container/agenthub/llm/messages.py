@@ -66,6 +66,8 @@ class Failure(StrEnum):
     CUT = "cut"
     UNREACHABLE = "unreachable"
     REJECTED = "rejected"
+    BUDGET = "budget"
+    """The household's daily budget is spent, so no request was made."""
 
 
 class ModelError(HubError):

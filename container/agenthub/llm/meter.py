@@ -11,6 +11,7 @@ class Meter:
     """Filled in as the provider reports, so that a request which fails later is still counted."""
 
     prompt_tokens: int = 0
+    cached_tokens: int = 0
     completion_tokens: int = 0
     cost_usd: float | None = None
     first_token_ms: float | None = None
@@ -25,6 +26,7 @@ class Meter:
             model=model,
             duration_ms=self.elapsed_ms,
             prompt_tokens=self.prompt_tokens,
+            cached_tokens=self.cached_tokens,
             completion_tokens=self.completion_tokens,
             cost_usd=self.cost_usd,
             failure=failure,

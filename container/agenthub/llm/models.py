@@ -12,6 +12,7 @@ from agenthub.core.traces import Usage
 from agenthub.llm.endpoints import Endpoint
 from agenthub.llm.messages import Completion, Failure, ModelError, Prompt
 from agenthub.llm.meter import Meter
+from agenthub.llm.purse import Purse
 
 if TYPE_CHECKING:
     from agenthub.llm.gateway import Gateway, Pool
@@ -36,13 +37,13 @@ class Models:
         default: str | None,
         endpoints: Mapping[str, Endpoint],
         pool: Callable[[], Awaitable["Pool"]],
-        spent: Callable[[Usage], None],
+        purse: Purse,
     ) -> None:
         self.default = default
         self._config = config
         self._endpoints = endpoints
         self._outages: dict[str, _Outage] = {}
-        self._pool, self._spent = pool, spent
+        self._pool, self.purse = pool, purse
         self._opened: Gateway | None = None
 
     @property
@@ -54,6 +55,13 @@ class Models:
     def has(self, model: str | None) -> bool:
         """Whether a prompt that names this model, or none, has a model to go to."""
         return bool(model or self.default) and not self._config.local_only
+
+    async def can_price(self, model: str | None) -> bool:
+        """Whether the cost is known of all that a prompt which names this model, or none, may go to."""
+        if not (first := model or self.default) or not self.has(first):
+            return True
+        unknown = [one for one in (first, *self._config.fallbacks) if one not in self.purse.config.prices]
+        return not unknown or all(map((await self._gateway(deadline=None)).has_list_price, unknown))
 
     async def warm_up(self) -> None:
         """Load litellm now, so that the first turn need not wait for it."""
@@ -116,6 +124,7 @@ class Models:
         self, model: str, usage: list[Usage], timeout_s: float, deadline: float
     ) -> Iterator[tuple[Meter, float]]:
         """Admit one request, give its meter and the time by which it must end, and record how it went."""
+        self.purse.admit(model)
         clock = asyncio.get_running_loop().time
         outage, now = self._outages.get(model), clock()
         if outage and now < outage.until and (outage.failure in _DOWN or timeout_s <= outage.timeout_s):
@@ -136,8 +145,7 @@ class Models:
                 self._outages[model] = _Outage(error.failure, clock() + self._config.cooldown_s, timeout_s)
             raise
         finally:
-            usage.append(used := meter.usage(model, failure))
-            self._spent(used)
+            usage.append(self.purse.charge(meter.usage(model, failure)))
 
 
 async def _next(pieces: AsyncIterator[str | Completion], limit: float) -> str | Completion:

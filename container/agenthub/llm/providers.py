@@ -4,16 +4,16 @@ import asyncio
 import importlib
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from agenthub.config.environment import Environment
 from agenthub.config.models import ModelsConfig
 from agenthub.core.logs import Hide
-from agenthub.core.traces import Usage
 from agenthub.llm.endpoints import Endpoint, read_endpoints
 from agenthub.llm.messages import Failure, ModelError
 from agenthub.llm.models import Models
+from agenthub.llm.purse import Purse
 from agenthub.store.secrets import Secrets
 
 if TYPE_CHECKING:
@@ -32,13 +32,10 @@ _LITELLM_VARIABLES = {
 
 
 class Providers:
-    def __init__(
-        self, environment: Environment, secrets: Secrets, hide: Hide, spent: Callable[[Usage], None] = lambda _: None
-    ) -> None:
-        """`spent` is told of every request to a model."""
+    def __init__(self, environment: Environment, secrets: Secrets, hide: Hide, purse: Purse | None = None) -> None:
         self._environment = environment
         self._secrets = secrets
-        self._hide, self._spent = hide, spent
+        self._hide, self._purse = hide, purse or Purse()
         self._loading: asyncio.Task[Pool] | None = None
         self._latest: tuple[object, Models] | None = None
 
@@ -55,7 +52,7 @@ class Providers:
 
     def at(self, endpoints: Mapping[str, Endpoint], config: ModelsConfig, default: str | None) -> Models:
         self._hide([secret for endpoint in endpoints.values() for secret in endpoint.secrets])
-        return Models(config, default, endpoints, self._pool, self._spent)
+        return Models(config, default, endpoints, self._pool, self._purse)
 
     async def aclose(self) -> None:
         if self._loading:

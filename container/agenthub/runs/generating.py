@@ -8,7 +8,7 @@ from contextlib import suppress
 from pydantic import JsonValue
 
 from agenthub.config.models import ModelsConfig
-from agenthub.core.errors import InvalidInputError, LocalOnlyError, NoModelError
+from agenthub.core.errors import BudgetError, InvalidInputError, LocalOnlyError, NoModelError
 from agenthub.core.plan import Model
 from agenthub.llm.messages import Failure, Message, ModelError, Prompt
 from agenthub.llm.models import Models
@@ -55,7 +55,12 @@ async def generate(
         messages += [Message("assistant", correction.answer), Message("user", _AGAIN.format(fault=correction.fault))]
     deadline = asyncio.get_running_loop().time() + config.deadline_s
     prompt = Prompt(messages=tuple(messages), max_tokens=MOST_TOKENS, timeout_s=config.deadline_s, deadline=deadline)
-    completion = await models.complete(prompt, [])
+    try:
+        completion = await models.complete(prompt, [])
+    except ModelError as error:
+        if error.failure is Failure.BUDGET:
+            raise BudgetError(str(error)) from error
+        raise
     if completion.truncated or not (text := without_thoughts(completion.text).strip()):
         raise ModelError(Failure.CUT, f"The answer was empty, or longer than {MOST_TOKENS} tokens.")
     if fits is None:

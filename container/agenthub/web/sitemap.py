@@ -51,6 +51,8 @@ _SETTINGS = Page(
         "connection": "Connection",
         "keys": "Keys",
         "notifications": "Notifications",
+        "budget": "Budget",
+        "tasks": "Tasks",
         "caches": "Caches",
         "plugins": "Plugins",
         "backup": "Backup",

@@ -97,7 +97,9 @@ class Loop:
             _LOGGER.warning("No model answered: %s", error)
             self.run.trace.model_failure = error.failure
             untouched = not self.transcript.speech and error.failure is not Failure.CUT
-            self._give_up((untouched and instead_of_failure) or say(f"models.{error.failure}"))
+            own, cause = instead_of_failure if untouched else None, say(f"models.{error.failure}")
+            # An outage passes by itself. A spent budget does not, so it is always named.
+            self._give_up(f"{own} {cause}" if own and error.failure is Failure.BUDGET else own or cause)
 
     def _give_up(self, speech: str) -> None:
         """What was read is still worth saying."""

@@ -1,6 +1,7 @@
 // Whether all is well, and what needs attention.
 
 import { api, card, format, h, hint, href, icon, link, list, row } from "../../kit.js";
+import { budgetSpent } from "./budget.js";
 
 const PARTS = {
   ha_connection: ["Home Assistant is not connected", "Check the connection", "settings/connection"],
@@ -13,7 +14,7 @@ const PARTS = {
 
 export async function status() {
   const health = await api.get("/health/extended");
-  const found = await Promise.all([faults, key, plugins, questions, failures].map((look) => look(health)));
+  const found = await Promise.all([faults, key, budgetSpent, plugins, questions, failures].map((look) => look(health)));
   const all = found.flat().filter(Boolean);
   // The page came with this, and from here on the list tells of it.
   document.getElementById("not-connected")?.remove();

@@ -10,6 +10,7 @@ const FAILURES = {
   cut: "broke off",
   unreachable: "could not be reached",
   rejected: "refused the request",
+  budget: "was not asked, as the budget was used up",
 };
 
 export function validation(refresh) {

@@ -30,6 +30,7 @@ export const GROUPS = {
   },
   Models: {
     "models.local_only": said("Local only", "Nothing is sent to a model. Everyday commands keep working."),
+    "budget.daily_usd": { ...said("Daily budget (US dollars)", "The most that models may cost in a day."), page: "settings/budget" },
     "models.default": said("Default model", "For agents that have none of their own, as provider/model."),
     "models.fallbacks": said("Fallback models", "Tried in order when a model fails. One on each line."),
     "models.deadline_s": said("Time limit (seconds)", "For all that models do for one request."),
@@ -117,6 +118,10 @@ export const GROUPS = {
     },
     "embedding.local_model": "Model on this machine",
     "embedding.external_model": said("Model at a provider", "An embedding model, as provider/model."),
+  },
+  "Background tasks": {
+    "tasks.at_once": said("Tasks at a time", "The others wait in line."),
+    "tasks.callback_hosts": said("Hosts that may be called back", "One on each line. A task's result is sent to no other."),
   },
   "Limits for programs": {
     "api.turns_per_minute": said("Requests a minute", "The most that one address may send."),

@@ -1,0 +1,20 @@
+"""What models may cost, and what those cost that have no list price."""
+
+from pydantic import Field
+
+from agenthub.config.models import ModelName
+from agenthub.core.plan import Model
+
+
+class Price(Model):
+    """In US dollars for a million tokens."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+
+
+class BudgetConfig(Model):
+    daily_usd: float | None = Field(
+        default=None, ge=0, allow_inf_nan=False, description="The most that models may cost in a day, in US dollars"
+    )
+    prices: dict[ModelName, Price] = Field(default_factory=dict, description="By model; these outrank list prices")
