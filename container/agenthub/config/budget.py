@@ -9,12 +9,12 @@ from agenthub.core.plan import Model
 class Price(Model):
     """In US dollars for a million tokens."""
 
-    input: float = Field(ge=0, allow_inf_nan=False)
-    output: float = Field(ge=0, allow_inf_nan=False)
+    input: float = Field(ge=0, le=1_000_000)
+    output: float = Field(ge=0, le=1_000_000)
 
 
 class BudgetConfig(Model):
     daily_usd: float | None = Field(
-        default=None, ge=0, allow_inf_nan=False, description="The most that models may cost in a day, in US dollars"
+        default=None, ge=0, le=1_000_000, description="The most that models may cost in a day, in US dollars"
     )
     prices: dict[ModelName, Price] = Field(default_factory=dict, description="By model; these outrank list prices")
