@@ -53,6 +53,7 @@ async def running(
         await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate, _middleware(parts)))
         # The server would wait for the open feeds to end.
         stack.callback(parts.feed.close)
+        stack.callback(parts.talk.close)
         if not environment.supervisor_url and not await parts.setup.is_finished():
             _invite(host, port, parts.setup.code)
         yield Hub(_url(host, port), routes)

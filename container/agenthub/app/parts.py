@@ -15,6 +15,8 @@ from agenthub.api.voice.socket import ConversationSockets
 from agenthub.app.chores import Chore, Chores
 from agenthub.background.feed import Feed
 from agenthub.background.wiring import schedule_chores
+from agenthub.chat.conversations import Conversations
+from agenthub.chat.talk import Talk
 from agenthub.config.agents import agents_of
 from agenthub.config.document import Config, origin_of
 from agenthub.config.environment import Environment
@@ -96,6 +98,7 @@ class Parts:
         self.setup = Setup(store.database, clock, self.account, self.pairing, throttle)
         self.gate = Gate(self.keyring, self.account.sessions)
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
+        self.talk = Talk(Conversations(store.database, self.turns))
         self.planner = Planner(self.schedule, self.turns)
         self.feed = Feed(self.bus, self.schedule, steady)
         self._connection, self._chores = Chores(), Chores()

@@ -40,6 +40,7 @@ from agenthub.api.integration.speaking import speaking_routes
 from agenthub.api.integration.updates import Updates
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
+from agenthub.app.chat import chat_routes
 from agenthub.app.parts import Parts
 from agenthub.caches.importing import Importer
 from agenthub.caches.shelf import Shelf
@@ -72,6 +73,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *conversation_routes(parts.turns, parts.rate),
         *probe_routes(parts.link, parts.keyring, parts.pairing),
         *_integration(parts),
+        *chat_routes(parts),
         *_access(parts),
         *_household(parts),
         *_configuration(parts),

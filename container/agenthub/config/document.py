@@ -10,6 +10,7 @@ from agenthub.config.agents import AgentId, AgentSettings
 from agenthub.config.briefing import BriefingConfig
 from agenthub.config.budget import BudgetConfig
 from agenthub.config.calendars import CalendarsConfig
+from agenthub.config.chat import ChatConfig
 from agenthub.config.delivery import DeliveryConfig
 from agenthub.config.limits import EntityId, Limits
 from agenthub.config.matching import Weights
@@ -88,6 +89,7 @@ class Config(Model):
     retention_days: float = Field(default=30, ge=1, le=LARGEST, description="How long turns and their journal are kept")
     home: HomeConfig = HomeConfig()
     api: ApiConfig = ApiConfig()
+    chat: ChatConfig = ChatConfig()
     risk: RiskConfig = RiskConfig()
     grants: GrantsConfig = GrantsConfig()
     matching: Weights = Weights()

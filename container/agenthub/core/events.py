@@ -17,6 +17,9 @@ class EventKind(StrEnum):
     PAUSED = "paused"
     RESUMED = "resumed"
     ENDED = "ended"
+    DROPPED = "dropped"
+    """Its question was taken back, with no answer."""
+    INTERRUPTED = "interrupted"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 DEFER = "device.defer"
 """The action that holds another, to be taken later or for a while."""
 WATCH = "watch.start"
+CLIENT_ACTIONS = "client."
+"""How the names of tools start that a chat's own page performs."""
 
 
 class Model(BaseModel):
@@ -85,6 +87,8 @@ class PauseKind(StrEnum):
     APPROVAL = "approval"
     CODE = "code"
     DETAIL = "detail"
+    CLIENT = "client"
+    """It waits for the output of a tool in a chat's page."""
 
 
 class Detail(StrEnum):
@@ -94,6 +98,14 @@ class Detail(StrEnum):
     TIME = "time"
     TEXT = "text"
     WHICH = "which"
+
+
+class Deed(Model):
+    """An effect that has been had, or may have been."""
+
+    action: str
+    args: dict[str, JsonValue]
+    entity_ids: tuple[str, ...]
 
 
 class Pause(Model):
@@ -107,3 +119,12 @@ class Pause(Model):
     wording: str = ""
     """What was to be approved. A toggle that has come to mean the opposite is asked about again."""
     detail: Detail | None = None
+    labels: tuple[str, ...] = ()
+    """What the `entity_ids` were called in the question."""
+    question: str = ""
+    binding: str | None = None
+    """What an approval would stand for if it were remembered. None if it may not be."""
+    done: tuple[Deed, ...] = ()
+    """What the rest of the run must not do again, whoever answers."""
+    outputs: tuple[str, ...] = ()
+    """What a chat's page has given back so far in this run."""

@@ -105,6 +105,17 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
+class Stop(StrEnum):
+    """Why a turn ended before it was through."""
+
+    CANCELLED = "cancelled"
+    MAX_TURNS = "max_turns"
+    """The model was asked as often as its agent allows."""
+    LIMIT = "limit"
+    """The answer ran into the limit of tokens."""
+    ERROR = "error"
+
+
 class Reply(Model):
     """The whole answer to one turn."""
 
@@ -113,3 +124,4 @@ class Reply(Model):
     outcome: Outcome
     targets: tuple[TargetResult, ...] = ()
     agent: str | None = None
+    stop: Stop | None = None

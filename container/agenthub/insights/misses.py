@@ -26,6 +26,9 @@ MOST_ROUNDS = 5
 """Fixed groups leave a page, and those that move up are read in turn."""
 
 _REFUSED = "SELECT turn FROM digests WHERE outcome IN ('not_understood', 'no_target') AND outcome = '{}'"
+_RATED_DOWN = """
+    SELECT DISTINCT (SELECT min(id) FROM turns WHERE run = rated.run) AS turn
+    FROM feedback CROSS JOIN turns AS rated ON rated.id = feedback.turn WHERE rating = 'down'"""
 _TAKEN_BACK = f"""
     SELECT coalesce(json_extract(plan, '$[0].undoes'), (SELECT min(id) FROM turns WHERE run = (
         SELECT max(run) FROM calls WHERE has_effects AND run IN (
@@ -52,6 +55,7 @@ SOURCES: Mapping[str, Source] = {
     "no_target": Source(_REFUSED.format("no_target")),
     "corrected": Source(_TAKEN_BACK.format("> 1"), acted=True),
     "undone": Source(_TAKEN_BACK.format("= 1"), acted=True),
+    "rated_down": Source(_RATED_DOWN, acted=True),
 }
 
 _WORDING = "rtrim(substr(words, 1, instr(words, char(10)) - 1), '.?! ')"

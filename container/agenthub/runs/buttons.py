@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from pydantic import JsonValue
+
+from agenthub.actions.definition import Registry
 from agenthub.actions.situation import Situation
 from agenthub.core.errors import ConflictError, InvalidInputError
 from agenthub.core.plan import Pause, PauseKind, Step
+from agenthub.runs.amending import amended
 from agenthub.runs.journal import PausedRun
 from agenthub.skills.undo import UNDO
 from agenthub.understanding.answers import settled_on
@@ -18,6 +22,7 @@ _WANTED = {
     PauseKind.CHOICE: "option: this question takes one of its options, a text that picks one, or decline",
     PauseKind.CODE: "code: this question takes a code, or decline",
     PauseKind.DETAIL: "text: this question takes a text that answers it, or decline",
+    PauseKind.CLIENT: "output: this takes the output of the page's tool, or decline",
 }
 
 
@@ -29,6 +34,10 @@ class Answer:
     approves: bool | None = None
     option: str | None = None
     code: str | None = field(default=None, repr=False)
+    arguments: dict[str, JsonValue] | None = None
+    """With an approval: in place of those that were asked about."""
+    output: str | None = None
+    failed: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,10 +45,20 @@ class TakeBack:
     turn: int
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Returned(Answered):
+    """A chat's page has performed its tool."""
+
+    output: str
+    failed: bool
+
+
 Button: TypeAlias = Answer | TakeBack
 
 
-def pressed(button: Button, waiting: PausedRun | None, situation: Situation) -> Understanding | None:
+def pressed(
+    button: Button, waiting: PausedRun | None, registry: Registry, situation: Situation
+) -> Understanding | None:
     """Give None for an answer in words, which has to be read first."""
     if isinstance(button, TakeBack):
         return Understanding((Step(action=UNDO, undoes=button.turn),), "Undo")
@@ -49,7 +68,11 @@ def pressed(button: Button, waiting: PausedRun | None, situation: Situation) -> 
     if button.approves is False:
         return Understanding(Cancelled(), "No")
     if button.approves and pause.kind is PauseKind.APPROVAL:
+        if button.arguments is not None:
+            return Understanding(amended(pause, button.arguments, registry, situation), "Yes, with changes")
         return Understanding(Answered(pause.step, approves=True), "Yes")
+    if button.output is not None and pause.kind is PauseKind.CLIENT:
+        return Understanding(Returned(pause.step, output=button.output, failed=button.failed), "(The page answered.)")
     if button.code and pause.kind is PauseKind.CODE:
         return Understanding(Answered(pause.step, approves=True), MASK, button.code)
     if pause.kind is PauseKind.CHOICE and button.option in pause.entity_ids:

@@ -60,14 +60,18 @@ class Desk:
     database: Database
 
     async def questions(self) -> list[Question]:
-        """Give the open ones, newest first."""
-        return [await self._question(row) for row in await self._open()]
+        """Give the open ones, newest first. What waits for a chat's page is no question to a person."""
+        asked = [await self._question(row) for row in await self._open()]
+        return [one for one in asked if one.kind is not PauseKind.CLIENT]
 
     async def answer(self, answer: Answer, text: str, credential: Credential) -> Reply:
         """Whether it is still open is settled later, when the turn has the conversation to itself."""
+        return await self.turns.take(await self.turn_for(answer, text, credential)).reply()
+
+    async def turn_for(self, answer: Answer, text: str, credential: Credential) -> Turn:
         for row in await self._open():
             if row["question_id"] == answer.question_id:
-                return await self.turns.take(_turn(row, answer, text, credential)).reply()
+                return _turn(row, answer, text, credential)
         raise ConflictError(NOT_OPEN)
 
     async def undo(self, trace_id: str, created_at: datetime | None, credential: Credential) -> Reply:

@@ -28,6 +28,7 @@ async def drive_plan(
     """
     done: list[Called] = []
     while (position := start + len(done)) < len(run.plan):
+        transcript.halt.check()
         if side_by_side and len(group := _independent(run, position)) > 1:
             results = await asyncio.gather(*(run.call(at, run.plan[at]) for at in group))
         else:

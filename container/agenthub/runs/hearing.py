@@ -21,10 +21,11 @@ from agenthub.runs.calendars import unless_unfounded
 from agenthub.runs.journal import Heard, PausedRun
 from agenthub.runs.later import only_for_later
 from agenthub.runs.transcript import Transcript
+from agenthub.runs.writing import Writing
 from agenthub.understanding.glosses import glossed
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.times.speech import Speech
-from agenthub.understanding.turn import Answered, Cancelled, Sense, Understanding, understand
+from agenthub.understanding.turn import Answered, Cancelled, HandedOver, Sense, Understanding, understand
 
 REMOTE = "remote:"
 """Starts the id of a conversation through the webhook. Its limits bind whoever goes on with it, by any entrance."""
@@ -49,6 +50,7 @@ class Turn:
     agent: str | None = None
     """Only what this agent may do is done, and it takes whatever goes to a model."""
     button: Button | None = None
+    writing: Writing | None = None
 
     @property
     def envelope(self) -> str:
@@ -92,10 +94,17 @@ class Hearing:
 async def sense_of(
     turn: Turn, speech: Speech, waiting: PausedRun | None, home: Home, *, has_model: bool
 ) -> Understanding:
-    if turn.button and (meant := pressed(turn.button, waiting, speech.situation)):
+    if turn.button and (meant := pressed(turn.button, waiting, speech.registry, speech.situation)):
         return meant
     pause, has_model = waiting.pause if waiting else None, has_model and not turn.local_only
     understood = understand(speech, pause, has_model=has_model)
+    if (redo := turn.writing and turn.writing.redo) and redo.told:
+        # The journal has the whole answer, unless a model had more to say.
+        return (
+            understood
+            if isinstance(understood.sense, HandedOver) and not redo.is_all_told
+            else Understanding((), turn.text)
+        )
     if turn.button and pause and not isinstance(understood.sense, Answered | Cancelled):
         raise no_answer(pause)
     if turn.for_later:

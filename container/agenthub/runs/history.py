@@ -21,7 +21,8 @@ def read_history(
     rows = db.execute(
         "SELECT text, reply FROM conversations JOIN runs ON conversation = conversations.id JOIN turns ON run = runs.id"
         " WHERE owner = ? AND public_id = ? AND reply NOT NULL AND turns.id <= coalesce(?, turns.id)"
-        " ORDER BY turns.id DESC LIMIT ?",
+        " AND NOT EXISTS (SELECT 1 FROM chat_turns WHERE turn = turns.id AND is_withdrawn)"
+        " ORDER BY runs.id DESC, turns.id DESC LIMIT ?",
         (owner, conversation_id, until, count),
     )
     replies = [(text, Reply.model_validate_json(reply)) for text, reply in rows]

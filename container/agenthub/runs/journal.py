@@ -11,20 +11,24 @@ from pydantic import TypeAdapter
 from agenthub.actions.situation import Past
 from agenthub.core.bus import Bus, BusEvent
 from agenthub.core.clock import Clock
+from agenthub.core.errors import ConflictError
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Chooser, Pause, Plan, Recent
 from agenthub.core.results import LearnedName, Outcome, Reply, Result
 from agenthub.core.traces import Trace
 from agenthub.runs.names import claim_offer, read_names, write_names
 from agenthub.runs.past import Standpoint, read_past, spent_readings
+from agenthub.runs.retention import forget_some
+from agenthub.runs.stream import Place, Watchers
 from agenthub.runs.traces import write_trace
+from agenthub.runs.writing import Writing
 from agenthub.store.database import Database
 
-RUNS_PER_PRUNE = 500
 QUESTION_ID = (
     "(SELECT id || '-' || CAST(heard_at * 1000 AS INTEGER) FROM turns WHERE run = pauses.run ORDER BY id DESC LIMIT 1)"
 )
 """Names a pause by the turn that asked it. The time is there because the ids of pruned rows can be used again."""
+_STILL_RUNNING = "id = ? AND status = 'running'"
 _PLAN = TypeAdapter[Plan](Plan)
 
 
@@ -97,6 +101,7 @@ class Journal:
         self._database = database
         self._clock = clock
         self._bus = bus
+        self.watchers = Watchers()
 
     async def recall(self, principal: str, turn_id: str, owner: str, conversation_id: str) -> PastTurn | Conversation:
         """Return the turn if it was heard before, and otherwise the conversation that it is to join."""
@@ -108,37 +113,40 @@ class Journal:
         return await self._database.read(lambda db: _conversation(db, owner, conversation_id))
 
     def begin(self, heard: Heard, conversation: Conversation, prompt: str | None, *, dry: bool = False) -> "Entry":
-        return (_DryEntry if dry else Entry)(self._database, self._clock, self._bus, heard, conversation, prompt)
+        entry = (_DryEntry if dry else Entry)(self._database, self._clock, self._bus, heard, conversation, prompt)
+        entry.committed = lambda: self.watchers.tell((conversation.owner, conversation.id))
+        return entry
 
     async def recover(self) -> None:
         """Settle what a crash left. A call that was started may or may not have happened, and is never retried."""
-        await self._database.write(lambda db: _interrupt(db, "status = 'running'", ()))
+        await self._database.write(lambda db: _interrupt(db, "status = 'running'", (), self._clock()))
+
+    async def abandon(self, run: int) -> None:
+        """Settle a run that failed, as after a crash."""
+        await self._database.write(lambda db: _interrupt(db, _STILL_RUNNING, (run,), self._clock()))
+
+    async def drop_question(self, place: Place) -> None:
+        """End the run that waits in a conversation, with no answer. The caller has the floor."""
+
+        def drop(db: sqlite3.Connection) -> None:
+            if paused := _conversation(db, *place).paused:
+                db.execute("DELETE FROM pauses WHERE run = ?", (paused.id,))
+                _set_status(db, paused.id, RunStatus.CANCELLED)
+                _add_event(db, paused.id, self._clock(), EventKind.DROPPED)
+
+        await self._database.write(drop)
+        self.watchers.tell(place)
 
     async def close_interrupted(self, turn: PastTurn, reply: Reply) -> None:
         def close(db: sqlite3.Connection) -> None:
-            _interrupt(db, "id = ? AND status = 'running'", (turn.run,))
+            _interrupt(db, _STILL_RUNNING, (turn.run,), self._clock())
             db.execute("UPDATE turns SET reply = ? WHERE id = ?", (_dump(reply), turn.row))
 
         await self._database.write(close)
 
     async def prune(self, before: float) -> None:
         """Forget old runs, a few at a time so that no turn waits for it, and the sentences that the caches hold."""
-
-        def forget(db: sqlite3.Connection) -> bool:
-            old = "SELECT id FROM runs WHERE started_at < ? LIMIT ?"
-            empty = "SELECT id FROM conversations WHERE updated_at < ? LIMIT ?"
-            spent = "SELECT id FROM model_calls WHERE at < ? LIMIT ?"
-            limits = (before, RUNS_PER_PRUNE)
-            return bool(
-                db.execute(f"DELETE FROM runs WHERE id IN ({old})", limits).rowcount
-                or db.execute(f"DELETE FROM conversations WHERE id IN ({empty})", limits).rowcount
-                or db.execute("DELETE FROM cache_entries WHERE used_at < ?", (before,)).rowcount
-                or db.execute("DELETE FROM cache_validations WHERE at < ?", (before,)).rowcount
-                or db.execute(f"DELETE FROM model_calls WHERE id IN ({spent})", limits).rowcount
-                or db.execute("DELETE FROM incidents WHERE at < ?", (before,)).rowcount
-            )
-
-        while await self._database.write(forget):
+        while await self._database.write(lambda db: forget_some(db, before, self._clock())):
             pass
 
 
@@ -161,6 +169,8 @@ class Entry:
         self._owner, self._paused = conversation.owner, conversation.paused
         self._conversation, self._run, self._turn = conversation.row, 0, 0
         self.is_paused = False
+        self.writing: Writing | None = None
+        self.committed: Callable[[], None] = lambda: None
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
         self._unpublished: list[BusEvent] = []
 
@@ -175,6 +185,10 @@ class Entry:
                 db.execute("DELETE FROM pauses WHERE conversation = ?", (self._conversation,))
 
         self._waiting.append(join)
+
+    @property
+    def row(self) -> int:
+        return self._turn
 
     def run_id(self) -> int:
         """A new run has none before its first commit, so this is for the changes given to `also`."""
@@ -192,12 +206,16 @@ class Entry:
             ).fetchone()
 
         self._waiting += [insert, self._insert_turn]
-        self._event(EventKind.HEARD)
+        self._event(EventKind.HEARD, detail=self.writing.note if self.writing else None)
 
-    def resume_run(self, run: PausedRun) -> None:
+    def resume_run(self, run: PausedRun, plan: Plan = ()) -> None:
+        """`plan` has the step as its answer has completed or changed it."""
         self._run = run.id
+        if plan and plan[run.pause.position].args != run.plan[run.pause.position].args:
+            dumped = _PLAN.dump_json(plan, exclude_defaults=True).decode()
+            self.also(lambda db: db.execute("UPDATE runs SET plan = ? WHERE id = ?", (dumped, run.id)))
         self._waiting += [lambda db: _set_status(db, run.id, RunStatus.RUNNING), self._insert_turn]
-        self._event(EventKind.RESUMED, run.pause.position)
+        self._event(EventKind.RESUMED, run.pause.position, self.writing.note if self.writing else None)
 
     def replan(self, plan: Plan, chooser: Chooser) -> None:
         dumped = _PLAN.dump_json(plan, exclude_defaults=True).decode()
@@ -254,7 +272,8 @@ class Entry:
                 "INSERT INTO pauses VALUES (?, ?, ?, ?)", (self._conversation, self._run, _dump(pause), expires_at)
             )
         )
-        self._event(EventKind.PAUSED, pause.position)
+        asked = pause.model_dump(mode="json", exclude_defaults=True, exclude={"outputs", "done"})
+        self._event(EventKind.PAUSED, pause.position, json.dumps({"pause": asked, "expires_at": expires_at}))
 
     async def look_back(self, position: int, plan: Plan, entity_ids: Sequence[str]) -> Past:
         """Read the calls on these entities or, with none, the speaker's own runs, this one included."""
@@ -291,7 +310,9 @@ class Entry:
     async def commit(self) -> None:
         changes, self._waiting = self._waiting, []
         events, self._unpublished = self._unpublished, []
+        changes += [self.writing.on_commit] if self.writing else []
         await self._database.write(lambda db: [change(db) for change in changes])
+        self.committed()
         for event in events:
             self._bus.publish(event)
 
@@ -301,15 +322,9 @@ class Entry:
             f"INSERT INTO turns VALUES (NULL, {'?, ' * len(row)}NULL) RETURNING id", row
         ).fetchone()
 
-    def _event(self, kind: EventKind, position: int | None = None) -> None:
+    def _event(self, kind: EventKind, position: int | None = None, detail: str | None = None) -> None:
         at = self._clock()
-        self._waiting.append(
-            lambda db: db.execute(
-                "INSERT INTO events SELECT :run, coalesce(max(sequence), 0) + 1, :at, :kind, :turn, :position"
-                " FROM events WHERE run = :run",
-                {"run": self._run, "at": at, "kind": kind, "turn": self._turn, "position": position},
-            )
-        )
+        self._waiting.append(lambda db: _add_event(db, self._run, at, kind, position, detail))
 
 
 class _DryEntry(Entry):
@@ -327,19 +342,35 @@ def _set_status(db: sqlite3.Connection, run: int, status: RunStatus) -> None:
     db.execute("UPDATE runs SET status = ? WHERE id = ?", (status, run))
 
 
-def _interrupt(db: sqlite3.Connection, condition: str, values: tuple[int, ...]) -> None:
+def _interrupt(db: sqlite3.Connection, condition: str, values: tuple[int, ...], now: float) -> None:
     for (run,) in db.execute(f"SELECT id FROM runs WHERE {condition}", values).fetchall():
         db.execute("UPDATE calls SET status = 'unknown' WHERE run = ? AND status = 'started'", (run,))
         _set_status(db, run, RunStatus.INTERRUPTED)
+        _add_event(db, run, now, EventKind.INTERRUPTED)
+
+
+def _add_event(
+    db: sqlite3.Connection, run: int, at: float, kind: EventKind, position: int | None = None, detail: str | None = None
+) -> None:
+    """It belongs to the run's latest turn."""
+    db.execute(
+        "INSERT INTO events SELECT ?1, coalesce(max(sequence), 0) + 1, ?2, ?3,"
+        " coalesce((SELECT max(id) FROM turns WHERE run = ?1), 0), ?4, ?5 FROM events WHERE run = ?1",
+        (run, at, kind, position, detail),
+    )
 
 
 def _past_turn(db: sqlite3.Connection, principal: str, turn_id: str) -> PastTurn | None:
     row = db.execute(
-        "SELECT turns.*, public_id, json_array_length(plan) AS steps FROM turns JOIN runs ON runs.id = run"
-        " JOIN conversations ON conversations.id = conversation WHERE principal = ? AND turn_id = ?",
+        "SELECT turns.*, public_id, json_array_length(plan) AS steps,"
+        " EXISTS (SELECT 1 FROM erased_turns WHERE principal = ?1 AND turn_id = ?2) AS is_erased"
+        " FROM (SELECT 1) LEFT JOIN turns ON principal = ?1 AND turn_id = ?2 LEFT JOIN runs ON runs.id = run"
+        " LEFT JOIN conversations ON conversations.id = conversation",
         (principal, turn_id),
     ).fetchone()
-    if row is None:
+    if row["is_erased"]:
+        raise ConflictError("This turn was already taken, and its conversation has been deleted since.")
+    if row["id"] is None:
         return None
     calls = db.execute(
         "SELECT position, result FROM calls WHERE run = ? AND turn = ? AND position >= 0 ORDER BY position",

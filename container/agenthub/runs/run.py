@@ -9,12 +9,14 @@ from agenthub.actions.naming import labels, name_all
 from agenthub.actions.risk import is_barred
 from agenthub.actions.situation import Situation
 from agenthub.core.bus import ApprovalWanted, CallFinished
-from agenthub.core.plan import Chooser, Model, Pause, PauseKind, Step
+from agenthub.core.plan import Chooser, Deed, Model, Pause, PauseKind, Step
 from agenthub.core.results import Outcome, Result
 from agenthub.core.traces import Trace
 from agenthub.home.link import Home
 from agenthub.runs.journal import Entry
 from agenthub.runs.preparing import Preparer
+from agenthub.runs.standing import binding_of, left_to_do
+from agenthub.runs.writing import Redo
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,13 @@ class Paused:
     pause: Pause
 
 
+@dataclass(frozen=True, slots=True)
+class Repeated(Refused):
+    """The call was made for an earlier try at the same message."""
+
+    outcome: Outcome = Outcome.ANSWERED
+
+
 Called: TypeAlias = Performed | Paused | Refused
 
 
@@ -43,8 +52,15 @@ class Run(Preparer):
     entry: Entry
     trace: Trace
     plan: list[Step] = field(default_factory=list)
+    done: tuple[Deed, ...] = ()
+    outputs: list[str] = field(default_factory=list)
+    """What a chat's page has given back in this run."""
     _readings: dict[str, Result] = field(default_factory=dict)
     _explained: set[str] = field(default_factory=set)
+
+    @property
+    def redo(self) -> Redo | None:
+        return self.entry.writing.redo if self.entry.writing else None
 
     def extend(self, steps: Sequence[Step]) -> int:
         """Add steps that a model chose, and give the position of the first."""
@@ -89,6 +105,8 @@ class Run(Preparer):
             situation = replace(situation, past=past)
             proposal = self.registry.propose(step, situation)
         action, prepared = proposal.action, proposal.prepared
+        if action.has_effects and self.redo and self.redo.told:
+            return Repeated("")
         if action.looks_up and isinstance(prepared, Ready):
             prepared = await action.look_up(proposal.request, prepared, situation, self.home)
         if isinstance(prepared, Ready) and is_barred(prepared, situation):
@@ -97,8 +115,30 @@ class Run(Preparer):
             return self._refuse(position, step, prepared)
         if isinstance(prepared, Ambiguous):
             return self._ask_which(position, step, prepared)
+        if self.done and (left := left_to_do(step, prepared, self.done)) is not step:
+            return await self.clear(position, left, approved, code) if left else self._not_again()
         call = Cleared(position, step, action, proposal.request, prepared, situation)
         return self._ask_leave(call, approved, code) or call
+
+    def ask_client(self, step: Step) -> Paused:
+        """Wait for a tool that the chat's own page performs."""
+        pause = Pause(kind=PauseKind.CLIENT, position=self.extend([step]), step=step, entity_ids=())
+        return self._pause(pause.model_copy(update={"outputs": tuple(self.outputs)}), "")
+
+    def take_output(self, pause: Pause, output: str, *, failed: bool) -> str:
+        """Journal what the page has done, and give the hub's words for that. The output itself is for a model."""
+        name = pause.step.action.partition(".")[2]
+        speech = self.situation.language.replies.say("tools.failed" if failed else "tools.done", name=name)
+        self.entry.call_started(pause.position, pause.step.action, (), has_effects=False)
+        self.entry.call_finished(pause.position, Result(speech=speech, failed=failed))
+        self.outputs.extend((*pause.outputs, f"({name}) {output}"))
+        return speech
+
+    def _not_again(self) -> Repeated:
+        speech = self.situation.language.replies.say("not_again")
+        is_said = speech in self._explained
+        self._explained.add(speech)
+        return Repeated("" if is_said else speech)
 
     async def offer_name(self, step: Step) -> Paused | None:
         """Ask, once ever for the same words, whether to learn a name. The question waits after the plan's end."""
@@ -177,9 +217,8 @@ class Run(Preparer):
         pause = Pause(kind=PauseKind.CHOICE, position=position, step=step, entity_ids=tuple(one.id for one in options))
         if not options:
             return self._pause(pause, replies.say("questions.which_of_many"))
-        return self._pause(
-            pause, replies.say("questions.which", options=replies.join(labels(options, self.situation), "or"))
-        )
+        pause = pause.model_copy(update={"labels": tuple(labels(options, self.situation))})
+        return self._pause(pause, replies.say("questions.which", options=replies.join(pause.labels, "or")))
 
     def _ask_leave(self, call: "Cleared", approved: Pause | None, code: str | None) -> Paused | None:
         """Ask for what the call still lacks. An answer binds to the targets and the deed that were asked about."""
@@ -191,8 +230,16 @@ class Run(Preparer):
         entity_ids = tuple(entity.id for entity in ready.targets)
         wording = call.action.describe(call.request, ready, call.situation)
         pause = Pause(
-            kind=PauseKind.APPROVAL, position=call.position, step=call.step, entity_ids=entity_ids, wording=wording
+            kind=PauseKind.APPROVAL,
+            position=call.position,
+            step=call.step,
+            entity_ids=entity_ids,
+            wording=wording,
+            labels=tuple(entity.name for entity in ready.targets),
+            binding=binding_of(call.step, ready, wording, call.situation),
         )
+        if self.entry.writing and (call.action.name, pause.binding) in self.entry.writing.remembered:
+            approved = pause
         if approved is None or (approved.entity_ids, approved.wording) != (entity_ids, wording):
             if risky or approved:
                 return self._pause(pause, replies.say("questions.sure", todo=wording))
@@ -204,7 +251,9 @@ class Run(Preparer):
         return None
 
     def _pause(self, pause: Pause, question: str) -> Paused:
-        self.entry.paused(pause, self.situation.clock() + self.situation.config.pause_timeout_s)
+        pause = pause.model_copy(update={"question": question, "done": self.done})
+        life_s = self.entry.writing.pause_life_s if self.entry.writing else self.situation.config.pause_timeout_s
+        self.entry.paused(pause, self.situation.clock() + life_s)
         # An offer to learn a name waits after the plan's end, and holds nothing up.
         if pause.kind is PauseKind.APPROVAL and pause.position < len(self.plan):
             origin, action = self.situation.origin, pause.step.action

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from agenthub.core.events import Filler, Said
 from agenthub.core.plan import Plan, Recent, Step
-from agenthub.core.results import Outcome, Reply, TargetResult
+from agenthub.core.results import Outcome, Reply, Stop, TargetResult
+from agenthub.runs.halting import Halt
 
 
 @dataclass
@@ -16,16 +17,24 @@ class Transcript:
     holds: bool = False
     """Speech is kept back, because it may yet be rewritten."""
     speech: str = ""
+    halt: Halt = field(default_factory=Halt)
+    stop: Stop | None = None
     _sent: int = 0
     _outcomes: list[Outcome] = field(default_factory=list)
     _targets: list[TargetResult] = field(default_factory=list)
+
+    @property
+    def sent(self) -> str:
+        return self.speech[: self._sent]
 
     def say(self, sentence: str, outcome: Outcome, targets: tuple[TargetResult, ...] = ()) -> None:
         """A step that is held back for a reason already given has no speech, and is left out."""
         if not sentence and not targets:
             self._outcomes = self._outcomes or [outcome]
             return
-        self.speech += f" {sentence}" if self.speech and sentence else sentence
+        # A piece of a written answer brings its own white space. After one with lines, a sentence gets its own.
+        gap = "" if not sentence or sentence[0].isspace() else "\n\n" if "\n" in self.speech else " "
+        self.speech = f"{self.speech}{gap}{sentence}" if self.speech else sentence.lstrip()
         self._outcomes.append(outcome)
         self._targets += targets
         if not self.holds:
@@ -61,5 +70,9 @@ class Transcript:
         order = (Outcome.ASKED, Outcome.DONE, Outcome.ANSWERED, *self._outcomes)
         outcome = next(outcome for outcome in order if outcome in self._outcomes)
         return Reply(
-            speech=self.speech, conversation_id=self.conversation_id, outcome=outcome, targets=tuple(self._targets)
+            speech=self.speech,
+            conversation_id=self.conversation_id,
+            outcome=outcome,
+            targets=tuple(self._targets),
+            stop=self.stop,
         )

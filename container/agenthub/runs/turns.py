@@ -5,7 +5,6 @@ import logging
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from weakref import WeakValueDictionary
 
 from agenthub.actions.definition import Registry
 from agenthub.actions.grants import Agents, grant_for
@@ -16,22 +15,26 @@ from agenthub.config.document import Config
 from agenthub.core.bus import TurnEnded
 from agenthub.core.clock import Clock
 from agenthub.core.errors import ConflictError, HubError, InvalidInputError, RejectedError
-from agenthub.core.events import Said
+from agenthub.core.events import Filler, Said
 from agenthub.core.plan import Recent, Step
 from agenthub.core.principal import Origin
-from agenthub.core.results import Outcome, Reply
+from agenthub.core.results import Outcome, Reply, Stop
 from agenthub.core.traces import Path, Trace
 from agenthub.home.index import HomeIndex
 from agenthub.home.link import Home, HomeLink, Speaker
 from agenthub.language.catalogue import Languages
 from agenthub.runs.agents.orchestrator import Orchestrator, Request
+from agenthub.runs.amending import Amended
+from agenthub.runs.buttons import Returned
 from agenthub.runs.calendars import remind
 from agenthub.runs.driver import drive_plan
+from agenthub.runs.floors import Floors, Live
+from agenthub.runs.halting import HaltedError
 from agenthub.runs.hearing import Course, Hearing, Turn, decline, heard_as, notes_on, origin_of, sense_of
 from agenthub.runs.journal import Conversation, Journal, PastTurn, PausedRun
 from agenthub.runs.names import name_to_offer, taken_over, without
 from agenthub.runs.run import Called, Run
-from agenthub.runs.stream import TurnStream
+from agenthub.runs.stream import Place, TurnStream
 from agenthub.runs.transcript import Transcript
 from agenthub.skills.calendars.reminders import CalendarReminders
 from agenthub.understanding.parser import NotUnderstood
@@ -45,13 +48,6 @@ RECENT_LIFE_S = 300
 """How long "it" keeps its meaning: as long as Home Assistant keeps a conversation."""
 REUSED_ID = "This turn_id was already used for a different request."
 _SETTLED = (Outcome.DONE, Outcome.ANSWERED)
-
-
-@dataclass(frozen=True, slots=True)
-class _Live:
-    turn: Turn
-    stream: TurnStream
-    task: asyncio.Task[None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +73,8 @@ class Turns:
     faulted: Callable[[HubError], None]
     """Is told of each turn that ends with no reply."""
     lineup: Lineup = field(init=False)
-    _live: dict[tuple[str, str], _Live] = field(default_factory=dict)
-    _floors: WeakValueDictionary[tuple[str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    _live: dict[tuple[str, str], Live] = field(default_factory=dict)
+    floors: Floors = field(default_factory=Floors)
 
     @property
     def running(self) -> int:
@@ -86,14 +82,18 @@ class Turns:
 
     def take(self, turn: Turn) -> TurnStream:
         """Start a turn, or attach to it if it is a retry."""
+        return self.start(turn).stream
+
+    def start(self, turn: Turn) -> Live:
         key = turn.principal.key, turn.turn_id
         if live := self._live.get(key):
             if live.turn != turn:
                 raise ConflictError(REUSED_ID)
-            return live.stream
+            return live
         stream = TurnStream()
-        self._live[key] = _Live(turn, stream, asyncio.create_task(self._see_through(turn, stream)))
-        return stream
+        live = self._live[key] = Live(turn, stream, Transcript(turn.conversation_id or uuid.uuid4().hex, stream.emit))
+        live.task = asyncio.create_task(self._see_through(live))
+        return live
 
     async def finish(self) -> None:
         """Wait for the turns in flight. Each is bounded by its deadline and its wait for the devices."""
@@ -109,22 +109,18 @@ class Turns:
         user_id = satellite_user(origin_of(turn, index).device_id, people, index)
         return replace(turn, principal=replace(who, satellite_user_id=user_id))
 
-    async def _see_through(self, turn: Turn, stream: TurnStream) -> None:
-        who, conversation_id = turn.principal, turn.conversation_id or uuid.uuid4().hex
+    async def _see_through(self, live: Live) -> None:
+        turn, stream = live.turn, live.stream
         try:
             turn = await self.attributed(turn)
-            who = turn.principal
-            # One turn at a time in a conversation, so that two answers to one question give one effect.
-            async with self._floors.setdefault((who.owner, conversation_id), asyncio.Lock()):
-                known = await self.journal.recall(who.key, turn.turn_id, who.owner, conversation_id)
-                if isinstance(known, PastTurn):
-                    reply = await self._repeat(turn, known)
-                    stream.emit(Said(reply.speech))
-                else:
-                    home = await self.link.enter(Speaker(who.known_user_id, turn.turn_id))
-                    reply = await self._act(
-                        turn, await self.hear(turn, known, home, Transcript(conversation_id, stream.emit))
-                    )
+            place = turn.principal.owner, live.transcript.conversation_id
+            async with self.floors.lock(place):
+                self.floors.speakers[place] = live
+                try:
+                    reply = await self._on_the_floor(turn, live, place)
+                finally:
+                    del self.floors.speakers[place]
+                    self.journal.watchers.tell(place)
             stream.emit(reply)
         except HubError as error:
             if turn.button and isinstance(error, ConflictError | InvalidInputError):
@@ -136,7 +132,32 @@ class Turns:
             _LOGGER.exception("A turn failed")
             self._fail(stream, HubError("The hub failed during the turn. Its log has the details."))
         finally:
-            del self._live[who.key, turn.turn_id]
+            del self._live[turn.principal.key, turn.turn_id]
+            live.begun.set()
+
+    async def _on_the_floor(self, turn: Turn, live: Live, place: Place) -> Reply:
+        def emit(event: Said | Filler) -> None:
+            live.stream.emit(event)
+            self.journal.watchers.tell(place, stored=False)
+
+        who, live.transcript.emit = turn.principal, emit
+        known = await self.journal.recall(who.key, turn.turn_id, *place)
+        if isinstance(known, PastTurn):
+            reply = await self._repeat(turn, known)
+            emit(Said(reply.speech))
+            return reply
+        home = await self.link.enter(Speaker(who.known_user_id, turn.turn_id))
+        live.hearing = hearing = await self.hear(turn, known, home, live.transcript)
+        if not turn.writing:
+            return await self._act(turn, hearing)
+        # Its sender is told at once that the message is safe. A spoken turn is spared this commit.
+        await hearing.request.run.entry.commit()
+        live.begun.set()
+        try:
+            return await self._act(turn, hearing)
+        except Exception:
+            await self.journal.abandon(live.run)
+            raise
 
     def _fail(self, stream: TurnStream, error: HubError) -> None:
         self.faulted(error)
@@ -171,6 +192,7 @@ class Turns:
         home.index.put_learned(without(conversation.learned, lost))
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
+        recent = turn.writing.redo.recent if turn.writing and turn.writing.redo else recent
         with trace.span("understanding") as details:
             speech = Speech(turn.text, recent, self.registry, situation)
             understood = await sense_of(turn, speech, waiting, home, has_model=lineup.orchestrator.is_available)
@@ -180,10 +202,11 @@ class Turns:
             raise RejectedError("may_approve: this would approve what the hub asked about, so it must be true")
         heard = heard_as(turn, understood.safe_text, situation)
         entry = self.journal.begin(heard, conversation, turn.extra_system_prompt, dry=dry)
+        entry.writing = turn.writing
         entry.forget_names(lost)
         if course.resumes:
             trace.path = Path.ANSWER
-            entry.resume_run(course.resumes)
+            entry.resume_run(course.resumes, course.plan)
         else:
             entry.start_run(course.plan, turn.chooser)
         run = Run(
@@ -195,6 +218,7 @@ class Turns:
             trace=trace,
             plan=[*course.plan],
             chooser=turn.chooser,
+            done=course.resumes.pause.done if course.resumes else turn.writing.done if turn.writing else (),
         )
         request = Request(
             text=understood.safe_text,
@@ -212,9 +236,13 @@ class Turns:
         run, transcript, trace = request.run, request.transcript, request.run.trace
         rewrite = run.situation.config.personality.rewrite
         transcript.holds = rewrite.enabled and hearing.orchestrator.models.has(rewrite.model) and not turn.local_only
-        await self._answer(hearing)
-        # A reminder is given once, and whoever presses a button or calls the webhook need not be whom it is for.
-        if not (turn.button or run.situation.origin.remote):
+        try:
+            await self._answer(hearing)
+        except HaltedError:
+            _break_off(run, transcript)
+        transcript.stop = transcript.stop or (Stop.ERROR if trace.model_failure else None)
+        # A reminder is given once, aloud, and whoever presses a button or calls the webhook need not be whom it is for.
+        if not (turn.button or turn.writing or run.situation.origin.remote or transcript.halt.reason):
             await remind(self.reminders, run, transcript)
         reply = transcript.reply()
         trace.agents = trace.agents or _agents_of(run.plan, reply)
@@ -232,8 +260,12 @@ class Turns:
             hearing.course,
         )
         run, transcript = request.run, request.transcript
+        if told := run.redo and run.redo.told:
+            transcript.say(told.speech, Outcome.FAILED if told.failed else Outcome.DONE, told.targets)
         if isinstance(understood.sense, HandedOver):
             await orchestrator.take(request, understood.sense.refusal)
+        elif isinstance(understood.sense, Returned) and hearing.waiting:
+            await _go_on_from(understood.sense, hearing.waiting, hearing)
         else:
             decline(understood.sense, hearing.waiting, transcript, run.situation)
             if called := await _follow(course, run, transcript, understood.code):
@@ -270,7 +302,7 @@ class Turns:
         return Course(
             plan=(*waiting.plan[: pause.position], sense.step, *waiting.plan[pause.position + 1 :]),
             resumes=waiting,
-            approved=pause if sense.approves else None,
+            approved=sense.leave if isinstance(sense, Amended) else pause if sense.approves else None,
             offer=name_to_offer(pause, sense.step, self.registry, situation),
         )
 
@@ -290,9 +322,26 @@ class Turns:
 async def _follow(course: Course, run: Run, transcript: Transcript, code: str | None) -> list[Called]:
     await run.read_conditions(course.start, course.conditions)
     called = await drive_plan(run, transcript, start=course.start, approved=course.approved, code=code)
-    if course.offer and transcript.reply().outcome in _SETTLED and (asked := await run.offer_name(course.offer)):
+    # In writing, an offer would hold up the next message.
+    offer = None if run.entry.writing else course.offer
+    if offer and transcript.reply().outcome in _SETTLED and (asked := await run.offer_name(offer)):
         transcript.say(asked.question, Outcome.ASKED)
     return called
+
+
+async def _go_on_from(returned: Returned, waiting: PausedRun, hearing: Hearing) -> None:
+    run, transcript = hearing.request.run, hearing.request.transcript
+    speech = run.take_output(waiting.pause, returned.output, failed=returned.failed)
+    await hearing.orchestrator.conclude(hearing.request, ())
+    if not (transcript.speech or run.entry.is_paused):
+        transcript.say(speech, Outcome.FAILED if returned.failed else Outcome.ANSWERED)
+
+
+def _break_off(run: Run, transcript: Transcript) -> None:
+    """What has been said and done stands."""
+    transcript.stop = transcript.halt.reason
+    transcript.release()
+    transcript.say("" if transcript.speech else run.situation.language.replies.say("cancelled"), Outcome.CANCELLED)
 
 
 def _agents_of(plan: Sequence[Step], reply: Reply) -> list[str]:

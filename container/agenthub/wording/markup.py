@@ -36,6 +36,11 @@ _BLOCKS = [
 ]
 """What opens a hidden block, what closes it (None for nothing but the end), and whether it is a call."""
 _THOUGHT_END = re.compile(rf"</{_THOUGHT}>")
+THOUGHT_START = re.compile(rf"\s*<({_THOUGHT})>")
+NOT_PROSE = re.compile(
+    rf"""(?i)</?(?:{_THOUGHT}|{_CALL}|tool_res\w+)[\s=>]|<[|｜]|\[(?:tool_\w+|think)]|^\s*\[?\{{\s*["'](?:name|tool|function)"""
+)
+"""What has no place in a written answer either."""
 _LINE_TAG = re.compile(r"</?(?:br|p|div|li|ul|ol|tr|table|h\d|hr|blockquote)\b")
 _TAG = re.compile(r"<(?:[|｜!]|/?[a-zA-Z][\w:▁-]*(?:[|/=:@]|\s*/?>|\s[\w\s-]*[=>]))")
 _CUT_TAG = re.compile(r"</?[a-zA-Z_]*")

@@ -143,6 +143,6 @@ def _entry_id(text: str, language: str) -> str:
     return sha256(f"{normalised(text)}\n{language.lower()}".encode()).hexdigest()[:16]
 
 
-def evict(db: sqlite3.Connection, key: CacheKey) -> None:
+def evict(db: sqlite3.Connection, text: str, language: str) -> None:
     """Forget a sentence in both tiers and every room."""
-    db.execute("DELETE FROM cache_entries WHERE tier IN (?, ?) AND id = ?", (*Tier, key.id))
+    db.execute("DELETE FROM cache_entries WHERE tier IN (?, ?) AND id = ?", (*Tier, _entry_id(text, language)))

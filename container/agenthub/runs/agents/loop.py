@@ -7,17 +7,17 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
 from agenthub.actions.definition import Refused
-from agenthub.core.plan import WATCH
-from agenthub.core.results import Outcome
+from agenthub.core.plan import CLIENT_ACTIONS, WATCH, Step
+from agenthub.core.results import Outcome, Stop
 from agenthub.language.cues import Cue, meaning
-from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, ToolCall
+from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, Tool, ToolCall
 from agenthub.llm.models import Models
 from agenthub.runs.agents.prompts import BY_PLACE, Briefing, device_line
 from agenthub.runs.agents.reading import CallReader, Fault, Planned
 from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_of, tools_for
 from agenthub.runs.agents.voice import Voice, is_a_command
 from agenthub.runs.driver import drive_plan
-from agenthub.runs.run import Called, Paused, Performed, Run
+from agenthub.runs.run import Called, Paused, Performed, Repeated, Run
 from agenthub.runs.transcript import Transcript
 from agenthub.understanding.routing.candidates import BYSTANDER, candidates
 from agenthub.understanding.routing.checks import Checker
@@ -25,6 +25,7 @@ from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.moods import VERBS, Mood
 from agenthub.understanding.routing.routes import Hints, Route, Router
 from agenthub.understanding.routing.timing import is_for_later
+from agenthub.wording.passages import Passages
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ MOST_CALLS = 12
 """In one answer."""
 NO_CALL = "Nothing has been done, because you called no tool. Call one now, or say that you cannot do it."
 NOT_RUN = "Not run, because another call was wrong. Send all of them again."
+ALONE = "Not run. Call this tool by itself, with a JSON object."
 TWICE = "That would change a device twice. Name each device in one call only."
 
 
@@ -87,11 +89,14 @@ class Loop:
 
     async def work(self, instead_of_failure: str | None = None) -> None:
         say = self.run.situation.language.replies.say
+        if self.run.redo and self.run.redo.told:
+            self.learn(f"This has been done, and must not be done again: {self.run.redo.told.speech}", of_a_deed=True)
         try:
             while self.answers < self.route.agents[0].max_iterations:
                 asking, self._head_start = self._head_start or self._ask(holds=self._should_hold()), None
                 if not await self._take(*await asking):
                     return
+            self.transcript.stop = Stop.MAX_TURNS
             self._give_up(say("models.unfinished"))
         except ModelError as error:
             _LOGGER.warning("No model answered: %s", error)
@@ -133,8 +138,10 @@ class Loop:
     def _should_hold(self) -> bool:
         return self._is_commanded() or self._corrected or self._acted
 
-    async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
-        route, lead, trace = self.route, self.route.agents[0], self.run.trace
+    def _prompt(self) -> Prompt:
+        route, lead, chat = self.route, self.route.agents[0], self.run.situation.config.chat
+        # An agent's limits are for speech. A written answer may be longer, and take longer.
+        most_tokens, timeout_s = (chat.max_tokens, chat.deadline_s / 2) if self.briefing.written else (0, 0)
         others = [
             one for one in self.router.agents.by_id.values() if one not in route.agents and self.models.has(one.model)
         ]
@@ -143,22 +150,27 @@ class Loop:
         by_place = bool(means_many) or not self.clues.situation.language.has_grammar
         timed = is_for_later(self.clues) or not self.clues.situation.language.has_grammar
         notes = [*self.notes, *([BY_PLACE] if by_place else [])]
-        prompt = Prompt(
+        return Prompt(
             messages=(*self.briefing.messages(route.agents, route.candidates, notes), *self._exchange),
-            tools=tools_for(route.actions, others, by_place=by_place, timed=timed),
+            tools=(*tools_for(route.actions, others, by_place=by_place, timed=timed), *self._client_tools().values()),
             model=lead.model,
             temperature=lead.temperature,
-            max_tokens=max(agent.max_tokens for agent in route.agents),
+            max_tokens=max(most_tokens, *(agent.max_tokens for agent in route.agents)),
             reasoning_effort=lead.reasoning_effort,
-            timeout_s=lead.timeout_s,
+            timeout_s=max(timeout_s, lead.timeout_s),
             deadline=self.deadline,
         )
+
+    async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
+        prompt, lead, trace = self._prompt(), self.route.agents[0], self.run.trace
         has_seen = self.briefing.informed or self.tainted or self._has_found
         voice = Voice(self.clues, self.transcript, holds, commanded=self._is_commanded(), has_seen=has_seen)
+        if is_written := self.briefing.written and not voice.commanded:
+            voice.reader = Passages()
         completion = Completion(text="")
         self.answers += 1
         with trace.span("model", agent=lead.id, tools=[tool.name for tool in prompt.tools]) as details:
-            async with aclosing(self.models.stream(prompt, trace.usage)) as pieces:
+            async with self.transcript.halt.waiting(), aclosing(self.models.stream(prompt, trace.usage)) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, str):
                         voice.hear(voice.reader.feed(piece))
@@ -166,7 +178,8 @@ class Loop:
                         completion = piece
             last = voice.reader.end()
             # Half a sentence is not worth hearing.
-            voice.hear(last[:-1] if completion.truncated and (voice.spoken or voice.kept or last[1:]) else last)
+            is_cut = completion.truncated and not is_written
+            voice.hear(last[:-1] if is_cut and (voice.spoken or voice.kept or last[1:]) else last)
             calls = completion.tool_calls or tuple(voice.reader.written_calls)
             details["calls"] = [f"{call.name} {call.arguments}"[:500] for call in calls[:MOST_CALLS]]
         return replace(completion, tool_calls=calls), voice
@@ -174,7 +187,12 @@ class Loop:
     async def _take(self, completion: Completion, voice: Voice) -> bool:
         """Act on an answer, and tell whether the model is to be asked again."""
         if not completion.tool_calls:
-            return self._take_words(completion, voice)
+            is_asked_again = self._take_words(completion, voice)
+            if completion.truncated and not is_asked_again:
+                self.transcript.stop = Stop.LIMIT
+            return is_asked_again
+        if self._asks_the_client(completion.tool_calls):
+            return False
         numbered = enumerate(completion.tool_calls[:MOST_CALLS])
         calls = [call if call.id else replace(call, id=f"call_{self.answers}_{at}") for at, call in numbered]
         if any(call.name == HAND_OVER for call in calls) and self._hand_over(calls):
@@ -211,12 +229,39 @@ class Loop:
         self._reply(completion, calls, results)
         return True
 
+    def _client_tools(self) -> dict[str, Tool]:
+        """Give the tools of a chat's page, by their actions. A run that keeps coming back for more gets none."""
+        if not (writing := self.run.entry.writing) or len(self.run.outputs) >= self.route.agents[0].max_iterations:
+            return {}
+        if self.run.redo and self.run.redo.told:
+            return {}
+        return {CLIENT_ACTIONS + one.name: replace(one, name=f"client_{one.name}") for one in writing.client_tools}
+
+    def _client_action(self, call: ToolCall) -> str | None:
+        return next((action for action, tool in self._client_tools().items() if tool.name == call.name), None)
+
+    def _asks_the_client(self, calls: Sequence[ToolCall]) -> bool:
+        """The page is asked for one thing at a time, once the other calls are through."""
+        actions = list(map(self._client_action, calls))
+        if not (all(actions) and (action := actions[0])):
+            return False
+        try:
+            self.run.ask_client(Step(action=action, args=arguments_of(calls[0]), agent=self.route.agents[0].id))
+        except (BadCallError, ValueError):
+            return False
+        self._speak_readings()
+        self.transcript.ask()
+        self.paused, self.faultless = True, False
+        return True
+
     def _read(self, calls: Sequence[ToolCall]) -> list[list[Planned] | Fault | str]:
         checker = Checker(self.clues, self.hints.focus, self.tainted, self.opening)
         reader = CallReader(self.run, self.router, self.route.agents, checker)
         readings, planned = list[list[Planned] | Fault | str](), [*self.performed]
         for call in calls:
-            reading = self._find(call) if call.name == FIND else reader.read(call)
+            reading = (
+                self._find(call) if call.name == FIND else ALONE if self._client_action(call) else reader.read(call)
+            )
             if isinstance(reading, list) and any(one.adds_to(other) for one in reading for other in planned):
                 reading = Fault(TWICE, self.run.situation.language.replies.say("models.not_done"))
             planned += reading if isinstance(reading, list) else []
@@ -283,6 +328,10 @@ class Loop:
         if isinstance(called, Paused):
             self.paused = True
             return called.question
+        if isinstance(called, Repeated):
+            self.performed.append(planned)
+            self._acted = True
+            return "Already done."
         if isinstance(called, Refused):
             return called.speech
         self.performed.append(planned)
@@ -319,6 +368,8 @@ class Loop:
 
     def _is_unserved(self) -> bool:
         """Tell whether the sentence asks for a change to something that no call has touched."""
+        if self.run.redo and self.run.redo.told:
+            return False
         clues = self.clues
         served = {at for one in self.performed for entity in one.targets for at in clues.ties(entity)}
         pointed = {at for one in clues.named.values() if one.whole for at in one.positions}

@@ -137,7 +137,10 @@ class Orchestrator:
         # What was said before can change what the words mean, unless it was these very words.
         earlier = [one for one in history if normalised(one.text) != normalised(request.text)]
         asked = bool(history) and history[-1].outcome is Outcome.ASKED
-        is_steered = request.agent or request.extra_system_prompt
+        writing = run.entry.writing
+        is_steered = (
+            request.agent or request.extra_system_prompt or (writing and (writing.redo or writing.client_tools))
+        )
         if bypassed := bool(asked or is_steered or (earlier and not _stands_alone(clues))):
             routed = planned = None
         # A plan was made without memories, and this speaker's may give the words another meaning.
@@ -159,13 +162,13 @@ class Orchestrator:
         run = request.run
         data = [one.result.data for one in called if isinstance(one, Performed) and one.succeeded and one.result.data]
         lead = self.router.agents.by_id.get(run.plan[-1].agent or "")
-        if not data or lead is None or not self.models.has(lead.model) or run.entry.is_paused:
+        if not (data or run.outputs) or lead is None or not self.models.has(lead.model) or run.entry.is_paused:
             return
         text = await run.entry.first_text()
         clues = gather(text, run.situation)
-        briefing = Briefing(text=text, situation=run.situation, informed=True)
+        briefing = Briefing(text=text, situation=run.situation, informed=True, written=bool(run.entry.writing))
         loop = self._loop(request, Route((lead,), (), ()), briefing, clues, Hints())
-        for one in data:
+        for one in (*run.outputs, *data):
             loop.learn(f"The tool has been used, and must not be used again. It gave back: {one}", of_a_deed=True)
         with self._filling(request):
             await loop.work()
@@ -176,7 +179,7 @@ class Orchestrator:
 
         def forget(db: sqlite3.Connection) -> None:
             for last in read_history(db, run.situation.owner, request.transcript.conversation_id, 1, until=turn):
-                evict(db, self._key(last.text, run))
+                evict(db, last.text, run.situation.language.code)
 
         run.entry.also(forget)
 
@@ -204,9 +207,9 @@ class Orchestrator:
     def _recall(
         self, db: sqlite3.Connection, request: Request, key: CacheKey
     ) -> tuple[list[Exchange], Cached | None, Cached | None]:
-        situation = request.run.situation
-        turns = max(situation.config.models.history_turns, FEWEST_TURNS)
-        history = read_history(db, situation.owner, request.transcript.conversation_id, turns)
+        run, turns = request.run, max(_turns_shown(request.run), FEWEST_TURNS)
+        until = run.redo.since - 1 if run.redo else None
+        history = read_history(db, run.situation.owner, request.transcript.conversation_id, turns, until=until)
         return history, key.find(db, Tier.ROUTING), key.find(db, Tier.ACTION)
 
     async def _replay(self, request: Request, key: CacheKey, planned: Cached, clues: Clues) -> None:
@@ -246,10 +249,11 @@ class Orchestrator:
         return Briefing(
             text=request.text,
             situation=situation,
-            history=history[max(len(history) - situation.config.models.history_turns, 0) :],
+            history=history[max(len(history) - _turns_shown(request.run), 0) :],
             memories=memories,
             extra_system_prompt=request.extra_system_prompt,
             informed=weighs or "?" in request.text or not situation.language.has_grammar,
+            written=bool(request.run.entry.writing),
         )
 
     def _loops(self, request: Request, briefing: Briefing, clues: Clues, topic: Clues, hints: Hints) -> list[Loop]:
@@ -293,6 +297,7 @@ class Orchestrator:
         return routes if 1 < len(routes) == len(groups) <= MOST_TEAMS else []
 
     def _loop(self, request: Request, route: Route, briefing: Briefing, clues: Clues, hints: Hints) -> Loop:
+        config = request.run.situation.config
         return Loop(
             run=request.run,
             transcript=request.transcript,
@@ -302,7 +307,8 @@ class Orchestrator:
             briefing=briefing,
             clues=clues,
             hints=hints,
-            deadline=asyncio.get_running_loop().time() + request.run.situation.config.models.deadline_s,
+            deadline=asyncio.get_running_loop().time()
+            + (config.chat if briefing.written else config.models).deadline_s,
         )
 
     def _keep(self, loops: Sequence[Loop], key: CacheKey, clues: Clues, routed: Cached | None) -> None:
@@ -338,6 +344,11 @@ async def _work(loops: Sequence[Loop], clues: Clues, instead_of_failure: str | N
         for task in early:
             task.cancel()
         await asyncio.gather(*early, return_exceptions=True)
+
+
+def _turns_shown(run: Run) -> int:
+    config = run.situation.config
+    return (config.chat if run.entry.writing else config.models).history_turns
 
 
 def _stands_alone(clues: Clues) -> bool:

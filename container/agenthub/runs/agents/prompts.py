@@ -16,9 +16,13 @@ from agenthub.understanding.routing.candidates import BYSTANDER, Candidate
 from agenthub.understanding.routing.routes import OPTION_LISTS
 from agenthub.wording.personality import personality
 
-HEAD = """\
+SPOKEN = """\
 You are the voice assistant of a smart home. Your words are spoken aloud: use a few plain sentences, in the user's \
-language, with no markup.
+language, with no markup."""
+WRITTEN = """\
+You are the assistant of a smart home, in a written chat. Answer in the user's language, as fully as the question \
+needs. Markdown is shown."""
+HEAD = """\
 To change anything, call tools, all at once, and write nothing: the hub says what happened. Never say that you did \
 something.
 Give `devices` as ids from the list, and only the fields that the request needs.
@@ -29,6 +33,7 @@ The list may be incomplete. For all of a kind in a place, give `kind` (light, bl
 room, a floor, "here" or "everywhere") instead of `devices`."""
 LONGEST_NAME = 60
 LONGEST_EARLIER = 600
+LONGEST_WRITTEN = 4000
 LONGEST_EXTRA = 2000
 MOST_OPTIONS = 8
 MOST_ALIASES = 2
@@ -45,21 +50,23 @@ class Briefing:
     extra_system_prompt: str | None = None
     informed: bool = False
     """States and the time are shown. Without them a plan follows from the words alone, and can be cached."""
+    written: bool = False
 
     def messages(self, agents: Sequence[Agent], found: Sequence[Candidate], notes: Sequence[str] = ()) -> list[Message]:
         system = (
-            preamble(self.situation.config),
+            preamble(self.situation.config, written=self.written),
             *(agent.prompt for agent in agents),
             (self.extra_system_prompt or "")[:LONGEST_EXTRA],
         )
+        longest = LONGEST_WRITTEN if self.written else LONGEST_EARLIER
         # Shown as its own words, a reply such as "Turned on the lamp" would teach a model to claim and not call.
         talk = [
             message
             for one in self.history
             if not one.entity_ids
             for message in (
-                Message("user", one.text[:LONGEST_EARLIER]),
-                Message("assistant", one.speech[:LONGEST_EARLIER]),
+                Message("user", one.text[:longest]),
+                Message("assistant", one.speech[:longest] or "..."),
             )
         ]
         context = "\n".join((*self._context(), *notes, *self._devices(found)))
@@ -88,9 +95,9 @@ class Briefing:
         return ["Devices:", *lines] if lines else []
 
 
-def preamble(config: Config) -> str:
+def preamble(config: Config, *, written: bool = False) -> str:
     """Give what every system prompt starts with, before the agents' own words."""
-    return "\n".join(filter(None, (HEAD, personality(config.personality))))
+    return "\n".join(filter(None, (WRITTEN if written else SPOKEN, HEAD, personality(config.personality))))
 
 
 def device_line(entity: Entity, situation: Situation, *, state: bool, options: bool) -> str:

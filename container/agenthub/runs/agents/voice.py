@@ -12,6 +12,7 @@ from agenthub.understanding.routing.moods import VERBS, Mood
 from agenthub.wording.claims import claims
 from agenthub.wording.cleaning import Sentences
 from agenthub.wording.lexicon import LEXICON
+from agenthub.wording.passages import Passages
 
 QUESTION_MARKS = ("?", "？", "؟")
 LONGEST_BARE_CLAIM_WORDS = 3
@@ -58,14 +59,14 @@ class Voice:
     """Words alone cannot be the answer."""
     has_seen: bool
     """The model has been shown states, so it can tell of them."""
-    reader: Sentences = field(default_factory=Sentences)
+    reader: Sentences | Passages = field(default_factory=Sentences)
     kept: list[str] = field(default_factory=list)
     spoken: int = 0
     _unfounded: set[str] = field(default_factory=set)
 
     def hear(self, sentences: Sequence[str]) -> None:
         for sentence in sentences:
-            if self._reports_unseen(sentence):
+            if self._reports_unseen(self._plain(sentence)):
                 self._unfounded.add(sentence)
             self.holds |= self._claims(sentence) or self.reader.wrote_a_call
             if self.holds:
@@ -96,10 +97,13 @@ class Voice:
     def ends_with_a_question(self) -> bool:
         return bool(self.spoken) and self.transcript.speech.rstrip("\"'”»").endswith(QUESTION_MARKS)
 
+    def _plain(self, sentence: str) -> str:
+        return self.reader.plain(sentence) if isinstance(self.reader, Passages) else sentence
+
     def _claims(self, sentence: str) -> bool:
-        clues = self.clues
         if sentence in self._unfounded:
             return True
+        clues, sentence = self.clues, self._plain(sentence)
         if not claims(sentence, clues.situation.language.vocabulary):
             return False
         about_the_home = bool(clues.named or clues.kinds)

@@ -8,6 +8,7 @@ const REASONS = {
   no_target: ["Nothing found", "search", "warning"],
   corrected: ["Corrected", "edit", "info"],
   undone: ["Undone", "undo", "info"],
+  rated_down: ["Rated down", "alert", "info"],
 };
 const look = (reason) => REASONS[reason] ?? [format.words(reason), "alert", "info"];
 

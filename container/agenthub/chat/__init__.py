@@ -1,0 +1,1 @@
+"""Written conversations: a second view on the runs, the journal and its events."""
