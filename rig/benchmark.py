@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rig import model_report, report
 from rig.case_files import Suite, load_all
+from rig.chat import chat
 from rig.errors import RigError
 from rig.history import history
 from rig.measure import BUILT_IN, HUB, Measurement, measure
@@ -49,6 +50,9 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument(
         "--history", type=int, metavar="N", help="store this many turns, and measure the admin routes that read them"
     )
+    parser.add_argument(
+        "--chat", type=int, metavar="N", help="write a conversation of this many messages, and measure reading it"
+    )
     return parser.parse_args()
 
 
@@ -58,6 +62,9 @@ async def _benchmark(arguments: argparse.Namespace) -> None:
         return
     if arguments.history is not None:
         _show(await history(arguments.history, arguments.set))
+        return
+    if arguments.chat is not None:
+        _show(await chat(arguments.chat, arguments.set))
         return
     # Everything is read first, so that a mistake in the last file does not waste a run.
     generated = [synthetic(size) for size in arguments.entities or ([] if arguments.cases else [DEFAULT_ENTITIES])]

@@ -168,3 +168,8 @@ class TestWithAToolServer:
         await chat.resolve(path, asked, decision="allow", approvedArgs=edited, rememberForSession=True)
         assert "pendingActions" not in await chat.say(path, "water the roses")
         assert garden.seen("water") == [edited, {"bed": "roses", "minutes": 50}]
+
+        model.script(calls(call("mcp_garden_water", bed="roses")))
+        asked = await chat.say(path := await chat.create("custom-garden"), "water the roses")
+        await admin.put("agents/custom-garden", {"enabled": False})
+        assert await code_of(chat, path, asked, 404, decision="allow") == "NOT_FOUND"

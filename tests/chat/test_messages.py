@@ -1,7 +1,5 @@
 """Messages are turns. Asking again, or asking otherwise, repeats no effect."""
 
-import asyncio
-
 import pytest
 
 from tests.support.model import call, calls, fails, says
@@ -163,10 +161,19 @@ async def test_a_bad_rating_evicts_the_plan_and_shows_in_teach(chat, hub, admin,
     assert (await chat.post(rate, {"rating": None}))["feedback"] is None
     assert (await admin.get("misses"))["items"] == []
 
-    await admin.put("settings/api.turns_per_minute", {"value": "1"})
-    await chat.post(rate, {"rating": "up"})
-    refusals = (
-        chat.refusal("POST", rate.replace("feedback", verb), body)
-        for verb, body in (("feedback", {"rating": "up"}), ("regenerate", None), ("edit", {"content": "no"}))
-    )
-    assert set(await asyncio.gather(*refusals)) == {(429, "rate_limited")}
+    async def refusals():
+        bodies = {"feedback": {"rating": "up"}, "regenerate": None, "edit": {"content": "no"}}
+        return [await chat.refusal("POST", rate.replace("feedback", verb), body) for verb, body in bodies.items()]
+
+    features = ("feedback", "regenerate", "edit", "rename", "pin", "bulk_delete")
+    await admin.put("settings", {f"chat.allow_{one}": "false" for one in features})
+    assert await refusals() == [(403, "feedback_disabled"), *[(403, "action_disabled")] * 2]
+    for body in ({"title": "mine"}, {"pinned": True}):
+        assert await chat.refusal("PATCH", path, body) == (403, "action_disabled")
+    [result] = (await chat.post("conversations/bulk-delete", {"ids": [path.partition("/")[2]]}))["results"]
+    assert (result["status"], "allow_bulk_delete" in result["message"]) == ("error", True)
+    assert not any((await chat.get("agents/orchestrator"))["metadata"]["experience"]["history"].values())
+
+    await admin.put("settings", {"api.turns_per_minute": "1"})
+    await chat.say(path, "what time is it")
+    assert await refusals() == [(429, "rate_limited")] * 3

@@ -23,6 +23,7 @@ from agenthub.store.database import Database
 T = TypeVar("T")
 Query: TypeAlias = Callable[[sqlite3.Connection, int], T]
 """Is given the conversation's row."""
+Feature: TypeAlias = Literal["regenerate", "edit", "feedback", "rename", "pin", "bulk_delete"]
 
 PREVIEW_CHARS = 80
 NO_SUCH = "There is no such conversation."
@@ -93,6 +94,11 @@ class Conversations:
             raise NotFoundError(f"There is no such agent. There are: {', '.join((ORCHESTRATOR, *agents))}.")
         return agents.get(key)
 
+    def require(self, feature: Feature) -> None:
+        if not getattr(self.turns.lineup.config.chat, f"allow_{feature}"):
+            case = "feedback_disabled" if feature == "feedback" else "action_disabled"
+            raise NotAllowedError(f"That is switched off, by the setting chat.allow_{feature}.", case=case)
+
     def speaker(self, chat: Chat) -> Live | None:
         """Give the turn that is running in it."""
         return self.turns.floors.speakers.get(chat.place)
@@ -100,6 +106,8 @@ class Conversations:
     async def create(self, caller: Caller, agent_id: str, given: Changes, also: Query[object] | None = None) -> Chat:
         """It is the household's if the caller names nobody. `also` shares its commit."""
         agent, now = self.agent(agent_id), self.turns.clock()
+        if given.pinned:
+            self.require("pin")
 
         def insert(db: sqlite3.Connection) -> Chat:
             (row,) = db.execute(
@@ -133,6 +141,10 @@ class Conversations:
         return await self.database.write(lambda db: change(db, _still(db, (chat.row, *chat.place))))
 
     async def change(self, chat: Chat, changes: Changes, also: Query[object] | None = None) -> Chat:
+        if changes.title is not None:
+            self.require("rename")
+        if changes.pinned:
+            self.require("pin")
         return await self.write(chat, lambda db, row: _changed(db, row, changes, self.turns.clock(), also))
 
     async def listed(self, caller: Caller, listing: Listing) -> tuple[list[Chat], int]:

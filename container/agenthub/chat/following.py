@@ -4,7 +4,7 @@ Everything is pulled, from the log or from the turn itself, so nothing is queued
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -52,8 +52,10 @@ class Follower:
     chat: Chat
     after: int
     live: Live | None = None
-    _sent: int | None = 0
-    """How much of the live turn's text. None once its answer is in the log."""
+    _sent: int = 0
+    """How much of the live turn's text."""
+    _answered: int | None = None
+    """The last turn whose answer has been read from the log."""
     _pending: Action | None = None
 
     async def follow(self) -> AsyncGenerator[News]:
@@ -79,21 +81,22 @@ class Follower:
 
     async def _news(self, watch: Watch) -> AsyncGenerator[News]:
         # A turn is joined before the log is read, so that its text comes after the events that open it.
-        if self._sent is None or self.live is None or (self.live.task.done() and not watch.is_behind):
+        if self.live is None or self.live.row == self._answered or (self.live.task.done() and not watch.is_behind):
             watch.is_behind |= self._join()
         while watch.is_behind:
             watch.is_behind = False
             events, self._pending = await self.talk.conversations.look(self.chat, self._read)
             watch.is_behind |= len(events) == EVENTS_PER_READ
             for event in events:
-                if event.type in _ENDS_THE_TEXT and self.live and event.turn == self.live.row:
-                    for delta in self._deltas():
+                if event.type in _ENDS_THE_TEXT:
+                    if self.live and event.turn == self.live.row and (delta := self._delta()):
                         yield delta
-                    self._sent = None
+                    self._answered = event.turn
+                    # The next turn may be running already.
                     watch.news.set()
                 self.after = event.seq
                 yield event
-        for delta in self._deltas():
+        if delta := self._delta():
             yield delta
 
     def _join(self) -> bool:
@@ -106,10 +109,11 @@ class Follower:
     def _read(self, db: Connection, row: int) -> tuple[list[Event], Action | None]:
         return reading.events_of(db, row, self.after, EVENTS_PER_READ), pending_action(db, row)
 
-    def _deltas(self) -> Iterator[Delta]:
-        if self.live and self._sent is not None and (text := self.live.transcript.sent[self._sent :]):
+    def _delta(self) -> Delta | None:
+        if self.live and self.live.row != self._answered and (text := self.live.transcript.sent[self._sent :]):
             self._sent += len(text)
-            yield Delta(self.live.run, text)
+            return Delta(self.live.run, text)
+        return None
 
     async def _wait(self, watch: Watch, ping_at: float) -> None:
         """An expiry is entered by whoever reads next, so a reader looks when it is due."""
@@ -130,4 +134,7 @@ async def follow_turn(talk: Talk, begun: Begun) -> AsyncGenerator[News]:
             if isinstance(news, Event | Ping) or (isinstance(news, Delta) and begun.live):
                 yield news
             if isinstance(news, Event) and news.type == "session.status_idle":
+                return
+            # If the database fails, a turn can end with no event to say so.
+            if isinstance(news, Ping) and (begun.live is None or begun.live.task.done()):
                 return

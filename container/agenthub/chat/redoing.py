@@ -50,6 +50,7 @@ class _Earlier:
 
 async def regenerate(talk: Talk, chat: Chat, credential: Credential, message_id: str, draft: Draft) -> Begun:
     """A message that has had an effect gets no other. The journal tells of the effect, and a model only rewords."""
+    talk.conversations.require("regenerate")
     async with talk.door(chat):
         chat = await talk.free(chat)
         earlier = await talk.conversations.look(chat, partial(_to_regenerate, message_id))
@@ -66,6 +67,7 @@ async def regenerate(talk: Talk, chat: Chat, credential: Credential, message_id:
 
 async def edit(talk: Talk, chat: Chat, credential: Credential, message_id: str, draft: Draft) -> Begun:
     """What the new text asks for is done, except for what an earlier version has done already. Nothing is undone."""
+    talk.conversations.require("edit")
     async with talk.door(chat):
         chat = await talk.free(chat)
         earlier = await talk.conversations.look(chat, partial(_to_edit, message_id))

@@ -164,11 +164,11 @@ class Talk:
 
     async def begin(self, chat: Chat, turn: Turn) -> Begun:
         """The caller holds the door. What stops the turn before it is stored is raised here."""
-        self.conversations.agent(turn.agent or ORCHESTRATOR)
+        self.conversations.agent(chat.agent or ORCHESTRATOR)
         self.refuse_if_busy(chat)
         live = self.conversations.turns.start(turn)
         await live.begun.wait()
-        if live.task.done() and not live.row:
+        if not live.is_stored:
             await live.stream.reply()
         return Begun(chat, live.row, live)
 

@@ -18,6 +18,7 @@ class Live:
     transcript: Transcript
     task: asyncio.Task[None] = field(init=False)
     hearing: Hearing | None = None
+    is_stored: bool = False
     begun: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once a written turn is in the journal, and once any turn is over."""
 

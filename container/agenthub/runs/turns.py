@@ -152,6 +152,7 @@ class Turns:
             return await self._act(turn, hearing)
         # Its sender is told at once that the message is safe. A spoken turn is spared this commit.
         await hearing.request.run.entry.commit()
+        live.is_stored = True
         live.begun.set()
         try:
             return await self._act(turn, hearing)
@@ -198,7 +199,8 @@ class Turns:
             understood = await sense_of(turn, speech, waiting, home, has_model=lineup.orchestrator.is_available)
             course = self._course(understood.sense, waiting, situation)
             details |= notes_on(turn, speech, understood, course)
-        if course.approved and not turn.may_approve:
+        # An offer to learn a name is no pending action in a chat, so there words may take it up.
+        if course.approved and not (turn.may_approve or (turn.writing and not course.resumes)):
             raise RejectedError("may_approve: this would approve what the hub asked about, so it must be true")
         heard = heard_as(turn, understood.safe_text, situation)
         entry = self.journal.begin(heard, conversation, turn.extra_system_prompt, dry=dry)

@@ -43,10 +43,16 @@ def agent_routes(conversations: Conversations) -> list[Route]:
 
 def _view(agent: Agent | None, lineup: Lineup) -> AgentView:
     has_model = lineup.orchestrator.models.has(agent.model) if agent else lineup.orchestrator.is_available
+    chat = lineup.config.chat
     experience: Data = {
-        "messageActions": {"copy": True, "regenerate": True, "edit": True},
-        "history": {"rename": True, "pin": True, "bulkDelete": True},
-        "feedback": {"enabled": True, "comments": True, "reasons": [*REASONS], "maxCommentLength": LONGEST_COMMENT},
+        "messageActions": {"copy": True, "regenerate": chat.allow_regenerate, "edit": chat.allow_edit},
+        "history": {"rename": chat.allow_rename, "pin": chat.allow_pin, "bulkDelete": chat.allow_bulk_delete},
+        "feedback": {
+            "enabled": chat.allow_feedback,
+            "comments": True,
+            "reasons": [*REASONS],
+            "maxCommentLength": LONGEST_COMMENT,
+        },
         "titles": False,
     }
     # An agent's examples are mostly beyond the parser.

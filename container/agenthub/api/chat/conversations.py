@@ -13,7 +13,7 @@ from agenthub.chat import reading
 from agenthub.chat.conversations import Changes, Conversations, Listing, chat_of
 from agenthub.chat.records import ClientTool, Data
 from agenthub.chat.talk import Talk
-from agenthub.core.errors import InvalidInputError, NotAllowedError, NotFoundError, StorageError, UnauthenticatedError
+from agenthub.core.errors import HubError, InvalidInputError, NotAllowedError, NotFoundError
 
 LARGEST_PAGE = 200
 MOST_DELETED = 100
@@ -184,10 +184,13 @@ class ConversationRoutes:
             raise InvalidInputError(f"ids: must be 1 to {MOST_DELETED} conversations")
         for key in ids:
             try:
-                await self.talk.delete(await self.conversations.open(named_in(body, who), key))
+                chat = await self.conversations.open(named_in(body, who), key)
+                self.conversations.require("bulk_delete")
+                await self.talk.delete(chat)
                 results.append(Deletion(id=key, status="deleted"))
-            except (NotFoundError, NotAllowedError):
-                results.append(Deletion(id=key, status="not_found"))
-            except (StorageError, UnauthenticatedError) as error:
-                results.append(Deletion(id=key, status="error", message=str(error)))
+            except HubError as error:
+                if isinstance(error, NotFoundError | NotAllowedError) and not error.case:
+                    results.append(Deletion(id=key, status="not_found"))
+                else:
+                    results.append(Deletion(id=key, status="error", message=str(error)))
         return Deletions(results=results, deleted=sum(one.status == "deleted" for one in results))

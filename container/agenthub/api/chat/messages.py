@@ -145,6 +145,7 @@ class MessageRoutes:
         """A bad rating takes the sentence out of the caches, and lists it in Teach."""
         self.rate.spend(request)
         chat = await self.conversations.open(named_in(body, who), conversation_id)
+        self.conversations.require("feedback")
         rating = Rating.checked(body.rating, body.reasons, body.comment)
         now = self.conversations.turns.clock()
         stored = await self.conversations.write(chat, partial(rate_message, rating, message_id, now))

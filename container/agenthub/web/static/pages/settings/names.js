@@ -19,6 +19,18 @@ export const GROUPS = {
     "memory.enabled": "Memories",
     "memory.max_matches": "Memories for each request",
   },
+  Chat: {
+    "chat.pause_timeout_s": said("Wait for an approval (seconds)", "How long a written question stays open."),
+    "chat.max_tokens": said("Longest answer (tokens)", "An agent that allows more keeps its own limit."),
+    "chat.deadline_s": said("Time limit (seconds)", "For all that models do for one message."),
+    "chat.history_turns": said("Earlier messages", "How many of yours a model sees, each with its answer."),
+    "chat.allow_regenerate": "Regenerating",
+    "chat.allow_edit": "Editing messages",
+    "chat.allow_feedback": "Rating answers",
+    "chat.allow_rename": "Renaming",
+    "chat.allow_pin": "Pinning",
+    "chat.allow_bulk_delete": "Deleting several at once",
+  },
   Safety: {
     "risk.confirm": {
       ...said("Ask before something risky", "Such as unlocking, disarming, or opening a garage."),
