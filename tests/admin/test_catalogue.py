@@ -10,10 +10,12 @@ from tests.support.voice import KEY
 
 OPEN = {
     "GET /api/health",
+    "GET /health",
     "GET /healthz",
     "GET /ready",
     "GET /readyz",
     "GET /static/{digest}/{name:path}",
+    "GET /docs/assets/{name}",
     "GET /dashboard/login",
     "POST /dashboard/login",
     "POST /dashboard/logout",

@@ -3,13 +3,16 @@
 import hmac
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from starlette.requests import HTTPConnection, Request
 
+from agenthub.access.audit import Audit
 from agenthub.access.sessions import Sessions
 from agenthub.access.throttle import MOST_ADDRESSES
+from agenthub.access.tokens import PREFIX, Tokens
 from agenthub.api.browser import is_signed_in, refuse_forgery
 from agenthub.core.errors import RateLimitedError, UnauthenticatedError, WrongKeyError
 from agenthub.core.principal import Credential, Permission
@@ -25,12 +28,31 @@ SESSION = Credential(name="admin", permissions=frozenset(Permission), role="admi
 
 
 class Keyring:
-    def __init__(self) -> None:
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
         self._credentials: dict[bytes, Credential] = {}
+        self._watchers: dict[Callable[[], None], HTTPConnection] = {}
 
     def hold(self, credentials: Mapping[str, Credential]) -> None:
         """Take these keys in place of the earlier ones."""
         self._credentials = {secret.encode(): credential for secret, credential in credentials.items()}
+        self.review()
+
+    @contextmanager
+    def watching(self, connection: HTTPConnection, withdrawn: Callable[[], None]) -> Iterator[None]:
+        """In this block, `withdrawn` is called if the connection's key is replaced or its token revoked."""
+        self._watchers[withdrawn] = connection
+        try:
+            yield
+        finally:
+            del self._watchers[withdrawn]
+
+    def review(self) -> None:
+        for withdrawn, connection in [*self._watchers.items()]:
+            try:
+                self.identify(connection)
+            except WrongKeyError:
+                withdrawn()
 
     def admit(self, connection: HTTPConnection, permission: Permission) -> Credential:
         credential = self.identify(connection)
@@ -50,6 +72,10 @@ class Keyring:
         for secret, credential in self._credentials.items():
             if hmac.compare_digest(secret, given):
                 return credential
+        if named := self._tokens.find(given):
+            return named
+        if given.startswith(PREFIX.encode()):
+            raise WrongKeyError("This token is wrong, or has been revoked.")
         raise WrongKeyError("The API key is wrong." if self._credentials else "The hub has no API key yet.")
 
 
@@ -59,10 +85,14 @@ class Gate:
 
     keyring: Keyring
     sessions: Sessions
+    audit: Audit
 
     async def admit(self, request: Request, permission: Permission) -> Credential:
+        (credential := await self.identify(request)).require(permission)
+        return credential
+
+    async def identify(self, request: Request) -> Credential:
         if credential := self.keyring.identify(request):
-            credential.require(permission)
             return credential
         if not await is_signed_in(request, self.sessions):
             raise UnauthenticatedError(

@@ -24,6 +24,12 @@ def href(request: Request, path: str, **query: str) -> str:
     return prefix + path + (f"?{urlencode(query)}" if query else "")
 
 
+def own_path(request: Request) -> str:
+    """Give the path that was asked for, without the prefix of ingress."""
+    path: str = request.scope["path"]
+    return path.removeprefix(request.scope.get("root_path", ""))
+
+
 def local_path(given: str, otherwise: str) -> str:
     """Let only a path on this hub through. Browsers read a backslash as a slash, and drop tabs and line breaks."""
     return given if re.fullmatch(r"/(?!/)[!-\[\]-~]*", given) else otherwise

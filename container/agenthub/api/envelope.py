@@ -7,6 +7,7 @@ from http import HTTPStatus
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
+from agenthub.api.browser import own_path
 from agenthub.core import errors
 
 
@@ -33,17 +34,24 @@ _SHARED: Mapping[type[errors.HubError], tuple[int, str]] = {
     errors.TooLargeError: (413, "PAYLOAD_TOO_LARGE"),
 }
 _INVALID = (errors.InvalidInputError, errors.RejectedError)
-_ENVELOPES = (
-    Envelope(
-        ("/api/agents", "/api/eval", "/api/mcp"), {**_SHARED, **dict.fromkeys(_INVALID, (400, "VALIDATION_ERROR"))}
-    ),
-    Envelope(
-        ("/api/v1", "/v1", "/startup-status", "/openapi.json", "/docs"),
-        {**_SHARED, **dict.fromkeys(_INVALID, (400, "INVALID_INPUT"))},
-    ),
+CHAT = Envelope(
+    ("/api/agents", "/api/eval", "/api/mcp"), {**_SHARED, **dict.fromkeys(_INVALID, (400, "VALIDATION_ERROR"))}
+)
+MANAGEMENT = Envelope(
+    ("/api/v1", "/v1", "/health", "/ready", "/startup-status", "/openapi.json", "/docs"),
+    {
+        **_SHARED,
+        **dict.fromkeys(_INVALID, (400, "INVALID_INPUT")),
+        errors.ConflictError: (409, "CONFLICT"),
+        errors.StaleError: (412, "PRECONDITION_FAILED"),
+        errors.UnguardedError: (428, "PRECONDITION_REQUIRED"),
+    },
 )
 
 
+def envelope_at(path: str) -> Envelope | None:
+    return next((one for one in (CHAT, MANAGEMENT) if any(f"{path}/".startswith(f"{at}/") for at in one.roots)), None)
+
+
 def envelope_for(request: Request) -> Envelope | None:
-    path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
-    return next((one for one in _ENVELOPES if any(f"{path}/".startswith(f"{root}/") for root in one.roots)), None)
+    return envelope_at(own_path(request))

@@ -60,6 +60,6 @@ def probe_routes(link: HomeLink, keyring: Keyring, pairing: Pairing) -> list[Rou
     return [
         Route("GET", "/api/health", None, health),
         Route("GET", "/healthz", None, liveness),
-        Route("GET", "/ready", None, ready),
-        Route("GET", "/readyz", None, readiness),
+        Route("GET", "/ready", None, ready, replies={503: Readiness}),
+        Route("GET", "/readyz", None, readiness, replies={503: ReadinessProbe}),
     ]

@@ -7,8 +7,10 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from agenthub.access.account import Account
+from agenthub.access.audit import Audit
 from agenthub.access.setup import Setup
 from agenthub.access.throttle import Throttle
+from agenthub.access.tokens import Tokens
 from agenthub.actions.grants import Agents
 from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Gate, Keyring, RateLimit
 from agenthub.api.voice.socket import ConversationSockets
@@ -92,11 +94,12 @@ class Parts:
             clock=clock,
             faulted=self.records.note_fault,
         )
-        self.keyring, self.rate = Keyring(), RateLimit(lambda: self.live.config.api.turns_per_minute)
+        self.tokens: Tokens = Tokens(store.database, clock, lambda: self.keyring.review())
+        self.keyring, self.rate = Keyring(self.tokens), RateLimit(lambda: self.live.config.api.turns_per_minute)
         self._steady, throttle = steady, Throttle(steady)
         self.account = Account(store.database, clock, throttle)
         self.setup = Setup(store.database, clock, self.account, self.pairing, throttle)
-        self.gate = Gate(self.keyring, self.account.sessions)
+        self.gate = Gate(self.keyring, self.account.sessions, Audit(store.database, clock))
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
         self.talk = Talk(Conversations(store.database, self.turns))
         self.planner = Planner(self.schedule, self.turns)
@@ -106,15 +109,21 @@ class Parts:
         self._embedder: tuple[object, Embedder | None] = (None, None)
         self._meanings: tuple[object, Meanings | None] = (None, None)
 
+    @property
+    def embedder(self) -> Embedder | None:
+        return self._embedder[1]
+
     async def start(self) -> None:
         await self.schedule.load()
         await self.memories.load()
         self.purse.restore(await self.records.costs_since(self.clock() - LONGEST_DAY_S))
+        await self.tokens.load()
         await self.turns.journal.recover()
         await self.turns.reminders.load(self.store.database)
         chores: dict[str, Callable[[], Chore]] = {
             "config": self.live.keep_current,
             "plugins": self.plugins.keep_agents_current,
+            "tokens": self.tokens.keep_uses,
             "records": self.records.keep_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
             **schedule_chores(self.schedule, self.rings, self.turns, self.courier, self.bus, self._steady),

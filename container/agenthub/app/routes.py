@@ -41,6 +41,7 @@ from agenthub.api.integration.updates import Updates
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.chat import chat_routes
+from agenthub.app.management import documented, management_routes
 from agenthub.app.parts import Parts
 from agenthub.caches.importing import Importer
 from agenthub.caches.shelf import Shelf
@@ -80,8 +81,9 @@ def all_routes(parts: Parts) -> list[Route]:
         *_insights(parts),
         *_caches(parts),
         *_teaching(parts),
+        *management_routes(parts),
     ]
-    return [*stream_routes(routes, parts.gate, parts.feed), *routes]
+    return documented([*stream_routes(routes, parts.gate, parts.feed), *routes])
 
 
 def _integration(parts: Parts) -> Iterator[Route]:

@@ -1,14 +1,16 @@
 """Every saved version of the config document, behind one compare-and-swap writer."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, TypeAlias
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 
 from agenthub.config.document import Config, explain
 from agenthub.core.clock import Clock
@@ -39,11 +41,40 @@ class Version:
     """0 until something is saved."""
     config: Config
 
+    @cached_property
+    def source_hash(self) -> str:
+        """Of what is stored, which leaves the defaults out."""
+        return hash_of(self.config.model_dump(mode="json", exclude_defaults=True))
 
-async def load_config(database: Database) -> Version:
-    row = await database.read(
-        lambda db: db.execute("SELECT version, document FROM config_versions ORDER BY version DESC").fetchone()
-    )
+    @cached_property
+    def runtime_hash(self) -> str:
+        """Of the document with this release's defaults filled in."""
+        return hash_of(self.config.model_dump(mode="json"))
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    """A version as it is stored. It may no longer fit this release."""
+
+    number: int
+    at: datetime
+    document: JsonValue
+
+
+def hash_of(document: JsonValue) -> str:
+    return hashlib.sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+async def saved_versions(database: Database, *, before: int | None, most: int) -> list[Saved]:
+    """Give the latest first."""
+    query = "SELECT * FROM config_versions WHERE ?1 IS NULL OR version < ?1 ORDER BY version DESC LIMIT ?2"
+    rows = await database.read(lambda db: db.execute(query, (before, most)).fetchall())
+    return [Saved(number, datetime.fromtimestamp(at, UTC), json.loads(text)) for number, at, text in rows]
+
+
+async def load_config(database: Database, *, before: int | None = None) -> Version:
+    query = "SELECT version, document FROM config_versions WHERE ?1 IS NULL OR version < ?1 ORDER BY version DESC"
+    row = await database.read(lambda db: db.execute(query, (before,)).fetchone())
     try:
         return Version(row["version"], Config.model_validate_json(row["document"])) if row else Version(0, Config())
     except ValidationError as error:

@@ -82,6 +82,18 @@ class ConflictError(HubError):
     code = "conflict"
 
 
+class UnguardedError(HubError):
+    """A write does not say which version it is based on."""
+
+    code = "precondition_required"
+
+
+class StaleError(ConflictError):
+    """A write is based on a version that is no longer the latest."""
+
+    code = "precondition_failed"
+
+
 class ExpiredError(HubError):
     code = "expired"
 

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from agenthub.config.models import EmbeddingsConfig
 from agenthub.core.traces import Usage
@@ -38,6 +38,11 @@ class Embedder:
         self._retry_at = 0.0
         self._failing = False
         self._loading = asyncio.create_task(self._try_loading())
+
+    @property
+    def state(self) -> Literal["loading", "failed", "ready"]:
+        """Loading includes the download."""
+        return "loading" if not self._loading.done() else "failed" if self._failing else "ready"
 
     async def ready(self) -> None:
         """Wait for loading to end, whether or not it succeeds."""

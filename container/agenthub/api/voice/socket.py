@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
 from typing import TypeAlias
 
 from fastapi import WebSocket, WebSocketDisconnect
@@ -32,6 +33,7 @@ class CloseCode(IntEnum):
 
 _Closing: TypeAlias = tuple[CloseCode, str]
 _STOPPING = CloseCode.NORMAL, "The hub is stopping."
+_WITHDRAWN = CloseCode.AUTHENTICATION, "The key has been replaced, or the token revoked."
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,7 @@ class ConversationSockets:
     _stopping: bool = False
 
     def configure(self, config: ApiConfig, origins: Collection[str]) -> None:
-        """Also close the sockets that would no longer be let in, such as those with a replaced key."""
+        """Also close the sockets that would no longer be let in, such as those of an origin that was removed."""
         self._config, self._origins = config, origins
         for visit in self._visits():
             if not isinstance(verdict := self._admit(visit.socket), Credential):
@@ -100,7 +102,8 @@ class ConversationSockets:
             return CloseCode.POLICY, f"More than {self._config.sockets_per_address} sockets from one address."
         peers.add(visit := _Visit(socket, task, asyncio.Future()))
         try:
-            return await self._converse(visit, verdict)
+            with self.keyring.watching(socket, partial(visit.dismiss, _WITHDRAWN)):
+                return await self._converse(visit, verdict)
         finally:
             peers.remove(visit)
             if not peers:

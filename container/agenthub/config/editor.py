@@ -1,0 +1,109 @@
+"""Reads, plans and writes the config as one document, with each write bound to the version that was read."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, TypeAlias
+
+from pydantic import JsonValue
+
+from agenthub.config.differences import Keys, differences, merged
+from agenthub.config.drafts import CONNECTION, Draft, draft
+from agenthub.config.environment import Environment
+from agenthub.config.live import Attempt, LiveConfig, Update
+from agenthub.config.versions import Version, edited, hash_of, load_config, saved_versions, value_at
+from agenthub.core.errors import ConflictError, ForbiddenError, NotFoundError, SetupError, StaleError
+from agenthub.store.folder import Store
+
+Document: TypeAlias = dict[str, Any]
+
+_STALE = "The config has changed since it was read. Read it again, and send its ETag."
+
+
+@dataclass(frozen=True)
+class Proposal:
+    rewrite: Callable[[Document], JsonValue]
+    """Is given a copy of the whole stored document, and gives the new one. It may raise a refusal."""
+    was_saved: bool = False
+
+    @classmethod
+    def replacing(cls, document: JsonValue) -> "Proposal":
+        return cls(lambda _: document)
+
+    @classmethod
+    def merging(cls, patch: JsonValue) -> "Proposal":
+        return cls(lambda stored: merged(stored, patch))
+
+    @classmethod
+    def restoring(cls, version: Version) -> "Proposal":
+        """The connection stays: secrets have no history, so an old address would be sent today's token."""
+
+        def rewrite(stored: Document) -> JsonValue:
+            kept = {place: value_at(stored, place) for place in CONNECTION}
+            return edited(version.config, kept).model_dump(mode="json")
+
+        return cls(rewrite, was_saved=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    number: int
+    saved_at: datetime
+    source_hash: str
+    changed: list[Keys]
+    """Since the one before."""
+
+
+@dataclass(frozen=True)
+class ConfigEditor:
+    live: LiveConfig
+    store: Store
+    environment: Environment
+
+    async def stored(self) -> Version:
+        """Give the latest version. It is the active one, unless its activation is under way or has failed."""
+        return await load_config(self.store.database)
+
+    async def version(self, number: int) -> Version:
+        """Version 0 is the defaults."""
+        try:
+            version = await load_config(self.store.database, before=number + 1)
+        except SetupError as error:
+            raise ConflictError(str(error)) from error
+        if version.number != number:
+            raise NotFoundError(f"There is no version {number} of the config.")
+        return version
+
+    async def history(self, *, before: int | None, most: int) -> list[Revision]:
+        saved = await saved_versions(self.store.database, before=before, most=most + 1)
+        earlier: list[JsonValue] = [*(one.document for one in saved[1:]), {}]
+        return [
+            Revision(one.number, one.at, hash_of(one.document), [at.keys for at in differences(old, one.document)])
+            for one, old in zip(saved[:most], earlier, strict=False)
+        ]
+
+    async def plan(self, proposal: Proposal) -> Draft:
+        return self._draft(await self.stored(), proposal, await self.store.secrets.seals())
+
+    async def write(self, proposal: Proposal, based_on: Collection[str], *, as_admin: bool) -> tuple[Draft, Attempt]:
+        """Save and activate, if the latest version's source hash is among `based_on`."""
+        secrets, drafts = await self.store.secrets.seals(), []
+
+        def edit(base: Version) -> Update:
+            if base.source_hash not in based_on:
+                raise StaleError(_STALE)
+            drafts.append(made := self._draft(base, proposal, secrets))
+            if not as_admin and (places := ", ".join(".".join(keys) for keys in made.needs_administrator)):
+                raise ForbiddenError(f"{places}: a change needs the permission admin", details={"permission": "admin"})
+            return Update(made.candidate.config.model_dump(mode="json"))
+
+        try:
+            attempt = await self.live.submit(edit)
+        except ConflictError as error:
+            # Past the edit, it can only be another process that has saved first.
+            raise StaleError(_STALE) if drafts else error from None
+        return drafts[0], attempt
+
+    def _draft(self, base: Version, proposal: Proposal, secrets: Collection[str]) -> Draft:
+        proposed = proposal.rewrite(base.config.model_dump(mode="json"))
+        return draft(base, proposed, self.environment, secrets, was_saved=proposal.was_saved)
