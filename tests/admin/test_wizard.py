@@ -195,8 +195,10 @@ async def test_a_provider_is_tested_and_then_answers_a_turn(home, hub, browser):
             assert (model.url in page.text, "s3cret" in page.text) == (True, False)
         assert sql(hub.data_dir, "SELECT * FROM secrets") == []
 
+        assert model.headers[-1]["X-Team"] == "s3cret-team"
+        form["custom_provider_headers"] = " X-Team: s3cret:team "
         assert (await browser.send("/setup/step/4", ADMIN, **form)).leads_to == "/setup/step/1"
         model.default = says("Paris.")
         question = {"text": "what is the capital of France"}
         assert "Paris" in (await browser.request("POST", "/api/conversation", json=question, headers=KEY)).source
-        assert (model.headers[-1]["Authorization"], model.headers[-1]["X-Team"]) == ("Bearer s3cret-key", "s3cret-team")
+        assert (model.headers[-1]["Authorization"], model.headers[-1]["X-Team"]) == ("Bearer s3cret-key", "s3cret:team")

@@ -1,6 +1,7 @@
 """The wizard's form for model providers, read as accounts."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -64,10 +65,13 @@ def naming_fields(provider: str) -> Iterator[None]:
 
 
 def _headers(text: str) -> dict[str, str] | None:
+    """People type one header as it is sent, and programs give any number as JSON."""
+    if one := re.fullmatch(r"([\w-]+) *: *(.+)", text, re.ASCII):
+        return {one[1]: one[2]}
     try:
         headers = json.loads(text or "null")
     except (ValueError, RecursionError):
         headers = text
     if headers is None or (isinstance(headers, dict) and all(isinstance(one, str) for one in headers.values())):
         return headers
-    raise InvalidInputError('extra_headers: write them as JSON, such as {"X-Team": "home"}')
+    raise InvalidInputError("extra_headers: write a name, a colon and a value, such as X-Team: home")
