@@ -1,5 +1,7 @@
 // The admin API, and addresses that hold under a path prefix.
 
+import { capital } from "./format.js";
+
 const { base, csrf } = document.body.dataset;
 
 export class ApiError extends Error {
@@ -64,7 +66,7 @@ async function send(method, route, body, query) {
 function refusal(status, detail = `The request failed with the status ${status}.`) {
   const text = Array.isArray(detail) ? `${detail[0].loc.slice(1).join(".") || "request"}: ${detail[0].msg}` : detail;
   const [, field, reason] = /^([\w.-]+): (?:Value error, )?(.+?)\.?$/s.exec(text) ?? [];
-  return new ApiError(text, status, field, reason && `${reason[0].toUpperCase()}${reason.slice(1)}.`);
+  return new ApiError(text, status, field, reason && `${capital(reason.replace(/^Input should/, "it must"))}.`);
 }
 
 /** Post, and yield each server-sent event's JSON. */

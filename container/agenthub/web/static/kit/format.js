@@ -33,8 +33,11 @@ export function fromWall(wall) {
   return closer(closer(asUtc(wall)));
 }
 
+/** Give a day on the home's calendar, written as 2027-03-10. */
+export const isoDay = (value = now()) => toWall(value).slice(0, 10);
+
 export function day(value) {
-  const midnight = (one) => Date.parse(toWall(one).slice(0, 10));
+  const midnight = (one) => Date.parse(isoDay(one));
   const days = (midnight(value) - midnight(now())) / 86_400_000;
   return { "-1": "Yesterday", 0: "Today", 1: "Tomorrow" }[days] ?? date(value);
 }
@@ -46,8 +49,11 @@ export const percent = (share) => `${number(share * 100)}%`;
 export const millis = (ms) => (ms < 1000 ? `${number(ms, ms < 10 ? 1 : 0)} ms` : `${number(ms / 1000, 1)} s`);
 export const money = (usd) => `$${usd.toFixed(usd && usd < 0.1 ? 4 : 2)}`;
 
+export const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+
 /** Turn an id such as `media_player` into words. */
-export const words = (id) => id.replace(/[_-]+/g, " ").replace(/^./, (first) => first.toUpperCase());
+export const words = (id) => capital(id.replace(/[_-]+/g, " "));
 
 /** Give the two largest units, such as "1 h 30 min". */
 export function duration(seconds) {
@@ -65,3 +71,6 @@ export function clock(seconds) {
   const minutes = left < 3600 ? Math.floor(left / 60) : `${Math.floor(left / 3600)}:${two((left / 60) % 60)}`;
   return `${minutes}:${two(left % 60)}`;
 }
+
+/** The languages that the hub has a grammar for. */
+export const LANGUAGES = { en: "English", de: "German", fr: "French", es: "Spanish", nl: "Dutch" };

@@ -15,7 +15,7 @@ const ICONS = {
 const KINDS = { alarm_control_panel: "Alarm", todo: "To-do list", assist_satellite: "Satellite", tts: "Text to speech", stt: "Speech to text" };
 
 export const domainOf = (entityId) => entityId.split(".")[0];
-export const domainIcon = (entityId) => ICONS[domainOf(entityId)] ?? "devices";
+export const domainIcon = (entityId) => ICONS[domainOf(entityId)] ?? "tag";
 export const domainName = (domain) => KINDS[domain] ?? words(domain);
 
 /** Tell a device from its namesakes in other rooms. */

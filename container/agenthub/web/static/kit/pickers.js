@@ -3,7 +3,7 @@
 import { api } from "./api.js";
 import { debounced, fill, h, newId } from "./dom.js";
 import { labelled, optionsOf } from "./fields.js";
-import { words } from "./format.js";
+import { joined, words } from "./format.js";
 import { iconButton, report } from "./views.js";
 
 const MOST_SHOWN = 20;
@@ -35,7 +35,7 @@ export function pickField({ many = false, options, find = among(options), placeh
     }, report);
   }
   const read = () => (many ? chosen.map((one) => one.value) : (chosen[0]?.value ?? null));
-  return labelled(spec, input, read, h("div.picker", chips, input, menu));
+  return labelled(spec, input, read, h("div.picker", input, menu, chips));
 }
 
 /** Pick entities by name and room, from all or from some `domains`. */
@@ -44,7 +44,7 @@ export function entityField({ domains, ...spec }) {
     (await api.get("/entities/search", { q: text, entity_id: values, domain: domains })).map((one) => ({
       value: one.entity_id,
       label: one.friendly_name,
-      about: [one.area, words(one.entity_id.split(".")[0]), !one.exposed && "not exposed"].filter(Boolean).join(" · "),
+      about: joined(one.area, words(one.entity_id.split(".")[0]), !one.exposed && "not exposed"),
     }));
   return pickField({ ...spec, find });
 }

@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { h, icon } from "./dom.js";
-import { count, number, words } from "./format.js";
+import { count, joined, number, words } from "./format.js";
 import { badge, hint, table } from "./views.js";
 
 const MOST_SHOWN = 6;
@@ -25,6 +25,8 @@ export const PATHS = {
   schedule: "Schedule",
   admin: "Dashboard form",
 };
+
+export const TIERS = { action: "Commands", routing: "Choice of agent" };
 
 const STATUSES = {
   done: ["Done", "success"],
@@ -89,7 +91,7 @@ export async function household() {
   };
 }
 
-export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+export { joined };
 
 export const deed = (tone, picture, title, note) => h(`li.deed.${tone}`, icon(picture), h("span", title), note && h("span.hint", note));
 

@@ -1,6 +1,6 @@
 // The pieces that pages are laid out with. A tone is "success", "warning", "error" or "info".
 
-import { debounced, fill, h, icon } from "./dom.js";
+import { debounced, every, fill, h, icon } from "./dom.js";
 import { number } from "./format.js";
 
 export const hint = (...text) => h("p.hint", text);
@@ -54,6 +54,23 @@ export function load(render) {
   };
   element.reload();
   return element;
+}
+
+/** A `load` that asks `read` again every `ms`, and is drawn anew only when its `mark` has changed. */
+export function watch({ read, ms = 4000, mark = JSON.stringify }, render) {
+  let shown;
+  const view = load(async (reload) => {
+    shown = undefined;
+    const state = await read();
+    shown = mark(state);
+    return render(state, reload);
+  });
+  every(ms, async () => {
+    // Never under a dialog, which hands the focus back to its button.
+    if (document.querySelector("dialog[open]")) return;
+    if ((await read().then(mark, () => null)) !== shown) view.reload();
+  });
+  return view;
 }
 
 function failure(error, retry) {

@@ -1,27 +1,8 @@
 // One agent, or a new one.
 
 import {
-  api,
-  areaField,
-  button,
-  card,
-  changes,
-  columns,
-  confirmed,
-  folded,
-  form,
-  h,
-  hint,
-  href,
-  icon,
-  linesField,
-  link,
-  numberField,
-  params,
-  path,
-  selectField,
-  switchField,
-  textField,
+  api, areaField, button, card, changes, columns, confirmed, folded, form, h, hint, href, icon, linesField, link,
+  numberField, params, path, selectField, switchField, textField,
 } from "../../kit.js";
 import { actionsField, toolsField } from "./abilities.js";
 import { modelField } from "./model-field.js";

@@ -1,10 +1,10 @@
-import { api, badge, card, empty, h, href, link, notice, params, path, row, toggle } from "../../kit.js";
+import { api, badge, card, empty, format, h, href, icon, link, notice, params, path, row, toggle } from "../../kit.js";
 import { agentEditor } from "./editor.js";
 
 const ICONS = {
-  light: "devices",
-  climate: "cloud",
-  cover: "home",
+  light: "bulb",
+  climate: "heat",
+  cover: "blind",
   media: "play",
   music: "speaker",
   vacuum: "refresh",
@@ -24,7 +24,7 @@ export default async function (reload) {
   const open = agents.find((one) => one.agent_id === wanted);
   if (open || wanted === "new") return agentEditor(open, agents, reload);
   const rows = (custom) => agents.filter((one) => one.is_custom === custom).map(agentRow);
-  const add = link("New agent", href("/dashboard/agents", { agent: "new" }), "primary");
+  const add = link([icon("plus"), "New agent"], href("/dashboard/agents", { agent: "new" }), "primary");
   const setUp = h("a", { href: href("/dashboard/agents/providers") }, "Set up a model");
   const idea = "Make one for the garden, for recipes or for homework, with its own instructions and tools.";
   return [
@@ -48,6 +48,6 @@ const agentRow = ({ agent_id: id, name, description, model, enabled, is_custom }
     tone: is_custom ? "info" : "",
     title: name,
     href: href("/dashboard/agents", { agent: id }),
-    about: [description.replace(/^./, (first) => first.toUpperCase()), " ", model && badge(model.split("/").at(-1))],
+    about: [format.capital(description), " ", model && badge(model.split("/").at(-1))],
     end: toggle(`Use the ${name} agent`, enabled, (on) => api.put(path`/agents/${id}`, { enabled: on })),
   });

@@ -1,46 +1,17 @@
-import { allSettings, api, areaField, card, empty, fill, form, h, hint, settingsForm, textField } from "../../kit.js";
+import { allSettings, api, card, empty, fill, form, h, hint, settingsForm, textField } from "../../kit.js";
 import { modelField } from "./model-field.js";
-
-const PRESETS = {
-  plain: "Plain: just the answer",
-  butler: "Butler: courteous and composed",
-  friend: "Friend: warm and relaxed",
-  dry: "Dry: deadpan understatement",
-  captain: "Captain: brisk, with sea talk",
-};
 
 export default async function () {
   const settings = await allSettings();
-  const manner = settingsForm(settings, {
-    "personality.preset": { label: "Manner", about: "How a model speaks when it answers.", options: PRESETS },
-    "personality.prompt": {
-      label: "In your own words (optional)",
-      about: "This takes the place of the manner above.",
-      as: areaField,
-    },
-    "rewrite.enabled": {
-      label: "Reword replies to commands too",
-      about: "A model says “Turned on Desk Lamp” in this manner. The device acts at once; only the speech waits.",
-    },
-    "rewrite.model": {
-      label: "Model for rewording",
-      about: "A small, fast one suits it.",
-      placeholder: "The default model",
-      as: modelField,
-      known: [settings.get("models.default").value],
-    },
-    "rewrite.temperature": {
-      label: "Variety of the rewording",
-      about: "From 0, the same each time, to 2.",
-      min: 0,
-      max: 2,
-    },
-    "rewrite.timeout_s": "Wait for the rewording (seconds)",
-  });
-  const fillers = settingsForm(settings, {
-    "filler.enabled": { label: "Say “One moment”", about: "So that nobody wonders whether they were heard." },
-    "filler.threshold_ms": { label: "After a silence of (milliseconds)", about: null, min: 0 },
-  });
+  const manner = settingsForm(settings, [
+    "personality.preset",
+    "personality.prompt",
+    "rewrite.enabled",
+    ["rewrite.model", { as: modelField, known: [settings.get("models.default").value] }],
+    "rewrite.temperature",
+    "rewrite.timeout_s",
+  ]);
+  const fillers = settingsForm(settings, ["filler.enabled", "filler.threshold_ms"]);
   return h(
     "div.grid.loose",
     card({ title: "Personality" }, manner),

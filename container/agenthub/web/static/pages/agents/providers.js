@@ -1,26 +1,6 @@
 import {
-  allSettings,
-  api,
-  badge,
-  button,
-  card,
-  confirmed,
-  empty,
-  fill,
-  folded,
-  format,
-  formDialog,
-  h,
-  hint,
-  href,
-  iconButton,
-  list,
-  notice,
-  path,
-  row,
-  secretField,
-  settingsForm,
-  textField,
+  allSettings, api, badge, button, card, confirmed, empty, fill, folded, format, formDialog, h, hint, href, iconButton,
+  list, notice, path, row, secretField, settingsForm, textField,
 } from "../../kit.js";
 import { modelField } from "./model-field.js";
 import { secretsField } from "./secrets.js";
@@ -35,7 +15,6 @@ const NAMES = {
   openai: "OpenAI",
 };
 const ADDRESSES = { ollama: "http://localhost:11434", custom_openai: "http://192.168.1.20:8000/v1" };
-const SOURCES = { off: "Off", local: "On this machine", provider: "With a provider" };
 
 export default async function (reload) {
   const [{ providers }, settings] = await Promise.all([api.get("/llm-providers"), allSettings()]);
@@ -86,7 +65,7 @@ function providerRow(one, usual, reload) {
     icon: one.id in ADDRESSES ? "home" : "cloud",
     tone: "info",
     title: [one.title, " ", usual.startsWith(`${one.id}/`) && badge("Default", "info")],
-    about: [one.url, one.has_key && "Key stored"].filter(Boolean).join(" · "),
+    about: format.joined(one.url, one.has_key && "Key stored"),
     end: [
       button("Test", () => test(result, { provider: one.id }), { name: `Test ${one.title}` }),
       iconButton("edit", `Edit ${one.title}`, () => edit(one, reload)),
@@ -150,36 +129,24 @@ async function edit(one, reload) {
 
 function models(settings, reload) {
   const known = [settings.get("models.default").value, ...JSON.parse(settings.get("models.fallbacks").value)];
-  const wanted = {
-    "models.default": {
-      label: "Default model",
-      as: modelField,
-      known,
-      about: "For agents that name none, such as ollama/qwen3:8b.",
-    },
-    "models.fallbacks": { label: "Fallbacks", about: "One on each line. They are tried in order when a model fails." },
-    "models.deadline_s": "Longest wait in one turn (seconds)",
-    "models.cooldown_s": "Rest after a failure (seconds)",
-    "general.conversation_context_turns": { label: "Earlier turns that a model sees", about: null, step: 1 },
-    "models.trust_other_languages": {
-      label: "Trust models in other languages",
-      about: "They act without asking, even where the hub cannot check the sentence.",
-    },
-    local_parser: { label: "Understand locally first", about: "Off, every sentence goes to a model. That is slower." },
-  };
+  const wanted = [
+    ["models.default", { as: modelField, known }],
+    ...["fallbacks", "deadline_s", "cooldown_s"].map((one) => `models.${one}`),
+    "general.conversation_context_turns",
+    "models.trust_other_languages",
+    "local_parser",
+  ];
   return settingsForm(settings, wanted, reload);
 }
 
-const meaning = (settings) =>
-  card(
-    { title: "Matching by meaning", about: "With embeddings, “I’m shivering” finds the heating." },
-    settingsForm(settings, {
-      "embedding.provider": {
-        label: "Where it runs",
-        options: SOURCES,
-        about: "On this machine, a small model is downloaded once.",
-      },
-      "embedding.local_model": "Model on this machine",
-      "embedding.external_model": { label: "The provider’s model", about: "Such as ollama/nomic-embed-text." },
-    }),
-  );
+function meaning(settings) {
+  const element = settingsForm(settings, ["embedding.provider", "embedding.local_model", "embedding.external_model"]);
+  const [source, local, external] = element.children;
+  const follow = () => {
+    local.hidden = source.read() !== "local";
+    external.hidden = source.read() !== "provider";
+  };
+  source.addEventListener("change", follow);
+  follow();
+  return card({ title: "Matching by meaning", about: "With embeddings, “I’m shivering” finds the heating." }, element);
+}

@@ -1,29 +1,9 @@
 import {
-  allSettings,
-  api,
-  badge,
-  button,
-  card,
-  confirmed,
-  empty,
-  every,
-  folded,
-  format,
-  h,
-  hint,
-  href,
-  iconButton,
-  list,
-  load,
-  notice,
-  path,
-  row,
-  settingsForm,
-  toggle,
+  allSettings, api, badge, button, card, confirmed, empty, folded, format, h, hint, href, iconButton, list, load,
+  notice, path, row, settingsForm, toggle, watch,
 } from "../../kit.js";
 import { editServer } from "./server-form.js";
 
-const REFRESH_MS = 4000;
 const STATES = {
   connected: ["Connected", "success"],
   connecting: ["Connecting…", "warning"],
@@ -33,10 +13,8 @@ const STATES = {
 
 export default async function () {
   const unfolded = new Set();
-  let shown;
-  const servers = load(async (reload) => {
-    const [all, { agents }] = await Promise.all([api.get("/mcp-servers"), api.get("/agents")]);
-    shown = JSON.stringify(all);
+  const read = () => Promise.all([api.get("/mcp-servers"), api.get("/agents")]);
+  const servers = watch({ read, mark: ([all]) => JSON.stringify(all) }, ([all, { agents }], reload) => {
     const add = button("Add a server", async () => (await editServer()) && reload(), { icon: "plus", look: "primary" });
     const idea = "An MCP server gives agents new abilities, such as a recipe book or a bus timetable.";
     return card(
@@ -46,10 +24,6 @@ export default async function () {
         empty("plug", "No servers yet", idea),
       ),
     );
-  });
-  every(REFRESH_MS, async () => {
-    if (document.querySelector("dialog[open]")) return;
-    if ((await api.get("/mcp-servers").then(JSON.stringify, () => null)) !== shown) servers.reload();
   });
   return [servers, searching(await allSettings())];
 }
@@ -66,7 +40,7 @@ function serverRow(server, { agents, unfolded, reload }) {
     icon: "plug",
     tone: STATES[status][1],
     title: [name, " ", badge(...STATES[status])],
-    about: server.command_or_url,
+    about: h("span.lines", { title: server.command_or_url }, server.command_or_url),
     end: [
       iconButton("edit", `Edit ${name}`, async () => (await editServer(server)) && reload()),
       iconButton(
@@ -109,7 +83,7 @@ async function toolList({ safe_tools: safe }, route, reload) {
   const toolRow = ({ name, description, read_only, destructive }) =>
     row({
       title: name,
-      about: description,
+      about: h("span.lines", { title: description }, description),
       end: destructive
         ? [
             h("span.hint", "Ask first"),
@@ -123,16 +97,5 @@ async function toolList({ safe_tools: safe }, route, reload) {
 const searching = (settings) =>
   card(
     { title: "Search", about: "The General agent gets these. Each sends a model’s search words out of the house." },
-    settingsForm(settings, {
-      "web.search": { label: "Search the web", about: null },
-      "web.search_url": {
-        label: "SearXNG server (optional)",
-        about: "Without one, DuckDuckGo gives summaries of known topics only.",
-      },
-      "web.wikipedia": { label: "Search Wikipedia", about: null },
-      "web.wikipedia_url": {
-        label: "Another wiki (optional)",
-        about: "Without one, it is Wikipedia in the speaker’s language.",
-      },
-    }),
+    settingsForm(settings, ["web.search", "web.search_url", "web.wikipedia", "web.wikipedia_url"]),
   );

@@ -1,36 +1,27 @@
 import {
-  api, button, card, domainName, empty, facts, form, format, h, hint, load, notice, numberField, params, searchBox,
-  selectField, table, toast,
+  allSettings, api, button, card, domainName, empty, facts, format, h, hint, load, notice, params, searchBox,
+  selectField, settingsForm, table, toast,
 } from "../../kit.js";
 
 const GRADES = { exact: "Exact", inflected: "Plural or synonym", whole: "The whole name", partial: "Part of the name", near: "Misheard", doubtful: "Doubtful" };
 const SIGNALS = { levenshtein: "Letters", jaro_winkler: "Spelling", phonetic: "Sound" };
+const WEIGHTS = ["levenshtein", "jaro_winkler", "phonetic", "alias", "embedding"];
 const REASONS = {
   filtered_out: "Something has this name, but it is not exposed, or the agent or the kind leaves it out.",
   no_entities_of_allowed_domains: "Nothing of that kind is exposed to this agent.",
   unknown: "No exposed device has a name like this.",
 };
-const LANGUAGES = { "": "The home's", en: "English", de: "German", fr: "French", es: "Spanish", nl: "Dutch" };
-const WEIGHTS = {
-  levenshtein: ["One letter off", "Usually 0.2."],
-  jaro_winkler: ["Loosely similar spelling", "Where little else fits. Usually 0.2."],
-  phonetic: ["Sounds alike", "Usually 0.15."],
-  alias: ["Aliases and learned names", "Usually 0.15."],
-  embedding: ["Close in meaning", "Only as suggestions to a model. Usually 0.3."],
-};
 
 export default async function () {
-  const routes = ["/agents", "/layout", "/entity-matching-weights"];
-  const [{ agents }, { domains }, { weights }] = await Promise.all(routes.map((route) => api.get(route)));
+  const [{ agents }, { domains }, settings] = await Promise.all([api.get("/agents"), api.get("/layout"), allSettings()]);
   const result = load(preview);
   const change = (name) => (value) => {
     params.set({ [name]: value });
     result.reload();
   };
   const filter = (name, label, options) => selectField({ label, options, value: params.get(name), onchange: change(name) });
-  const submit = (values) => api.put("/entity-matching-weights", values).then(result.reload);
-  const weight = ([signal, [label, about]]) =>
-    numberField({ name: `weight.${signal}`, label, about, value: weights[`weight.${signal}`], min: 0, max: 1, required: true });
+  const weights = settingsForm(settings, WEIGHTS.map((one) => `entity_matching.weight.${one}`), result.reload);
+  weights.classList.add("abreast");
   return [
     card(
       { title: "Match preview", about: "See which devices a name would pick. Nothing is switched." },
@@ -39,13 +30,13 @@ export default async function () {
         searchBox("A name, as it is said", params.get("q"), change("q")),
         filter("agent_id", "For", { "": "Local commands", ...Object.fromEntries(agents.map((one) => [one.agent_id, one.name])) }),
         filter("domain", "Kind", { "": "Every kind", ...Object.fromEntries(domains.map((one) => [one, domainName(one)])) }),
-        filter("language", "Language", LANGUAGES),
+        filter("language", "Language", { "": "The home's", ...format.LANGUAGES }),
       ),
       h("div", { "aria-live": "polite" }, result),
     ),
     card(
       { title: "Weights", about: "From half its usual weight upwards, a close match acts. Below that the hub asks first, and at 0 it makes no such match." },
-      form({ submit }, h("div.columns", Object.entries(WEIGHTS).map(weight))),
+      weights,
     ),
     load(index),
   ];

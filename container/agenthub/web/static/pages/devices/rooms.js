@@ -1,6 +1,6 @@
 import {
-  api, badge, button, dialog, domainIcon, domainName, domainOf, empty, forgetName, form, h, hint, iconButton, list,
-  listing, load, nameDialog, notice, path, roomField, roomOptions, row, selectField, setExposed, toggle,
+  api, badge, button, dialog, domainIcon, domainName, domainOf, empty, forgetName, form, format, h, hint, iconButton,
+  list, listing, load, nameDialog, notice, path, roomField, roomOptions, row, selectField, setExposed, toggle,
 } from "../../kit.js";
 
 const SHOWN = { "": "Everything", exposed: "Exposed", hidden: "Not exposed", risky: "Risky" };
@@ -49,13 +49,16 @@ function entry(device, known, reload) {
     icon: domainIcon(device.entity_id),
     tone: device.exposed ? "info" : "",
     title: [device.name, device.risky && [" ", badge("Risky", "warning")], device.mark === "safe" && [" ", badge("Safe", "success")]],
-    about: about.filter(Boolean).join(" · "),
+    about: format.joined(...about),
     open: () => dialog({ title: device.name }, () => details(device.entity_id, known)).then(reload),
     end: toggle(`Expose ${device.name}`, device.exposed, expose),
   });
 }
 
-const seenBy = (device, known) => (device.agents.length ? `seen by ${device.agents.map((id) => known.agents[id] ?? id).join(", ")}` : "seen by no agent");
+function seenBy({ agents }, known) {
+  const names = new Intl.ListFormat("en-GB").format(agents.map((id) => known.agents[id] ?? id));
+  return agents.length ? `seen by the ${names} ${agents.length > 1 ? "agents" : "agent"}` : "seen by no agent";
+}
 
 function details(entityId, known) {
   const route = path`/devices/${entityId}`;

@@ -1,6 +1,6 @@
 import {
-  api, badge, card, checksField, columns, domainIcon, domainName, empty, entityField, format, formDialog, h, hint, icon, list,
-  path, pickField, roomOptions, row,
+  api, badge, card, checksField, columns, domainIcon, domainName, empty, entityField, format, formDialog, h, hint, icon,
+  list, path, pickField, roomOptions, row,
 } from "../../kit.js";
 
 export default async function (reload) {
@@ -31,7 +31,7 @@ export default async function (reload) {
   const kinds = map.domains.map((one) => mapRow(one, domainName(one.domain), "/domain-agent-map", { domain: one.domain }));
   const classes = map.device_classes.map((one) => mapRow(one, format.words(one.device_class), "/domain-agent-map/device-class", { device_class: one.device_class }));
   return h(
-    "div.grid.ragged",
+    "div.grid.loose",
     h(
       "div.stack",
       card({ title: "By agent", about: "Rules narrow what Home Assistant exposes. They never widen it." }, list(agents.map(agentRow))),
@@ -47,7 +47,7 @@ function inWords(seen, { rooms }) {
     const more = values.length > 4 ? ` and ${values.length - 3} more` : "";
     return values.length > 0 && `${lead}${values.slice(0, more ? 3 : 4).map(name).join(", ")}${more}`;
   };
-  return [
+  return format.joined(
     some("", seen.domains, domainName) || (seen.excluded_domains.length ? "Every kind" : "Everything"),
     some("except ", seen.excluded_domains, domainName),
     some("only in ", seen.areas, room),
@@ -55,7 +55,7 @@ function inWords(seen, { rooms }) {
     some("only the classes ", seen.device_classes, format.words),
     some("not the classes ", seen.excluded_device_classes, format.words),
     seen.entities.length > 0 && `always ${format.count(seen.entities.length, "device")}`,
-  ].filter(Boolean).join(" · ");
+  );
 }
 
 async function rulesDialog(agent, { rooms, domains, device_classes }) {

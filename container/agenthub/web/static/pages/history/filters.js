@@ -1,6 +1,9 @@
 // The search and the filters that turns and conversations share. They live in the page's address.
 
-import { api, button, card, empty, fill, format, h, hint, href, link, load, newId, pager, params, searchBox, selectField, textField } from "../../kit.js";
+import {
+  api, button, card, empty, fill, format, h, hint, href, link, load, newId, pager, params, searchBox, selectField,
+  textField,
+} from "../../kit.js";
 import { OUTCOMES, PATHS } from "../../kit/turns.js";
 
 const NARROWING = ["outcome", "path", "agent_id", "label", "start_date", "end_date"];

@@ -1,6 +1,8 @@
 // Why one turn went as it did: its words, the candidates, the calls and the time that each part took.
 
-import { api, button, dialog, form, format, h, hint, href, link, load, newId, path, table, textField } from "../../kit.js";
+import {
+  api, button, dialog, form, format, h, hint, href, link, load, newId, path, table, textField,
+} from "../../kit.js";
 import { answers, replied, said, undo } from "../../kit/chat.js";
 import { PATHS, actionName, callDeeds, candidates, deeds, joined, languageName, outcomeBadge, readings, wording } from "../../kit/turns.js";
 import { labelsInUse } from "./filters.js";

@@ -1,18 +1,12 @@
 import { api, card, empty, format, h, hint, href, link, load, table } from "../../kit.js";
+import { PATHS, TIERS } from "../../kit/turns.js";
 import { chart } from "./chart.js";
 import { dataOf, figure, labelsOf, periodPicker, report } from "./period.js";
 
 const { number, money } = format;
 const millis = (ms) => (ms == null ? "–" : format.millis(ms));
 const share = (rate) => format.percent(rate / 100);
-const PATHS = {
-  local: "The hub itself",
-  answer: "An answer to its question",
-  cache: "A cached command",
-  model: "A model",
-};
 const ERRORS = { no_target: "Nothing matched", home_unreachable: "Home Assistant was away" };
-const TIERS = { action: "Commands", routing: "Choice of agent" };
 
 export default async function () {
   const content = load(async () => {
@@ -83,7 +77,7 @@ function team({ agents }, nameOf) {
 }
 
 function models(tokens) {
-  const head = { title: "Models", actions: link("Providers", href("/dashboard/agents/providers")) };
+  const head = { title: "Models", actions: link("Manage", href("/dashboard/agents/providers")) };
   if (!tokens.calls) return card(head, empty("cloud", "No model was asked in this time"));
   const series = [
     { name: "Sent", data: dataOf(tokens, "Prompt tokens") },

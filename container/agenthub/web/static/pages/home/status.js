@@ -97,11 +97,11 @@ async function questions() {
   const { approvals } = await api.get("/approvals");
   const title = `${format.count(approvals.length, "question is", "questions are")} waiting for an answer`;
   const about = approvals[0]?.speech;
-  return approvals.length && { tone: "info", picture: "talk", title, about, fix: "Answer", to: "talk" };
+  return approvals.length && { tone: "info", picture: "talk", title, about, fix: "Answer", to: "talk/questions" };
 }
 
 async function failures() {
-  const today = format.toWall(new Date()).slice(0, 10);
+  const today = format.isoDay();
   const { total, traces } = await api.get("/traces", { outcome: "failed", start_date: today, per_page: 1 });
   const title = `${format.count(total, "request")} failed today`;
   const about = total && `The latest: ${traces[0].speech || traces[0].text}`;

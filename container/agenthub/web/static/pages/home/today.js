@@ -7,8 +7,7 @@ const MOST_SHOWN = 5;
 const MISHAPS = ["not_understood", "no_target", "failed"];
 
 export async function said() {
-  const today = format.toWall(new Date()).slice(0, 10);
-  const { traces } = await api.get("/traces", { start_date: today, per_page: 30 });
+  const { traces } = await api.get("/traces", { start_date: format.isoDay(), per_page: 30 });
   const spoken = traces.filter((one) => !["schedule", "admin"].includes(one.path)).slice(0, MOST_SHOWN);
   return card(
     { title: "Said today", actions: link("All history", href("/dashboard/history")) },
@@ -19,7 +18,7 @@ export async function said() {
 const turn = (one) =>
   row({
     title: one.text,
-    about: MISHAPS.includes(one.outcome) ? outcomeBadge(one.outcome) : h("span.clamped", one.speech),
+    about: MISHAPS.includes(one.outcome) ? outcomeBadge(one.outcome) : h("span.lines", one.speech),
     href: href("/dashboard/history", { turn: one.trace_id }),
     end: h("span.hint", format.time(one.created_at)),
   });
@@ -40,14 +39,14 @@ export async function timers() {
 }
 
 function timer({ logical_name: name, state, remaining_seconds: left, duration_seconds: length, origin_label: where }) {
-  const face = h("span.countdown", { role: "timer" }, format.clock(left));
+  const face = h("span.readout", { role: "timer" }, format.clock(left));
   // Counted from the hub's figure, because this device's clock may be wrong.
   if (state === "pending") face.dataset.ends = performance.now() / 1000 + left;
   return row({
     icon: "timer",
     tone: { pending: "info", ringing: "warning" }[state],
-    title: name ? name[0].toUpperCase() + name.slice(1) : "Timer",
-    about: [length && format.duration(length), where].filter(Boolean).join(" · "),
+    title: format.capital(name || "timer"),
+    about: format.joined(length && format.duration(length), where),
     end: state === "ringing" ? badge("Ringing", "warning") : [state === "paused" && badge("Paused"), face],
   });
 }

@@ -1,21 +1,6 @@
 import {
-  api,
-  areaField,
-  button,
-  card,
-  columns,
-  empty,
-  entityField,
-  fill,
-  folded,
-  form,
-  h,
-  numberField,
-  onlyIf,
-  path,
-  selectField,
-  switchField,
-  textField,
+  api, areaField, button, card, columns, empty, entityField, fill, folded, form, h, numberField, onlyIf, path,
+  selectField, switchField, textField,
 } from "../../kit.js";
 
 const ROUTE = "/settings/wake-briefing";

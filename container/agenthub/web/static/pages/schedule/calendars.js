@@ -1,27 +1,6 @@
 import {
-  api,
-  badge,
-  button,
-  card,
-  checksField,
-  confirmed,
-  empty,
-  form,
-  format,
-  formDialog,
-  href,
-  iconButton,
-  link,
-  list,
-  numberField,
-  onlyIf,
-  path,
-  pickField,
-  row,
-  selectField,
-  switchField,
-  textField,
-  toggle,
+  api, badge, button, card, checksField, confirmed, empty, form, format, formDialog, href, iconButton, link, list,
+  numberField, onlyIf, path, pickField, row, selectField, switchField, textField, toggle,
 } from "../../kit.js";
 
 const USUAL_OFFSETS = [5, 15, 30, 60, 120, 1440, 2880, 10_080];
@@ -42,7 +21,7 @@ export default async function (reload) {
       ),
     ),
     card(
-      { title: "People", actions: button("Add a person", () => editUser({}, page), { icon: "plus" }) },
+      { title: "People", actions: button("Add a person", () => editUser({}, page), { look: "primary", icon: "plus" }) },
       list(
         users.map((one) => userRow(one, page)),
         empty("person", "Nobody has a calendar of their own", noPeople),
@@ -134,7 +113,7 @@ async function editUser(user, { calendars, persons, satellites, reminders, reloa
       ...at("device_ids"),
       label: "Their satellites",
       many: true,
-      about: "Whoever speaks to these counts as this person.",
+      about: "Whoever speaks to these has this person's calendars, and with a login their memories, timers and phone too.",
       options: satellites.map((one) => ({ value: one.device_id, label: one.label })),
     }),
     switchField({

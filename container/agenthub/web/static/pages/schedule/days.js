@@ -2,7 +2,7 @@
 
 import { format } from "../../kit.js";
 
-export const today = () => format.toWall(format.now()).slice(0, 10);
+export const today = () => format.isoDay();
 export const addDays = (day, days) => new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10);
 
 /** Give a moment within the day, for the functions in `format`. */

@@ -1,18 +1,7 @@
 // Adding and editing a calendar's event.
 
 import {
-  api,
-  areaField,
-  columns,
-  fault,
-  format,
-  formDialog,
-  hint,
-  onlyIf,
-  path,
-  selectField,
-  switchField,
-  textField,
+  api, areaField, columns, fault, format, formDialog, hint, onlyIf, path, selectField, switchField, textField,
 } from "../../kit.js";
 import { addDays, today } from "./days.js";
 

@@ -1,20 +1,5 @@
 import {
-  api,
-  button,
-  card,
-  confirmed,
-  empty,
-  format,
-  formDialog,
-  h,
-  href,
-  iconButton,
-  link,
-  list,
-  load,
-  params,
-  path,
-  row,
+  api, button, card, confirmed, empty, format, formDialog, h, href, iconButton, link, list, load, params, path, row,
   selectField,
 } from "../../kit.js";
 import { addDays, noonOf, today } from "./days.js";
@@ -68,7 +53,7 @@ async function agenda(page) {
     return empty("calendar", "Nothing in these four weeks", "Say “schedule a haircut for Tuesday at ten”.");
   const days = new Map();
   for (const event of events) {
-    const first = event.all_day ? event.start : format.toWall(event.start).slice(0, 10);
+    const first = event.all_day ? event.start : format.isoDay(event.start);
     const day = first < page.from ? page.from : first;
     days.set(day, [...(days.get(day) ?? []), eventRow(event, day, page)]);
   }
@@ -94,7 +79,7 @@ function eventRow(event, day, { calendars, reload }) {
   const then = (work) => async () => (await work()) && reload();
   return row({
     title: event.summary,
-    about: about.filter(Boolean).join(" · "),
+    about: format.joined(...about),
     end: event.id && [
       iconButton(
         "edit",

@@ -1,19 +1,7 @@
 // Adding and editing what is on the schedule.
 
 import {
-  api,
-  changes,
-  columns,
-  fault,
-  format,
-  formDialog,
-  h,
-  hint,
-  numberField,
-  path,
-  selectField,
-  switchField,
-  textField,
+  api, changes, columns, fault, format, formDialog, h, hint, numberField, path, selectField, switchField, textField,
 } from "../../kit.js";
 import { addDays, today } from "./days.js";
 import { recurrenceOf, repeatFields, repeatInWords } from "./repeat.js";

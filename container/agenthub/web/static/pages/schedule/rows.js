@@ -8,10 +8,9 @@ import { repeatInWords } from "./repeat.js";
 const ICONS = { timer: "timer", alarm: "schedule", reminder: "bell", command: "bolt", revert: "undo", watch: "eye" };
 const CHANNELS = { satellite: "on the satellite", aloud: "announced", in_writing: "as a notification" };
 
-const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
-const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+const { capital, joined } = format;
 const devices = (item) => item.entity_names.join(", ");
-const whose = (item, { people }) => dotted(item.origin_label, people.get(item.user_id));
+const whose = (item, { people }) => joined(item.origin_label, people.get(item.user_id));
 
 function nameOf(item) {
   if (item.item_kind === "revert") return `Change ${devices(item)} back`;
@@ -25,13 +24,13 @@ export function itemRow(item, page) {
   const skipped = item.skipped_days.map((day) => format.date(noonOf(day))).join(", ");
   const rest = [repeatInWords(item.recurrence), skipped && `not on ${skipped}`, whose(item, page)];
   const line = { icon: ICONS[item.item_kind], tone: ringing ? "warning" : "info", end: tools(item, ringing, page) };
-  if (ringing) return row({ ...line, title: [nameOf(item), " ", badge("Ringing", "warning")], about: dotted(...rest) });
-  if (item.item_kind === "timer") return timerRow(item, line, dotted(nameOf(item), ...rest));
+  if (ringing) return row({ ...line, title: [nameOf(item), " ", badge("Ringing", "warning")], about: joined(...rest) });
+  if (item.item_kind === "timer") return timerRow(item, line, joined(nameOf(item), ...rest));
   if (item.item_kind === "alarm") {
     const title = [h("span.readout", format.time(item.fires_at)), " ", capital(item.logical_name)];
-    return row({ ...line, title, about: dotted(format.day(item.fires_at), ...rest, item.briefing && "with briefing") });
+    return row({ ...line, title, about: joined(format.day(item.fires_at), ...rest, item.briefing && "with briefing") });
   }
-  return row({ ...line, title: nameOf(item), about: dotted(item.fires_at && format.when(item.fires_at), ...rest) });
+  return row({ ...line, title: nameOf(item), about: joined(item.fires_at && format.when(item.fires_at), ...rest) });
 }
 
 function timerRow(item, line, about) {
@@ -101,12 +100,12 @@ export const helperRow = (helper) =>
   row({
     icon: "home",
     title: [h("span.readout", helper.state.match(/\d\d:\d\d/)?.[0] ?? helper.state), " ", helper.name],
-    about: dotted(helper.state.match(/^\d{4}-\d\d-\d\d/)?.[0], "Kept in Home Assistant. The hub does not ring it"),
+    about: joined(helper.state.match(/^\d{4}-\d\d-\d\d/)?.[0], "Kept in Home Assistant. The hub does not ring it"),
   });
 
 export const rangRow = (item, page) =>
   row({
     icon: ICONS[item.item_kind],
     title: nameOf(item),
-    about: dotted(format.when(item.rang_at), whose(item, page), CHANNELS[item.channel]),
+    about: joined(format.when(item.rang_at), whose(item, page), CHANNELS[item.channel]),
   });

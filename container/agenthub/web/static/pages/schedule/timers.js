@@ -1,24 +1,10 @@
 import {
-  allSettings,
-  api,
-  button,
-  card,
-  empty,
-  every,
-  folded,
-  format,
-  h,
-  hint,
-  list,
-  load,
-  notice,
-  settingsForm,
+  allSettings, api, button, card, empty, every, folded, format, h, hint, list, notice, settingsForm, watch,
 } from "../../kit.js";
 import { editItem } from "./item-form.js";
 import { helperRow, itemRow, rangRow, tick } from "./rows.js";
 import { askInWords } from "./sentence.js";
 
-const REFRESH_MS = 4000;
 const FIRST_SHOWN = 25;
 const GROUPS = [
   {
@@ -55,20 +41,10 @@ export default async function () {
   const [settings, persons] = await Promise.all([allSettings(), api.get("/persons").catch(() => [])]);
   const people = new Map(persons.filter((one) => one.user_id).map((one) => [one.user_id, one.friendly_name]));
   const unfolded = new Set();
-  let shown;
-  const live = load(async (reload) => {
-    shown = undefined;
-    const state = await read();
-    shown = fingerprint(state);
-    return overview(state, { reload, people, unfolded });
-  });
+  const live = watch({ read, mark: fingerprint }, (state, reload) => overview(state, { reload, people, unfolded }));
   every(250, () => tick(live));
-  every(REFRESH_MS, async () => {
-    // Drawn anew only on a change, and never under a dialog, which hands the focus back to its button.
-    if (document.querySelector("dialog[open]")) return;
-    if ((await read().then(fingerprint, () => null)) !== shown) live.reload();
-  });
-  return [live, folded("Snoozing and ringing", options(settings))];
+  const ringing = settingsForm(settings, ["schedule.snooze_s", "schedule.alarm_rings", "schedule.stale_after_s"]);
+  return [live, folded("Snoozing and ringing", ringing)];
 }
 
 async function read() {
@@ -114,17 +90,3 @@ function groupCard({ title, kinds, icon, add, none }, items, page) {
       button(`Show all ${format.number(own.length)}`, () => page.unfolded.add(title) && page.reload()),
   );
 }
-
-const options = (settings) =>
-  settingsForm(settings, {
-    "schedule.snooze_s": { label: "Snooze for (seconds)", min: 60, max: 3600 },
-    "schedule.alarm_rings": {
-      label: "Times that an alarm speaks",
-      about: "Once a minute, until it is stopped.",
-      min: 1,
-    },
-    "schedule.stale_after_s": {
-      label: "Run a late command for up to (seconds)",
-      about: "After a power cut, say, a command that is later than this is dropped, and you are told.",
-    },
-  });

@@ -1,7 +1,9 @@
 // Every setting that the hub has. One that names.js does not know is still shown, under its own key.
 
-import { allSettings, api, badge, button, card, empty, fieldFor, fill, formDialog, format, h } from "../../kit.js";
-import { href, list, params, row, searchBox, toast, toggle } from "../../kit.js";
+import {
+  allSettings, api, badge, button, card, empty, fieldFor, fill, format, formDialog, h, href, list, params, row,
+  searchBox, toast, toggle,
+} from "../../kit.js";
 import { GROUPS } from "./names.js";
 import { settledBy } from "./settled.js";
 
@@ -65,7 +67,7 @@ function line(setting, installation, reload) {
 }
 
 function inWords({ value_type: type, choices, options }, value) {
-  if (type === "string") return options?.[value] ?? (choices.length ? format.words(value) : value || "None");
+  if (type === "string") return options?.[value]?.split(":")[0] ?? (choices.length ? format.words(value) : value || "None");
   const parsed = JSON.parse(value || "null");
   if (type !== "json") return parsed == null ? "None" : format.number(parsed, 3);
   return parsed.join(", ") || "None";

@@ -1,4 +1,4 @@
-import { api, button, card, confirmed, formDialog, format, h, hint, save } from "../../kit.js";
+import { api, button, card, confirmed, format, formDialog, h, hint, save } from "../../kit.js";
 import { checkTwice, presentPassword, twice } from "./secrets.js";
 
 const PASSPHRASE = {
@@ -7,7 +7,6 @@ const PASSPHRASE = {
   minlength: 12,
   about: "At least 12 characters. Without it, nobody can open the file.",
 };
-const today = () => format.toWall(new Date()).slice(0, 10);
 const asFile = (reply) => new Blob([JSON.stringify(reply, null, 2)], { type: "application/json" });
 
 export default async function () {
@@ -24,7 +23,7 @@ const byHomeAssistant = () =>
 function whole() {
   const submit = async (values) => {
     const response = await api.send("POST", "/backup", checkTwice(values, "passphrase"));
-    save(`agenthub-${today()}.backup`, await response.blob());
+    save(`agenthub-${format.isoDay()}.backup`, await response.blob());
   };
   const ask = () =>
     formDialog(
@@ -44,7 +43,7 @@ function whole() {
 }
 
 function key(isAddon) {
-  const name = `agenthub-key-${today()}.json`;
+  const name = `agenthub-key-${format.isoDay()}.json`;
   const submit = async (values) =>
     save(name, asFile(await api.post("/fernet-key-backup", checkTwice(values, "passphrase"))));
   const wrapped = () =>

@@ -1,21 +1,11 @@
 // The caches as a file, and back.
 
 import {
-  api,
-  button,
-  card,
-  checksField,
-  confirmed,
-  dialog,
-  fault,
-  fileField,
-  folded,
-  formDialog,
-  format,
+  api, button, card, checksField, confirmed, dialog, fault, fileField, folded, format, formDialog, h, hint, notice,
+  selectField,
 } from "../../kit.js";
-import { h, hint, notice, selectField } from "../../kit.js";
+import { TIERS } from "../../kit/turns.js";
 
-export const TIERS = { action: "Commands", routing: "Choice of agent" };
 const MODES = { merge: "Keep it, and add the file's", replace: "Delete it, and keep only the file's" };
 const MOST_REASONS = 200;
 

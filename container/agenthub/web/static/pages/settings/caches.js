@@ -1,6 +1,9 @@
-import { api, badge, button, card, confirmed, empty, format, h, iconButton, list, load, pager } from "../../kit.js";
-import { params, path, row, searchBox, selectField } from "../../kit.js";
-import { TIERS, transfer } from "./cache_files.js";
+import {
+  api, badge, button, card, confirmed, empty, format, h, iconButton, list, load, pager, params, path, row, searchBox,
+  selectField,
+} from "../../kit.js";
+import { TIERS } from "../../kit/turns.js";
+import { transfer } from "./cache_files.js";
 import { validation } from "./cache_checks.js";
 
 const PER_PAGE = 20;
@@ -37,7 +40,7 @@ function size(tier, { enabled, count, max_entries: most, hits, stale }, refresh)
     { title: [TIERS[tier], " ", !enabled && badge("Off")], about: ABOUT[tier] },
     h(
       "div.cache-size",
-      h("p", h("span.large", format.number(count)), " ", h("span.hint", about.filter(Boolean).join(" · "))),
+      h("p", h("span.large", format.number(count)), " ", h("span.hint", format.joined(...about))),
       count > 0 && button("Empty", flush, { icon: "trash", name: `Empty ${TIERS[tier]}` }),
     ),
   );

@@ -1,18 +1,5 @@
 import {
-  api,
-  button,
-  card,
-  confirmed,
-  facts,
-  fill,
-  form,
-  format,
-  h,
-  hint,
-  notice,
-  secretField,
-  textField,
-  toast,
+  api, button, card, confirmed, facts, fill, form, format, h, hint, notice, secretField, textField, toast,
 } from "../../kit.js";
 import { settledBy } from "./settled.js";
 

@@ -1,5 +1,7 @@
-import { api, badge, button, card, empty, format, formDialog, h, iconButton, list, load } from "../../kit.js";
-import { pager, params, report, row, save, searchBox, selectField, textField, toast } from "../../kit.js";
+import {
+  api, badge, button, card, empty, format, formDialog, h, iconButton, list, load, pager, params, report, row, save,
+  searchBox, selectField, textField, toast,
+} from "../../kit.js";
 
 const PER_PAGE = 25;
 const MOST_AT_ONCE = 1000;

@@ -1,21 +1,23 @@
-// What the settings are called. `about` replaces the hub's own words, and `page` is where one is edited.
+// What the settings are called, on every page. `about` replaces the hub's own words, and `page` is where one is edited.
 
-import { areaField, entityField } from "../../kit.js";
+import { areaField } from "../../kit/fields.js";
+import { LANGUAGES } from "../../kit/format.js";
+import { entityField } from "../../kit/pickers.js";
 
-const said = (label, about) => ({ label, about });
-const general = (label, about) => ({ label, about, page: "settings" });
+const said = (label, about, more) => ({ label, about, ...more });
+const general = (label, about, more) => ({ label, about, page: "settings", ...more });
+const weight = (label, about) => ({ label, about, min: 0, max: 1 });
 const notifications = (label, about) => ({ label, about, page: "settings/notifications" });
 
 export const GROUPS = {
   Conversation: {
-    language: {
-      ...general("Language", "For sentences that come without one."),
-      options: { auto: "As Home Assistant" },
-    },
+    language: general("Language", "For sentences that come without one. Voice assistants send their own.", {
+      options: { auto: "As Home Assistant", ...LANGUAGES },
+    }),
     local_parser: said("Understand locally first", "When off, every sentence goes to a model, if there is one."),
     pause_timeout_s: "Wait for an answer (seconds)",
     "home.confirm_timeout_s": "Wait for a device (seconds)",
-    retention_days: said("Keep the history for (days)", "What was said and done is deleted after this."),
+    retention_days: said("Keep the history for (days)", "What was said and done is deleted after this.", { min: 1 }),
     "memory.enabled": "Memories",
     "memory.max_matches": "Memories for each request",
   },
@@ -32,24 +34,27 @@ export const GROUPS = {
     "chat.allow_bulk_delete": "Deleting several at once",
   },
   Safety: {
-    "risk.confirm": {
-      ...said("Ask before something risky", "Such as unlocking, disarming, or opening a garage."),
-      options: { inferred: "When it had to guess", always: "Always", never: "Never" },
-    },
-    "risk.risky_entities": general("Also risky", "Every change to these devices counts as risky."),
-    "risk.safe_entities": general("Safe for a model to run", "Scripts, automations and buttons that need no asking."),
-    "models.trust_other_languages": "Trust models in other languages",
+    "risk.confirm": said("Ask before something risky", "The hub asks “Are you sure?” and waits for a yes.", {
+      options: { inferred: "When it had to guess, or a model chose", always: "Always", never: "Never" },
+    }),
+    "risk.risky_entities": general("Also risky", "Every change to these devices counts as risky.", { as: entityField, many: true }),
+    "risk.safe_entities": general(
+      "Safe for a model to run",
+      "Nobody can see what a script, automation or button does, so a model must ask before it runs any other.",
+      { as: entityField, many: true, domains: ["script", "automation", "button", "input_button"] },
+    ),
+    "models.trust_other_languages": said("Trust models in other languages", "They act without asking, even where the hub cannot check the sentence."),
   },
   Models: {
     "models.local_only": said("Local only", "Nothing is sent to a model. Everyday commands keep working."),
     "budget.daily_usd": { ...said("Daily budget (US dollars)", "The most that models may cost in a day."), page: "settings/budget" },
-    "models.default": said("Default model", "For agents that have none of their own, as provider/model."),
+    "models.default": said("Default model", "For agents that name none, such as ollama/qwen3:8b."),
     "models.fallbacks": said("Fallback models", "Tried in order when a model fails. One on each line."),
     "models.deadline_s": said("Time limit (seconds)", "For all that models do for one request."),
     "a2a.default_timeout": said("Time for one answer (seconds)", "For agents that have no limit of their own."),
     "a2a.max_iterations": said("Answers for each request", "For agents that have no limit of their own."),
     "models.cooldown_s": "Rest after a failure (seconds)",
-    "general.conversation_context_turns": said("Earlier requests", "How much of the conversation a model sees."),
+    "general.conversation_context_turns": said("Earlier requests", "How much of the conversation a model sees.", { step: 1 }),
   },
   Caches: {
     "cache.enabled": said("Use the caches", "When off, nothing is cached and no cached entry is used."),
@@ -66,22 +71,33 @@ export const GROUPS = {
     "cache.validator.reasoning_effort": said("Reasoning in checks", "With Auto, the model decides how long it thinks."),
   },
   Personality: {
-    "personality.preset": "Manner",
-    "personality.prompt": { label: "Your own personality", about: "In place of the manner above.", as: areaField },
-    "rewrite.enabled": said("Reword fixed replies", "A model says the hub's own replies in the personality's words."),
-    "rewrite.model": said("Model for rewording", "With none, the default model does it."),
-    "rewrite.temperature": said("Freedom in rewording", "Higher is more playful."),
-    "rewrite.timeout_s": "Time limit for rewording (seconds)",
-    "filler.enabled": "Fill a long silence",
-    "filler.threshold_ms": said(
-      "Silence to fill (milliseconds)",
-      "How long a model may take before the hub speaks up.",
+    "personality.preset": said("Manner", "How a model speaks when it answers.", {
+      options: {
+        plain: "Plain: just the answer",
+        butler: "Butler: courteous and composed",
+        friend: "Friend: warm and relaxed",
+        dry: "Dry: deadpan understatement",
+        captain: "Captain: brisk, with sea talk",
+      },
+    }),
+    "personality.prompt": said("In your own words (optional)", "This takes the place of the manner above.", { as: areaField }),
+    "rewrite.enabled": said(
+      "Reword replies to commands too",
+      "A model says “Turned on Desk Lamp” in this manner. The device acts at once; only the speech waits.",
     ),
+    "rewrite.model": said("Model for rewording", "A small, fast one suits it.", { placeholder: "The default model" }),
+    "rewrite.temperature": said("Variety of the rewording", "From 0, the same each time, to 2.", { min: 0, max: 2 }),
+    "rewrite.timeout_s": "Wait for the rewording (seconds)",
+    "filler.enabled": said("Say “One moment”", "So that nobody wonders whether they were heard."),
+    "filler.threshold_ms": said("After a silence of (milliseconds)", "How long a model may take before the hub speaks up.", { min: 0 }),
   },
   "Timers and alarms": {
-    "schedule.snooze_s": "Snooze (seconds)",
-    "schedule.alarm_rings": "Times that an alarm speaks",
-    "schedule.stale_after_s": "Too late for a command (seconds)",
+    "schedule.snooze_s": { label: "Snooze for (seconds)", min: 60, max: 3600 },
+    "schedule.alarm_rings": said("Times that an alarm speaks", "Once a minute, until it is stopped.", { min: 1 }),
+    "schedule.stale_after_s": said(
+      "Run a late command for up to (seconds)",
+      "After a power cut, say, a command that is later than this is dropped, and you are told.",
+    ),
   },
   Notifications: {
     "delivery.profile.tts_enabled": said("Announce aloud", "When off, the hub leaves a notification instead."),
@@ -89,7 +105,7 @@ export const GROUPS = {
     "delivery.profile.chime_enabled": "Play a sound first",
     "delivery.profile.chime_url": notifications("Address of the sound", "With none, a satellite plays its own."),
     "delivery.profile.persistent_enabled": "Leave a copy in Home Assistant",
-    "delivery.profile.push_enabled": said("Also send to phones", "Only what is for the whole household."),
+    "delivery.profile.push_enabled": said("Also send it to phones", "Only what is for the whole household."),
     "delivery.profile.push_targets": notifications("Phones", "Those that get what is for the whole household."),
     "delivery.busy_wait_s": "Wait for a busy satellite (seconds)",
   },
@@ -99,37 +115,36 @@ export const GROUPS = {
     "calendar.reminder_injection.lookahead_hours": "Look ahead (hours)",
   },
   Briefing: {
-    "wake_briefing.enabled": "Briefing",
-    "wake_briefing.sources.date": "Date",
-    "wake_briefing.sources.weather": "Weather",
-    "wake_briefing.sources.calendar": "Events",
+    "wake_briefing.enabled": "Give briefings",
+    "wake_briefing.sources.date": "The date",
+    "wake_briefing.sources.weather": "The weather",
+    "wake_briefing.sources.calendar": "The day’s events",
     "wake_briefing.sources.sensors": "Sensors",
-    "wake_briefing.sensor_entities": { label: "Which sensors", as: entityField, many: true },
-    "wake_briefing.sources.news": "News",
-    "wake_briefing.news_tool": said("Tool for the news", "web.search, or a tool server's as mcp.server.tool."),
+    "wake_briefing.sensor_entities": { label: "Sensors to read out", as: entityField, many: true },
+    "wake_briefing.sources.news": "The news",
+    "wake_briefing.news_tool": said("News from", "Web search, or one of a tool server's tools.", { page: "schedule/briefing" }),
     "wake_briefing.news_query": said("News about", "With nothing here, it is the day's news."),
     "wake_briefing.news_count": "Headlines",
     "wake_briefing.timeout_seconds": said("Time to prepare it (seconds)", "The sources get half of this."),
-    "wake_briefing.composer_prompt": { label: "Instructions", as: areaField },
+    "wake_briefing.composer_prompt": { label: "Instructions for the model", as: areaField },
   },
   "Searching the web": {
-    "web.search": "Web search",
-    "web.search_url": "Search server",
-    "web.wikipedia": "Wikipedia",
-    "web.wikipedia_url": said("Wikipedia's address", "With none, that of the language spoken."),
+    "web.search": "Search the web",
+    "web.search_url": said("SearXNG server (optional)", "Without one, DuckDuckGo gives summaries of known topics only."),
+    "web.wikipedia": "Search Wikipedia",
+    "web.wikipedia_url": said("Another wiki (optional)", "Without one, it is Wikipedia in the speaker’s language."),
   },
   "Matching names": {
-    "entity_matching.weight.alias": said("Other names", "How far aliases and learned names are trusted."),
-    "entity_matching.weight.levenshtein": said("Near spellings", "How far a name that is one letter off is trusted."),
-    "entity_matching.weight.jaro_winkler": said("Loose spellings", "How far a loosely similar name is trusted."),
-    "entity_matching.weight.phonetic": said("Similar sounds", "How far a name that sounds alike is trusted."),
-    "entity_matching.weight.embedding": said("Similar meanings", "How high these rank as suggestions to a model."),
-    "embedding.provider": {
-      ...said("Matching by meaning", "Where the model that compares meanings runs."),
-      options: { off: "Off", local: "On this machine", provider: "At a provider" },
-    },
+    "entity_matching.weight.levenshtein": weight("One letter off", "How far such a name is trusted. Usually 0.2."),
+    "entity_matching.weight.jaro_winkler": weight("Loosely similar spelling", "Where little else fits. Usually 0.2."),
+    "entity_matching.weight.phonetic": weight("Sounds alike", "How far such a name is trusted. Usually 0.15."),
+    "entity_matching.weight.alias": weight("Aliases and learned names", "How far these are trusted. Usually 0.15."),
+    "entity_matching.weight.embedding": weight("Close in meaning", "Only as suggestions to a model. Usually 0.3."),
+    "embedding.provider": said("Where meanings are compared", "On this machine, a small model is downloaded once.", {
+      options: { off: "Off", local: "On this machine", provider: "With a provider" },
+    }),
     "embedding.local_model": "Model on this machine",
-    "embedding.external_model": said("Model at a provider", "An embedding model, as provider/model."),
+    "embedding.external_model": said("The provider’s model", "Such as ollama/nomic-embed-text."),
   },
   "Background tasks": {
     "tasks.at_once": said("Tasks at a time", "The others wait in line."),

@@ -1,4 +1,4 @@
-import { api, badge, button, card, empty, facts, formDialog, format, h, hint, notice, path } from "../../kit.js";
+import { api, badge, button, card, empty, facts, format, formDialog, h, hint, notice, path } from "../../kit.js";
 
 const STATES = {
   disabled: ["Off"],

@@ -1,7 +1,9 @@
 // Names that messages can be sent to.
 
-import { api, button, card, confirmed, empty, fault, formDialog, format, iconButton, list, load } from "../../kit.js";
-import { path, pickField, row, selectField, textField } from "../../kit.js";
+import {
+  api, button, card, confirmed, empty, fault, format, formDialog, iconButton, list, load, path, pickField, row,
+  selectField, textField,
+} from "../../kit.js";
 
 const KINDS = { notify: "Phone or notifier", tts: "Speaker" };
 
@@ -41,7 +43,7 @@ export const sendDevices = (targets) =>
       {
         title: "Names to send to",
         about,
-        actions: button("Add a name", () => open({}), { look: "outline", icon: "plus" }),
+        actions: button("Add a name", () => open({}), { look: "primary", icon: "plus" }),
       },
       list(
         devices.map(line),

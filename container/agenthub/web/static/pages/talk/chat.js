@@ -6,9 +6,10 @@ import { Conversation } from "./conversation.js";
 import { kept } from "./kept.js";
 
 const RECHECK_MS = 5000;
+const MOST_EXAMPLES = 4;
 
 export default async function chat() {
-  const [names, lights] = await Promise.all([household(), api.get("/entities/search", { domain: "light" }).catch(() => [])]);
+  const [names, examples] = await Promise.all([household(), api.get("/examples").catch(() => null)]);
   const box = h("textarea", { rows: 1, maxlength: 10_000, "aria-label": "Message", placeholder: "Say something to your home", enterkeyhint: "send" });
   box.value = params.get("say") || (kept.get("unsent") ?? "");
   const language = params.get("language");
@@ -20,7 +21,7 @@ export default async function chat() {
   };
   const welcome = h("div.empty");
   const conversation = new Conversation(names, welcome, () => box.focus({ preventScroll: true }));
-  const greet = () => fill(welcome, greeting(kept.get("language") ?? names.speakers?.default_language ?? "en", lights, type));
+  const greet = () => fill(welcome, greeting(kept.get("language") ?? names.speakers?.default_language ?? "en", examples, type));
   const options = speakingAs(names.speakers, greet);
   const speaker = () => Object.fromEntries([...options.querySelectorAll("[data-field]")].map((one) => [one.dataset.field, one.read()]));
   greet();
@@ -53,12 +54,11 @@ function speakingAs(speakers, changed) {
   );
 }
 
-function greeting(language, lights, type) {
-  const light = lights.find((one) => one.exposed);
-  const sentences = [light && `Turn on ${light.friendly_name}`, light && "Which lights are on?", "Set a timer for 5 minutes", "What time is it?"];
-  const offer = (text) => text && button(text, () => type(text), { look: "outline" });
+function greeting(language, examples, type) {
+  const sentences = examples?.language === language.split("-")[0] ? examples.sentences.slice(0, MOST_EXAMPLES) : [];
+  const offer = (text) => button(text, () => type(text), { look: "outline" });
   const text = "What you type here really happens, as if it were said to a satellite. Switch on Dry run to see what would happen instead.";
-  return empty("talk", "Talk to your home", text, language.startsWith("en") && h("div.suggestions", sentences.map(offer)));
+  return empty("talk", "Talk to your home", text, h("div.suggestions", { lang: language }, sentences.map(offer)));
 }
 
 function composer(box, conversation, speaker) {

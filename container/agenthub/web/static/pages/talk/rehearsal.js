@@ -1,6 +1,6 @@
 // What a dry run has found.
 
-import { badge, folded, h, hint } from "../../kit.js";
+import { badge, folded, format, h, hint } from "../../kit.js";
 import { replied, said } from "../../kit/chat.js";
 import { actionName, candidates, deed, deeds, joined, readings, wording } from "../../kit/turns.js";
 
@@ -30,7 +30,7 @@ function verdict({ path, agents, speech, asks_first: asks, steps }, names) {
 }
 
 function step({ step: { action }, verdict: fate, todo, targets, question, has_effects: acts }) {
-  const title = todo ? `${todo[0].toUpperCase()}${todo.slice(1)}` : actionName(action);
+  const title = todo ? format.capital(todo) : actionName(action);
   if (fate === "refused") return deed("warning", "close", title, "Would not run");
   const options = question === "choice" && targets.map((one) => one.name).join(" or ");
   if (fate === "asks") return deed("info", "question", joined(title, options), ASKS[question]);

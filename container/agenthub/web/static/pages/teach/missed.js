@@ -5,7 +5,7 @@ import {
 
 const REASONS = {
   not_understood: ["Not understood", "alert", "warning"],
-  no_target: ["Nothing found", "search", "warning"],
+  no_target: ["Nothing matched", "search", "warning"],
   corrected: ["Corrected", "edit", "info"],
   undone: ["Undone", "undo", "info"],
   rated_down: ["Rated down", "alert", "info"],
@@ -48,11 +48,11 @@ function entry(miss, reload) {
   };
   const offer = miss.fix && h("div.offer", FIXES[miss.fix.kind](miss, fixed));
   const where = miss.room ?? miss.device_name;
-  const facts = [miss.count > 1 && `${format.number(miss.count)} times`, format.when(miss.last_at), where].filter(Boolean);
+  const facts = format.joined(miss.count > 1 && `${format.number(miss.count)} times`, format.when(miss.last_at), where);
   return h(
     "li.item.miss",
     h(`span.avatar.${tone}`, icon(picture)),
-    h("div.item-text", h("h3", { lang: miss.language }, `“${miss.text}”`), h("div.hint", badge(reason, tone), " ", facts.join(" · "))),
+    h("div.item-text", h("h3", { lang: miss.language }, `“${miss.text}”`), h("div.hint", badge(reason, tone), " ", facts)),
     h("div.miss-body.stack.tight", miss.speech && hint("The hub said: ", h("span", { lang: miss.language }, miss.speech)), offer, result),
     h(
       "div.tools",

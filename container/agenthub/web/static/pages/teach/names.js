@@ -1,4 +1,6 @@
-import { badge, button, card, domainIcon, empty, forgetName, h, iconButton, list, listing, nameDialog, placed, row } from "../../kit.js";
+import {
+  badge, button, card, domainIcon, empty, forgetName, h, iconButton, list, listing, nameDialog, placed, row,
+} from "../../kit.js";
 
 export default function () {
   const names = listing("/learned-names", ["search"], ({ items }, reload) =>
