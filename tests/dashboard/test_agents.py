@@ -1,4 +1,4 @@
-from tests.dashboard.agent_walks import create_a_gardener
+from tests.dashboard.walks import create_a_gardener
 from tests.support.mcp_server import Garden
 from tests.support.model import says
 

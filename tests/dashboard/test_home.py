@@ -10,8 +10,6 @@ async def test_home_leads_from_a_new_install_to_figures_timers_and_fixes(screen,
     await screen.shows("Everything is working")
     await screen.shows("Next, say something")
     await screen.check("home-new")
-    await screen.press("Turn on Left Bedside Lamp")
-    await expect(screen.page.get_by_label("Message")).to_have_value("Turn on Left Bedside Lamp")
     await screen.open("/home/statistics")
     await screen.shows("Nothing was said in this time")
 

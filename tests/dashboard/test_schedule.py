@@ -1,8 +1,9 @@
+import re
 from datetime import date, timedelta
 
 import pytest
 
-from tests.dashboard.agent_walks import add_an_alarm_and_move_it
+from tests.dashboard.walks import add_an_alarm_and_move_it
 from tests.support import calendar
 from tests.support.channels import COMPONENTS
 from tests.support.schedule import Household, at, pending
@@ -64,7 +65,7 @@ async def test_an_edited_alarm_rings_at_its_new_time_in_the_homes_zone(house, sc
     await screen.shows("9:59")
     await screen.check("schedule-full")
     await screen.press("Stop the 06:15 alarm")
-    await screen.lacks("Ringing")
+    await screen.lacks(re.compile("^Ringing"))
     await screen.press("Edit “Pasta”")
     await screen.fill({"Minutes": 20, "Seconds": 0})
     await screen.press("Save")

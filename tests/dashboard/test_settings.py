@@ -22,8 +22,16 @@ PHRASE = " a long passphrase, süß "
 
 async def test_everyday_settings_count_at_once_and_an_expired_session_leads_back(screen, world, hub):
     await screen.open("/settings")
-    await screen.fill({"Ask before something risky": "Always", "Also risky": ["Coffee Machine"]})
-    await screen.page.get_by_role("button", name="Save").last.click()
+    # With the keyboard alone: past the pages and the first form, then through a menu and a picker.
+    keyboard, first_form = screen.page.keyboard, screen.page.locator("main form").first
+    for key in ("Tab", "Enter", *["Tab"] * (1 + await first_form.locator("input, select, button").count())):
+        await keyboard.press(key)
+    await keyboard.type("Always")
+    await keyboard.press("Tab")
+    await keyboard.type("Coffee Machine")
+    await screen.shows("Kitchen · Switch")
+    await keyboard.press("Enter")
+    await keyboard.press("Enter")
     await screen.shows("Saved")
     assert (await world.say("turn on the coffee machine")).listens
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from tests.dashboard.walks import say
 from tests.support.home import house
 from tests.support.model import call, calls, says
 from tests.support.schedule import ZONE
@@ -20,12 +21,6 @@ CODE = "73914"
 def home_spec():
     lamp = {"id": "light.markup", "name": MARKUP, "aliases": ["lava lamp"], "area": "garage"}
     return house() | {"entities": [*house()["entities"], lamp]}
-
-
-async def say(screen, text, reply):
-    await screen.fill({"Message": text})
-    await screen.page.keyboard.press("Enter")
-    await expect(screen.page.locator(".thread > li").last).to_contain_text(reply)
 
 
 async def test_a_chat_acts_asks_undoes_and_rehearses(screen, world, hub, model, admin):

@@ -2,9 +2,8 @@ import pytest
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
+from tests.dashboard.walks import HTML, teach_the_gooseneck_lamp
 from tests.support.channels import WITH_PHONES
-
-HTML = "<img src=x onerror=alert(1)> & <b>Co</b>"
 
 
 async def test_a_miss_is_fixed_with_one_click_and_its_retry_switches_nothing(screen, world):
@@ -21,12 +20,9 @@ async def test_a_miss_is_fixed_with_one_click_and_its_retry_switches_nothing(scr
         await world.say(text, room=room)
     await screen.open("/teach")
     await screen.shows(HTML)
-    await screen.press("Retry “turn on the gooseneck lamp”")
-    await screen.shows("It still does not work")
     await screen.check("teach-missed")
 
-    await screen.press("Desk Lamp (Study)")
-    await screen.shows("It works now. It would turn on Desk Lamp.")
+    await teach_the_gooseneck_lamp(screen)
     await screen.press("Choose its room")
     await screen.fill({"Room": "Hall · Ground Floor"})
     await screen.press("Save")

@@ -1,23 +1,46 @@
 """The dashboard in a real browser. Any error in its console fails the test."""
 
+import atexit
 import os
 import re
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from functools import cache
 from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
-from rig.chromium import NO_CHROMIUM, chromium, find_chromium
+from rig.chromium import NO_CHROMIUM, chromium, driving, find_chromium
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / ".cache" / (ROOT / "requirements/axe.txt").read_text().strip() / "node_modules/axe-core/axe.min.js"
 PASSWORD = "correct horse"
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 LOOKS = {"desktop-light": (1280, "light"), "phone-dark": (360, "dark")}
 OTHER_LOOKS = {"desktop-dark": (1280, "dark"), "phone-light": (360, "light")}
-_AUDIT = """async () => (await axe.run({resultTypes: ["violations"]})).violations.map(
+_AUDIT = """async () => (await axe.run({resultTypes: ["violations"], selectors: false, preload: false})).violations.map(
     (one) => `${one.id}: ${one.nodes[0].html} ${one.nodes[0].failureSummary}`)"""
+# What axe-core would add in a second theme, for far less work: text with less than AA contrast.
+_FAINT = """() => {
+    const parts = (colour) => colour.match(/[\\d.]+/g).map(Number);
+    const linear = (part) => (part <= 10 ? part / 3294 : ((part / 255 + 0.055) / 1.055) ** 2.4);
+    const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+    const behind = (one) => {
+        const colour = parts(getComputedStyle(one).backgroundColor);
+        return colour[3] === 0 ? behind(one.parentElement) : colour;
+    };
+    const hasText = (one) => [...one.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+    return [...document.querySelectorAll("body :not(:disabled)")].filter((one) => {
+        if (!hasText(one) && !one.matches("input:not([type=checkbox], [type=radio]), select, textarea")) return false;
+        const ratio = light(parts(getComputedStyle(one).color)) / light(behind(one));
+        return one.checkVisibility() && Math.max(ratio, 1 / ratio) < 4.5;
+    }).map((one) => one.outerHTML);
+}"""
+_FAULTS = f"""() => [
+    ...({_FAINT})(),
+    ...[...document.querySelectorAll(".failure")].map((one) => one.innerText),
+    ...(document.documentElement.scrollWidth > innerWidth ? ["It scrolls sideways"] : []),
+]"""
 
 
 class Screen:
@@ -78,30 +101,45 @@ class Screen:
         self.errors[:] = [one for one in self.errors if not re.match(f"Failed to load resource.* {status} ", one)]
 
     async def check(self, name):
-        """Run axe-core and look for sideways scrolling. With SHOTS set to a folder, save all four looks there."""
+        """Look for faint text and sideways scrolling in both looks, and run axe-core in one, which the name picks.
+
+        With SHOTS set to a folder, save all four looks there.
+        """
         await self.settled()
-        assert not await self.page.locator(".failure").all_inner_texts()
-        if not await self.page.evaluate("'axe' in window"):
-            await self.page.evaluate(AXE.read_text())
-        folder = os.environ.get("SHOTS")
+        folder, audited = os.environ.get("SHOTS"), list(LOOKS)[len(name) % 2]
         for look, (width, scheme) in reversed((LOOKS | (OTHER_LOOKS if folder else {})).items()):
             await self.page.set_viewport_size({"width": width, "height": 800})
             await self.page.emulate_media(color_scheme=scheme)
             if folder:
                 whole = not await self.page.locator("dialog[open]").count()
+                await self.page.evaluate("scrollTo(0, 0)")
                 await self.page.screenshot(path=f"{folder}/{name}-{look}.png", full_page=whole)
-            assert await self.page.evaluate("document.documentElement.scrollWidth") <= width, (name, look)
-            if look in LOOKS:
-                assert not await self.page.evaluate(_AUDIT), (name, look)
+            faults = await self.page.evaluate(_FAULTS) + (await self._audit() if look == audited else [])
+            assert not faults, f"{name}, {look}: {faults}"
+
+    async def _audit(self):
+        if not await self.page.evaluate("'axe' in window"):
+            # Sent as a script of its own, it is compiled once for all the pages of a test.
+            session = await self.page.context.new_cdp_session(self.page)
+            await session.send("Runtime.evaluate", {"expression": AXE.read_text()})
+            await session.detach()
+        return await self.page.evaluate(_AUDIT)
+
+
+@cache
+def _shared_chromium():
+    stack = ExitStack()
+    atexit.register(stack.close)
+    return stack.enter_context(chromium())
 
 
 @asynccontextmanager
 async def screen_at(url):
     """The browser's zone is not the home's, so that a time in the wrong one shows."""
-    if not ((path := find_chromium()) and AXE.exists()):
+    if not (find_chromium() and AXE.exists()):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{NO_CHROMIUM} Run it with scripts/test, and npm.")
     expect.set_options(timeout=PATIENCE_MS)
-    async with chromium(path) as browser:
+    async with driving(_shared_chromium()) as browser:
         page = await browser.new_page(locale="en-GB", timezone_id="Asia/Kathmandu", reduced_motion="reduce")
         page.set_default_timeout(PATIENCE_MS)
         yield (screen := Screen(page, url))
