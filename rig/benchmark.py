@@ -11,6 +11,7 @@ from rig.chat import chat
 from rig.errors import RigError
 from rig.history import history
 from rig.measure import BUILT_IN, HUB, Measurement, measure
+from rig.pages import pages
 from rig.process import run_main
 from rig.punctuality import punctuality
 from rig.synthetic import synthetic
@@ -53,6 +54,12 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument(
         "--chat", type=int, metavar="N", help="write a conversation of this many messages, and measure reading it"
     )
+    parser.add_argument(
+        "--pages",
+        type=int,
+        metavar="N",
+        help="store this many turns, and measure the dashboard in a browser; --entities gives the home's size",
+    )
     return parser.parse_args()
 
 
@@ -65,6 +72,10 @@ async def _benchmark(arguments: argparse.Namespace) -> None:
         return
     if arguments.chat is not None:
         _show(await chat(arguments.chat, arguments.set))
+        return
+    if arguments.pages is not None:
+        for size in arguments.entities or [DEFAULT_ENTITIES]:
+            _show(await pages(arguments.pages, size, arguments.set))
         return
     # Everything is read first, so that a mistake in the last file does not waste a run.
     generated = [synthetic(size) for size in arguments.entities or ([] if arguments.cases else [DEFAULT_ENTITIES])]

@@ -4,16 +4,13 @@ import argparse
 import sys
 import tempfile
 from dataclasses import dataclass
-from http import HTTPStatus
 from pathlib import Path
-
-import aiohttp
 
 from rig import changes, prompt
 from rig.case_files import Home, load
 from rig.client import connect
 from rig.errors import CallError, RigError
-from rig.hub import Hub, run_hub
+from rig.hub import Hub, finish_wizard, run_hub
 from rig.instance import Instance, home_assistant
 from rig.process import free_port, run_main
 
@@ -85,7 +82,8 @@ async def _demo(said: list[str] | None, port: int | None) -> None:
                 print(f"{prompt.PROMPT}{text}")
                 await conversation.say(text)
             if not said:
-                await _open_dashboard(instance, hub)
+                assert instance.login
+                await finish_wizard(hub, instance.login)
                 _welcome(instance, hub)
                 await _chat(conversation)
 
@@ -113,17 +111,6 @@ async def _set_icons(instance: Instance, home: Home) -> None:
     async with connect(instance) as client:
         for area in await client.call("config/area_registry/list"):
             await client.call("config/area_registry/update", area_id=area["area_id"], icon=icons[area["name"]])
-
-
-async def _open_dashboard(instance: Instance, hub: Hub) -> None:
-    """Take the wizard's first and last step, with Home Assistant's login. The variables have settled the others."""
-    assert instance.login
-    account = {"username": instance.login.username, "password": instance.login.password}
-    async with aiohttp.ClientSession(hub.url, headers={"Authorization": f"Bearer {hub.admin_token}"}) as http:
-        for step, form in ((1, account), (5, {})):
-            async with http.post(f"/setup/step/{step}", json=form, allow_redirects=False) as response:
-                if response.status != HTTPStatus.SEE_OTHER:
-                    raise RigError(f"the hub's wizard refused step {step} with the status {response.status}")
 
 
 def _welcome(instance: Instance, hub: Hub) -> None:

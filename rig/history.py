@@ -6,18 +6,19 @@ import sqlite3
 import sys
 import tempfile
 import time
-from collections.abc import Coroutine, Iterator, Sequence
-from contextlib import closing
+from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 import aiohttp
 
+from rig.case_files import Suite
 from rig.client import Client, connect
 from rig.errors import RigError
-from rig.hub import run_hub
-from rig.instance import home_assistant
+from rig.hub import Hub, run_hub
+from rig.instance import Instance, home_assistant
 from rig.report import p95, table
 from rig.synthetic import synthetic
 
@@ -49,30 +50,42 @@ class Talker:
         return task.result(), turns_ms
 
 
-async def history(count: int, settings: Sequence[str]) -> Iterator[str]:
+@asynccontextmanager
+async def long_history(suite: Suite, count: int, settings: Sequence[str]) -> AsyncIterator[tuple[Hub, Instance]]:
+    """Start a hub in the suite's home, with copies of its cases as stored turns."""
     if count < 1:
         raise RigError("a history has at least one turn")
-    suite = synthetic(ENTITIES)
-    lamp = next(entity.name for entity in suite.home.entities if entity.id.startswith("light."))
     with tempfile.TemporaryDirectory(prefix="agenthub-benchmark-") as work:
         async with (
             home_assistant(suite.home, Path(work)) as instance,
             run_hub(instance, Path(work), settings=settings) as hub,
-            connect(instance) as client,
-            aiohttp.ClientSession(
-                f"{hub.url}/api/admin/", headers={"Authorization": f"Bearer {hub.admin_token}"}
-            ) as http,
         ):
-            for case in suite.cases:
-                await client.converse(hub.agent_id, case.turns[0].say)
+            async with connect(instance) as client:
+                for case in suite.cases:
+                    await client.converse(hub.agent_id, case.turns[0].say)
             print(f"Storing {count} turns...", file=sys.stderr)
             await asyncio.to_thread(_multiply, Path(work) / "hub-data/hub.db", count)
-            talker = Talker(client, hub.agent_id, itertools.cycle((f"turn on {lamp}", f"turn off {lamp}")))
-            first_ms, digesting = await talker.during(_get_ms(http, "traces"))
-            idle = [await talker.turn_ms() for _ in range(IDLE_TURNS)]
-            routes, reading = await talker.during(_time_routes(http, count))
-            export_ms, exporting = await talker.during(_get_ms(http, "traces/export"))
-            idle += [await talker.turn_ms() for _ in range(IDLE_TURNS)]
+            yield hub, instance
+
+
+def admin_of(hub: Hub) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(f"{hub.url}/api/admin/", headers={"Authorization": f"Bearer {hub.admin_token}"})
+
+
+async def history(count: int, settings: Sequence[str]) -> Iterator[str]:
+    suite = synthetic(ENTITIES)
+    lamp = next(entity.name for entity in suite.home.entities if entity.id.startswith("light."))
+    async with (
+        long_history(suite, count, settings) as (hub, instance),
+        connect(instance) as client,
+        admin_of(hub) as http,
+    ):
+        talker = Talker(client, hub.agent_id, itertools.cycle((f"turn on {lamp}", f"turn off {lamp}")))
+        first_ms, digesting = await talker.during(get_ms(http, "traces"))
+        idle = [await talker.turn_ms() for _ in range(IDLE_TURNS)]
+        routes, reading = await talker.during(_time_routes(http, count))
+        export_ms, exporting = await talker.during(get_ms(http, "traces/export"))
+        idle += [await talker.turn_ms() for _ in range(IDLE_TURNS)]
     once = [["the first read, which digests all", f"{first_ms:.0f}", ""], ["traces/export", f"{export_ms:.0f}", ""]]
     phases = {"idle": idle, "during reads": reading, "during the export": exporting, "during the first read": digesting}
     turns = [
@@ -95,11 +108,11 @@ async def _time_routes(http: aiohttp.ClientSession, count: int) -> list[list[str
         "analytics/requests?hours=720&bucket_minutes=5",
         *("overview?hours=720", "overview/extended?hours=720", "health/extended", "logs?search=zebra"),
     )
-    times = {path: [await _get_ms(http, path) for _ in range(REPEATS)] for path in paths}
+    times = {path: [await get_ms(http, path) for _ in range(REPEATS)] for path in paths}
     return [[path, f"{median(ms):.0f}", f"{max(ms):.0f}"] for path, ms in times.items()]
 
 
-async def _get_ms(http: aiohttp.ClientSession, path: str) -> float:
+async def get_ms(http: aiohttp.ClientSession, path: str) -> float:
     started = time.perf_counter()
     async with http.get(path) as response:
         if not response.ok:

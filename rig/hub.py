@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 
 import aiohttp
@@ -13,7 +14,7 @@ import psutil
 
 from rig.client import Client, connect
 from rig.errors import RigError
-from rig.instance import ROOT, Instance
+from rig.instance import ROOT, Instance, Login
 from rig.process import HOST, child, free_port, tail
 
 PROGRAM = ROOT / ".cache/hub/bin/agenthub"
@@ -99,3 +100,13 @@ async def add_integration(client: Client, url: str, api_key: str) -> str:
         if entity["config_entry_id"] == done["result"]["entry_id"] and entity["entity_id"].startswith("conversation."):
             return str(entity["entity_id"])
     raise RigError(f"the config entry has no conversation entity:\n{tail(client.instance.log)}")
+
+
+async def finish_wizard(hub: Hub, login: Login) -> None:
+    """Take its first and last step. The variables have settled the others."""
+    account = {"username": login.username, "password": login.password}
+    async with aiohttp.ClientSession(hub.url, headers={"Authorization": f"Bearer {hub.admin_token}"}) as http:
+        for step, form in ((1, account), (5, {})):
+            async with http.post(f"/setup/step/{step}", json=form, allow_redirects=False) as response:
+                if response.status != HTTPStatus.SEE_OTHER:
+                    raise RigError(f"the hub's wizard refused step {step} with the status {response.status}")
