@@ -4,10 +4,12 @@ FROM python:3.13-slim-trixie
 ENV PATH=/opt/agenthub/bin:$PATH
 COPY requirements/hub.txt requirements/build.txt /tmp/hub/
 # A new volume takes the owner of the folder that it is mounted on.
+# Libraries' tests and litellm's own server never run here, so their bytecode goes.
 RUN useradd --no-create-home --uid 10001 agenthub \
     && install -d -o agenthub -g agenthub -m 700 /data \
     && python3 -m venv /opt/agenthub \
-    && pip install --no-cache-dir --only-binary :all: -r /tmp/hub/hub.txt
+    && pip install --no-cache-dir --only-binary :all: -r /tmp/hub/hub.txt \
+    && find /opt/agenthub -name __pycache__ \( -path '*/tests/*' -o -path '*/litellm/proxy/*/*' \) -prune -exec rm -r {} +
 
 COPY pyproject.toml README.md LICENSE /tmp/hub/
 COPY container/agenthub /tmp/hub/container/agenthub/
