@@ -85,7 +85,7 @@ async def test_faults_are_named_and_secrets_outlast_a_redacted_round_trip(lone, 
         ),
         ({"language": "klingon"}, ["language"]),
         ({"api": {"turns_per_minute": 10**400}}, ["api.turns_per_minute"]),
-        ({"personality": {"prompt": "\ud800"}}, [""]),
+        ({"agents": {"light-agent": {"examples": ["\ud800"]}}, "\ud800": 1}, [""]),
         ({"models": {"providers": {"openai": {"key_secret": "sk-pasted"}}}}, ["models.providers.openai.key_secret"]),
         ({"mcp_servers": {"new": SERVER | {"command_or_url": "[redacted]"}}}, ["mcp_servers.new.command_or_url"]),
         (

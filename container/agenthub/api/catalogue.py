@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import warnings
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ from fastapi import FastAPI, Request
 from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette import routing
 from starlette.types import Message, Receive, Scope, Send
 
@@ -25,6 +27,10 @@ from agenthub.core.principal import Credential, Permission
 
 _LOGGER = logging.getLogger(__name__)
 
+# FastAPI causes this warning and hides it, but not for a model whose schema is built on first use.
+warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
+
+EVENT_STREAM = "text/event-stream"
 LARGEST_BODY_BYTES = 256 * 1024
 LONGEST_AUDITED_PATH = 300
 _WRITES_AUDITED_BELOW = ("/api/admin/", "/api/v1/", "/api/integration/local-only", "/setup/step/", "/dashboard/login")
@@ -68,6 +74,9 @@ class Route:
     @cached_property
     def compiled(self) -> APIRoute:
         """Made on first use: FastAPI takes milliseconds for each route, and most are seldom called."""
+        return self.compile()
+
+    def compile(self) -> APIRoute:
         responses: dict[int | str, dict[str, Any]] = {
             status: {"model": model} if model else {} for status, model in self.replies.items()
         }
@@ -158,7 +167,7 @@ class _Exchange:
             # Whoever has the reply finds its entry.
             await self._audit(message["status"])
             self._is_streaming = any(
-                name == b"content-type" and value.startswith(b"text/event-stream") for name, value in message["headers"]
+                name == b"content-type" and value.startswith(EVENT_STREAM.encode()) for name, value in message["headers"]
             )
         elif not message.get("more_body"):
             self._is_streaming = False

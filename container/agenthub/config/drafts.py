@@ -1,5 +1,6 @@
 """Turns a proposed document into a config, or refuses it with the path of each fault."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -53,6 +54,10 @@ def draft(
     base: Version, proposed: JsonValue, environment: Environment, secrets: Collection[str], *, was_saved: bool = False
 ) -> Draft:
     """Only what is new is judged beyond the schema. In a version that `was_saved`, such faults are warnings."""
+    try:
+        json.dumps(proposed, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        raise InvalidInputError("The document holds half of a surrogate pair, which is not text.") from error
     stored = base.config.model_dump(mode="json")
     proposed = unredacted(proposed, stored)
     lost = "is redacted, and nothing is stored here. Give the value."

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from fastapi import Request
@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from agenthub.api.access import Gate
 from agenthub.api.admin.history import Listing
 from agenthub.api.admin.wire import admin
-from agenthub.api.catalogue import Route
+from agenthub.api.catalogue import EVENT_STREAM, Route
 from agenthub.background.feed import Feed
 from agenthub.core.errors import HubError
 from agenthub.core.principal import Permission
@@ -33,7 +33,7 @@ class _Stream:
     async def follow(self, request: Request) -> StreamingResponse:
         """Give the view now, after each turn or change of the schedule, and else every five seconds."""
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return StreamingResponse(self._events(request), media_type="text/event-stream", headers=headers)
+        return StreamingResponse(self._events(request), media_type=EVENT_STREAM, headers=headers)
 
     async def _events(self, request: Request) -> AsyncIterator[bytes]:
         with suppress(HubError):
@@ -62,4 +62,4 @@ def stream_routes(routes: Iterable[Route], gate: Gate, feed: Feed) -> Iterator[R
         ("timers", views["timers"]),
         ("traces", partial(views["traces"], Listing())),
     ):
-        yield admin("GET", f"/{name}/stream", _Stream(read, gate, feed).follow)
+        yield replace(admin("GET", f"/{name}/stream", _Stream(read, gate, feed).follow), gives=(EVENT_STREAM,))

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import Query, Request
@@ -15,7 +15,7 @@ from pydantic import Field
 
 from agenthub.api.access import Keyring
 from agenthub.api.admin.wire import View
-from agenthub.api.catalogue import Route
+from agenthub.api.catalogue import EVENT_STREAM, Route
 from agenthub.api.integration.events import Event, as_event
 from agenthub.api.integration.schedule import Scheduled
 from agenthub.api.integration.wire import integration
@@ -76,13 +76,13 @@ class Updates:
     glance: Callable[[], Awaitable[Glance]]
 
     def routes(self) -> list[Route]:
-        return [integration("GET", "/updates", self.follow)]
+        return [replace(integration("GET", "/updates", self.follow), gives=(EVENT_STREAM,))]
 
     async def follow(self, request: Request, after: Annotated[str, Query(max_length=64)] = "") -> StreamingResponse:
         """Give the state, and then each change and event. With a cursor, the events since then come first."""
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         lines = (f"data: {update.model_dump_json()}\n\n" async for update in self._updates(request, after))
-        return StreamingResponse(lines, media_type="text/event-stream", headers=headers)
+        return StreamingResponse(lines, media_type=EVENT_STREAM, headers=headers)
 
     async def _updates(self, request: Request, cursor: str) -> AsyncIterator[Update]:
         figures, sent, sent_at = _Figures(self.feed, self.glance), None, 0.0

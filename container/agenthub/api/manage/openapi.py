@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import time
 from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any, TypeAlias
@@ -103,20 +102,12 @@ class OpenApi:
     async def _operation(self, route: Route) -> Json:
         async with self._building:
             if (key := (route.method, route.path)) not in self._operations:
-                started = time.thread_time()
-                self._operations[key] = self._describe(route)
-                # A thread would hold the GIL all the while. This way, a turn waits for one route at a time.
-                await asyncio.sleep((time.thread_time() - started) / 2)
+                self._operations[key] = self._describe(route, *await asyncio.to_thread(_as_fastapi_sees, route))
         return self._operations[key]
 
-    def _describe(self, route: Route) -> Json:
-        alone = get_openapi(title=TITLE, version=__version__, routes=[route.compiled])
-        operation = alone["paths"][route.compiled.path_format][route.method.lower()]
-        if 422 not in route.replies:
-            operation["responses"].pop("422", None)
-        operation = self._adopt(operation, alone.get("components", {}).get("schemas", {}))
+    def _describe(self, route: Route, operation: Json, definitions: Json) -> Json:
+        operation = self._adopt(operation, definitions)
         _add_parameters(operation, route)
-        _add_media(operation, route)
         _add_errors(operation, route)
         description = operation.pop("description", "").partition("\n")[2].strip()
         needs = f"Needs the permission `{route.permission}`." if route.permission else ""
@@ -151,6 +142,17 @@ class OpenApi:
         return dict(renamed)
 
 
+def _as_fastapi_sees(route: Route) -> tuple[Json, Json]:
+    """Give its operation and its schemas. This takes up to a tenth of a second, and shares nothing with requests."""
+    compiled = route.compile()
+    alone = get_openapi(title=TITLE, version=__version__, routes=[compiled])
+    operation = alone["paths"][compiled.path_format][route.method.lower()]
+    if HTTPStatus.UNPROCESSABLE_ENTITY not in route.replies:
+        operation["responses"].pop("422", None)
+    _add_media(operation, route, is_typed=compiled.response_field is not None or route.status in route.replies)
+    return operation, alone.get("components", {}).get("schemas", {})
+
+
 def _add_parameters(operation: Json, route: Route) -> None:
     """An endpoint may read a part of its path from the request, without declaring it."""
     declared = {one["name"] for one in operation.get("parameters", ()) if one["in"] == "path"}
@@ -161,11 +163,11 @@ def _add_parameters(operation: Json, route: Route) -> None:
             )
 
 
-def _add_media(operation: Json, route: Route) -> None:
+def _add_media(operation: Json, route: Route, *, is_typed: bool) -> None:
     for media in route.takes:
         operation.setdefault("requestBody", {"required": True, "content": {}})["content"].setdefault(media, {})
     success = operation["responses"][str(route.status)]
-    if route.compiled.response_field is None and "content" in success:
+    if not is_typed and "content" in success:
         success["content"] = {} if route.gives else {"*/*": {}}
     for media in route.gives:
         success.setdefault("content", {}).setdefault(media, {})

@@ -6,7 +6,7 @@ from fastapi import Request
 from fastapi.responses import StreamingResponse
 
 from agenthub.api.access import RateLimit
-from agenthub.api.catalogue import Route, credential_of
+from agenthub.api.catalogue import EVENT_STREAM, Route, credential_of
 from agenthub.api.voice.wire import Frame, TurnRequest, TurnResponse, frames
 from agenthub.core.errors import HubError
 from agenthub.core.principal import Permission
@@ -30,11 +30,11 @@ def conversation_routes(
         rest = frames(take(body, request))
         # Until the first frame, a failure can still be an HTTP status.
         events = _events(await anext(rest), rest)
-        return StreamingResponse(events, media_type="text/event-stream", headers={"Cache-Control": "no-store"})
+        return StreamingResponse(events, media_type=EVENT_STREAM, headers={"Cache-Control": "no-store"})
 
     return [
         Route("POST", path, permission, converse),
-        Route("POST", f"{path}/stream", permission, converse_streaming),
+        Route("POST", f"{path}/stream", permission, converse_streaming, gives=(EVENT_STREAM,)),
     ]
 
 
