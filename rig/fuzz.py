@@ -56,7 +56,9 @@ async def _operations(hub: Hub, only: re.Pattern[str]) -> list[str]:
     if not (tried := [f"{method.upper()} {path}" for method, path in found if _is_tried(method, path)]):
         raise RigError("no operation that may be tried fits --only")
     print(f"Trying {len(tried)} of {len(found)} operations. Left out:")
-    print(*(f"  {method.upper()} {path}" for method, path in found if not _is_tried(method, path)), sep="\n", flush=True)
+    print(
+        *(f"  {method.upper()} {path}" for method, path in found if not _is_tried(method, path)), sep="\n", flush=True
+    )
     return tried
 
 

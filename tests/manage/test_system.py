@@ -5,6 +5,7 @@ import re
 import jsonschema
 
 from agenthub.api.manage.schemas import references
+from tests.support.browser import browser_of
 from tests.support.hub import API_KEY, eventually
 from tests.support.manage import Client
 
@@ -79,6 +80,11 @@ async def test_the_document_has_every_route_and_its_narrowings_stand_alone(lone)
         await lone.get(f"/openapi.json?{query}", status=status)
     chat = operations(await Client(lone.hub, API_KEY).get("/api/agents/docs/openapi.json"))
     assert set(chat) == {key for key in every if key[1].startswith("/api/agents")}
+
+    async with browser_of(lone.hub) as browser:
+        assert (await browser.get("/docs", headers={"Accept": "text/html"})).leads_to == "/dashboard/login?next=%2Fdocs"
+    assert 'data-document="/openapi.json"' in await lone.get("/docs")
+    await lone.get("/docs/assets/config.py", status=404)
 
     found = {(one["method"], one["path"]): one for one in (await lone.get("/api/v1"))["endpoints"]}
     assert {key for key in every if key[1].startswith("/api/v1")} < set(found)

@@ -167,7 +167,8 @@ class _Exchange:
             # Whoever has the reply finds its entry.
             await self._audit(message["status"])
             self._is_streaming = any(
-                name == b"content-type" and value.startswith(EVENT_STREAM.encode()) for name, value in message["headers"]
+                name == b"content-type" and value.startswith(EVENT_STREAM.encode())
+                for name, value in message["headers"]
             )
         elif not message.get("more_body"):
             self._is_streaming = False

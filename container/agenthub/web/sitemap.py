@@ -32,7 +32,11 @@ _HOME = Page("home", {"overview": "Overview", "statistics": "Statistics"})
 
 _TALK = Page("talk", {"chat": "Chat", "questions": "Open questions"}, ("turns.css",))
 
-_HISTORY = Page("history", {"turns": "Turns", "conversations": "Conversations"}, ("turns.css",))
+_HISTORY = Page(
+    "history",
+    {"turns": "Turns", "conversations": "Conversations", "changes": "Changes", "audit": "Audit log"},
+    ("turns.css",),
+)
 
 _TEACH = Page("teach", {"missed": "Missed", "checkup": "Check-up", "names": "Names", "memories": "Memories"})
 

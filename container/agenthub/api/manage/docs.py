@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 from urllib.parse import urlencode
 
 from fastapi import Query, Request, Response
@@ -22,6 +22,8 @@ from agenthub.api.manage.openapi import TITLE, OpenApi, group_of, template_of
 from agenthub.api.manage.wire import ROOT, manage
 from agenthub.core.errors import InvalidInputError, NotFoundError
 from agenthub.core.principal import Permission
+
+_Path: TypeAlias = Annotated[str, Query(max_length=300, description="Only this path, as the document spells it")]
 
 _ASSETS = {
     "swagger-ui-bundle.js": ("fastapi_offline", "static/swagger-ui-bundle.js", "text/javascript"),
@@ -105,7 +107,7 @@ def _sensitivity(route: Route) -> Literal["public", "operational", "config", "pe
     return "config" if route.permission is Permission.CONFIG_READ else "operational"
 
 
-def swagger_page(request: Request, document: str, *, expansion: Literal["list", "none"]) -> Response:
+def swagger_page(request: Request, document: str, *, expansion: Literal["full", "list", "none"]) -> Response:
     assets, document = (escape(href(request, path)) for path in ("/docs/assets", document))
     page = _PAGE.format(title=TITLE, assets=assets, document=document, expansion=expansion)
     return HTMLResponse(page, headers=_PAGE_HEADERS)
@@ -146,7 +148,7 @@ class DocsRoutes:
     async def document(
         self,
         request: Request,
-        path: Annotated[str, Query(max_length=300, description="Only this path, as the document spells it")] = "",
+        path: _Path = "",
         method: Annotated[str, Query(max_length=16, description="Only this method of that path")] = "",
     ) -> Response:
         """Give the OpenAPI document of every route, of one path, or of one operation."""
@@ -159,8 +161,10 @@ class DocsRoutes:
             raise NotFoundError(f"method: {path} does not take {method}")
         return await document_reply(self.openapi, routes, request)
 
-    async def page(self, request: Request) -> Response:
-        """Swagger UI, for every API."""
+    async def page(self, request: Request, path: _Path = "") -> Response:
+        """Swagger UI, for every API or for one path."""
+        if path:
+            return swagger_page(request, f"/openapi.json?{urlencode({'path': path})}", expansion="full")
         return swagger_page(request, "/openapi.json", expansion="none")
 
     async def asset(self, name: str) -> Response:

@@ -1,4 +1,4 @@
-// The admin API, and addresses that hold under a path prefix.
+// The hub's APIs, and addresses that hold under a path prefix.
 
 import { capital } from "./format.js";
 
@@ -31,25 +31,34 @@ export const params = {
   },
 };
 
-const json = (method) => async (route, body, query) => (await send(method, route, body, query)).json();
+/** A client of the routes below `root`. A body is sent as JSON, unless it is a FormData. */
+function under(root) {
+  const send = (method, route, ...rest) => request(method, `${root}${route}`, ...rest);
+  const json = (method) => async (...given) => {
+    const response = await send(method, ...given);
+    return response.status === 204 ? null : response.json();
+  };
+  return {
+    get: (route, query) => json("GET")(route, undefined, query),
+    post: json("POST"),
+    put: json("PUT"),
+    patch: json("PATCH"),
+    delete: json("DELETE"),
+    send,
+    stream: (route, body) => events(send("POST", route, body)),
+    /** Save a reply as a file. */
+    download: async (name, route, query) => save(name, await (await send("GET", route, undefined, query)).blob()),
+  };
+}
 
-/** Routes are below /api/admin. A body is sent as JSON, unless it is a FormData. */
-export const api = {
-  get: (route, query) => json("GET")(route, undefined, query),
-  post: json("POST"),
-  put: json("PUT"),
-  patch: json("PATCH"),
-  delete: json("DELETE"),
-  send,
-  stream,
-  download,
-};
+/** The admin API. `api.under("/api/v1")` gives another. */
+export const api = { ...under("/api/admin"), under };
 
-async function send(method, route, body, query) {
+async function request(method, route, body, query, headers) {
   const isJson = body !== undefined && !(body instanceof FormData);
-  const response = await fetch(href(`/api/admin${route}`, query), {
+  const response = await fetch(href(route, query), {
     method,
-    headers: { "X-CSRF-Token": csrf, ...(isJson && { "Content-Type": "application/json" }) },
+    headers: { "X-CSRF-Token": csrf, ...(isJson && { "Content-Type": "application/json" }), ...headers },
     body: isJson ? JSON.stringify(body) : body,
   }).catch(() => {
     throw new ApiError("The hub does not answer. Check that it is running.", 0);
@@ -60,7 +69,8 @@ async function send(method, route, body, query) {
     location.reload();
     await new Promise(() => {});
   }
-  throw refusal(response.status, (await response.json().catch(() => ({}))).detail);
+  const { detail, error } = await response.json().catch(() => ({}));
+  throw refusal(response.status, detail ?? error?.message);
 }
 
 function refusal(status, detail = `The request failed with the status ${status}.`) {
@@ -69,19 +79,14 @@ function refusal(status, detail = `The request failed with the status ${status}.
   return new ApiError(text, status, field, reason && `${capital(reason.replace(/^Input should/, "it must"))}.`);
 }
 
-/** Post, and yield each server-sent event's JSON. */
-async function* stream(route, body) {
-  const reader = (await send("POST", route, body)).body.pipeThrough(new TextDecoderStream()).getReader();
+/** Yield each server-sent event's JSON. */
+async function* events(reply) {
+  const reader = (await reply).body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = "", part; !(part = await reader.read()).done; ) {
-    const events = (rest + part.value).split("\n\n");
-    rest = events.pop();
-    for (const event of events) yield JSON.parse(event.slice("data: ".length));
+    const whole = (rest + part.value).split("\n\n");
+    rest = whole.pop();
+    for (const event of whole) yield JSON.parse(event.slice("data: ".length));
   }
-}
-
-/** Save a reply as a file. */
-async function download(name, route, query) {
-  save(name, await (await send("GET", route, undefined, query)).blob());
 }
 
 export function save(name, blob) {

@@ -1,6 +1,7 @@
-import { api, badge, button, card, confirmed, form, formDialog, h, hint, secretField } from "../../kit.js";
+import { api, badge, button, card, confirmed, form, formDialog, h, hint, load, secretField } from "../../kit.js";
 import { checkTwice, presentPassword, reveal, twice } from "./secrets.js";
 import { settledBy } from "./settled.js";
+import tokens from "./tokens.js";
 
 const ASKS_AGAIN =
   "The assistant stops answering until you enter the new key in Home Assistant, which will ask for it.";
@@ -9,7 +10,7 @@ const IS_TOLD = "Home Assistant is given the new key by itself. Any other progra
 export default async function (reload) {
   const routes = ["/container-api-key", "/installation", "/session"];
   const [{ configured }, installation, session] = await Promise.all(routes.map((one) => api.get(one)));
-  return [apiKey(configured, installation, reload), password(session), adminToken(installation)];
+  return [apiKey(configured, installation, reload), load(tokens), password(session), adminToken(installation)];
 }
 
 function apiKey(isSet, installation, reload) {
