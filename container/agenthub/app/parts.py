@@ -17,6 +17,7 @@ from agenthub.api.voice.socket import ConversationSockets
 from agenthub.app.chores import Chore, Chores
 from agenthub.background.feed import Feed
 from agenthub.background.wiring import schedule_chores
+from agenthub.chat.attachments import Attachments
 from agenthub.chat.conversations import Conversations
 from agenthub.chat.talk import Talk
 from agenthub.config.agents import agents_of
@@ -30,6 +31,7 @@ from agenthub.core.clock import Clock
 from agenthub.core.errors import StorageError
 from agenthub.core.when import DAY_S
 from agenthub.delivery.courier import Courier
+from agenthub.files.library import Library
 from agenthub.home.link import HomeLink, Login
 from agenthub.home.supervisor import announce
 from agenthub.insights.logs import Log
@@ -101,7 +103,8 @@ class Parts:
         self.setup = Setup(store.database, clock, self.account, self.pairing, throttle)
         self.gate = Gate(self.keyring, self.account.sessions, Audit(store.database, clock))
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
-        self.talk = Talk(Conversations(store.database, self.turns))
+        self.library = Library(store.database, environment.data_dir, lambda: self.live.config.files, clock)
+        self.talk = Talk(Conversations(store.database, self.turns), Attachments(self.library))
         self.planner = Planner(self.schedule, self.turns)
         self.feed = Feed(self.bus, self.schedule, steady)
         self._connection, self._chores = Chores(), Chores()
@@ -124,6 +127,7 @@ class Parts:
             "config": self.live.keep_current,
             "plugins": self.plugins.keep_agents_current,
             "tokens": self.tokens.keep_uses,
+            "files": self.library.keep_tidy,
             "records": self.records.keep_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
             **schedule_chores(self.schedule, self.rings, self.turns, self.courier, self.bus, self._steady),
@@ -141,6 +145,7 @@ class Parts:
         # The connection outlasts the chores, which may still be using it.
         for part in (self.plugins, self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
             await part.aclose()
+        await self.library.ingest.aclose()
         await self.records.aclose()
 
     async def _activate(self, config: Config) -> None:
@@ -193,6 +198,7 @@ class Parts:
             models=models,
             router=Router(agents, self.registry),
             memories=self.memories,
+            library=self.library,
             meanings=await self._meanings_for(config, models, agents),
         )
 
@@ -200,10 +206,13 @@ class Parts:
         """Loading a model and embedding the home are slow, so each is redone only if it would come out otherwise."""
         embeddings = config.embeddings
         if self._embedder[0] != (inputs := (embeddings, embeddings.source == "provider" and models)):
+            await self._chores.stop("passages")
             await self._embedding.aclose()
             opening = open_embedder(embeddings, models, self.environment.data_dir, local_only=config.models.local_only)
             self._embedder = inputs, await self._embedding.enter_async_context(opening)
-        embedder = self._embedder[1]
+        if embedder := self._embedder[1]:
+            name = embeddings.provider_model if embeddings.source == "provider" else embeddings.local_model
+            await self._chores.ensure("passages", partial(self.library.keep_embedded, str(name), embedder))
         examples = [(one.id, one.description, one.examples, one.intent_patterns) for one in agents.by_id.values()]
         if self._meanings[0] != (embedder, examples):
             meanings = Meanings(embedder, agents.by_id.values()) if embedder else None

@@ -41,6 +41,7 @@ from agenthub.api.integration.updates import Updates
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.chat import chat_routes
+from agenthub.app.files import file_routes
 from agenthub.app.management import documented, management_routes
 from agenthub.app.parts import Parts
 from agenthub.caches.importing import Importer
@@ -75,6 +76,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *probe_routes(parts.link, parts.keyring, parts.pairing),
         *_integration(parts),
         *chat_routes(parts),
+        *file_routes(parts),
         *_access(parts),
         *_household(parts),
         *_configuration(parts),

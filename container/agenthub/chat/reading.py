@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from agenthub.chat.ledger import INTERRUPTED, action_of, pending_action
-from agenthub.chat.records import Action, Event, Exchange, Feedback, Message, Opening
+from agenthub.chat.records import Action, Attached, Event, Exchange, Feedback, Message, Opening
 from agenthub.core.errors import NotFoundError
 from agenthub.core.results import Reply, Stop
 from agenthub.runs.traces import USAGE
@@ -15,7 +15,10 @@ from agenthub.runs.traces import USAGE
 _MESSAGES = """
     SELECT chat_messages.id AS message, chat_messages.turn, turns.run, role, at, metadata, stop_reason,
         iif(role = 'user', text, reply) AS said, chat_actions.id, pause, asked_at, expires_at, status,
-        rating, reasons, comment, created_at, updated_at
+        rating, reasons, comment, created_at, updated_at, (
+            SELECT json_group_array(json_array(files.id, name, media_type, size))
+            FROM attachments CROSS JOIN files ON files.id = file WHERE attachments.turn = turns.id AND role = 'user'
+        ) AS files
     FROM chat_messages CROSS JOIN turns ON turns.id = chat_messages.turn
     CROSS JOIN chat_turns ON chat_turns.turn = turns.id LEFT JOIN chat_actions ON chat_actions.turn = turns.id
     LEFT JOIN feedback ON feedback.turn = turns.id"""
@@ -149,6 +152,7 @@ def _message(row: sqlite3.Row) -> Message:
         content=reply.speech if reply else row["said"],
         at=row["at"],
         metadata=json.loads(row["metadata"]),
+        files=tuple(Attached(*one) for one in json.loads(row["files"])),
         reply=reply,
         stop_reason=row["stop_reason"] if reply else None,
         action=action_of(row) if reply and row["id"] else None,

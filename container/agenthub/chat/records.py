@@ -112,6 +112,14 @@ class Feedback:
     updated_at: float
 
 
+@dataclass(frozen=True)
+class Attached:
+    id: str
+    name: str
+    mime_type: str
+    size: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Message:
     """One side of a turn."""
@@ -123,6 +131,7 @@ class Message:
     content: str
     at: float
     metadata: Data
+    files: tuple[Attached, ...] = ()
     reply: Reply | None = None
     """This and the rest are an answer's."""
     stop_reason: str | None = None

@@ -7,8 +7,8 @@ from functools import partial
 
 from agenthub.chat import reading
 from agenthub.chat.records import Chat, Message, Mode, Opening
-from agenthub.chat.talk import Begun, Draft, Talk
-from agenthub.core.errors import ConflictError
+from agenthub.chat.talk import Begun, Draft, Talk, also
+from agenthub.core.errors import ConflictError, InvalidInputError, UnsupportedTypeError
 from agenthub.core.plan import Deed, Recent
 from agenthub.core.principal import Credential
 from agenthub.core.results import Result, Status
@@ -73,7 +73,12 @@ async def edit(talk: Talk, chat: Chat, credential: Credential, message_id: str, 
         earlier = await talk.conversations.look(chat, partial(_to_edit, message_id))
         redo = Redo(since=earlier.message.turn, recent=earlier.recent)
         opening = Opening(mode=Mode.EDIT, message=earlier.message.row, metadata=draft.metadata)
-        return await _begin(talk, chat, credential, draft, (earlier, opening, redo))
+        try:
+            begun = await _begin(talk, chat, credential, draft, (earlier, opening, redo))
+        except UnsupportedTypeError as error:
+            raise InvalidInputError(str(error), details=error.details) from error
+    await talk.attachments.tidy()
+    return begun
 
 
 async def _begin(
@@ -82,7 +87,10 @@ async def _begin(
     earlier, opening, redo = again
     draft = replace(draft, language=draft.language or earlier.language, area_id=draft.area_id or earlier.area_id)
     writing = replace(await talk.writing(chat, opening), redo=redo, done=tuple(one.deed for one in earlier.effects))
-    return await talk.begin(chat, replace(talk.turn_of(chat, credential, draft), writing=writing))
+    # A message that is answered again stays, with its files.
+    carried = [one.id for one in earlier.message.files] if opening.mode is Mode.EDIT else []
+    async with talk.attachments.staged(chat, draft.files, carried) as attach:
+        return await talk.begin(chat, replace(talk.turn_of(chat, credential, draft), writing=also(writing, attach)))
 
 
 def _sealed(redo: Redo, results: list[Result | None], earlier: _Earlier, interrupted: str) -> Redo:

@@ -3,12 +3,13 @@
 import asyncio
 import sqlite3
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
 from agenthub.chat import reading
+from agenthub.chat.attachments import Attachments, Carried
 from agenthub.chat.conversations import Conversations, chat_of
 from agenthub.chat.ledger import catch_up, is_behind
 from agenthub.chat.records import ORCHESTRATOR, Chat, Data, Exchange, Opening, run_id
@@ -32,6 +33,7 @@ class Draft:
 
     text: str = field(repr=False)
     metadata: Data = field(default_factory=dict)
+    files: Carried | None = None
     language: str | None = None
     area_id: str | None = None
     key: str | None = None
@@ -61,6 +63,7 @@ class Cancellation:
 @dataclass
 class Talk:
     conversations: Conversations
+    attachments: Attachments
     is_closing: bool = False
     _doors: WeakValueDictionary[Place, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
@@ -72,7 +75,8 @@ class Talk:
                 return begun
             chat = await self.free(chat)
             writing = await self.writing(chat, Opening(metadata=draft.metadata), draft.pause_life_s)
-            return await self.begin(chat, replace(turn, writing=writing))
+            async with self.attachments.staged(chat, draft.files) as attach:
+                return await self.begin(chat, replace(turn, writing=also(writing, attach)))
 
     async def ending(self, begun: Begun) -> Exchange:
         if begun.live:
@@ -101,6 +105,7 @@ class Talk:
             if live := self.conversations.speaker(chat):
                 live.transcript.halt.request(Stop.CANCELLED)
             await self.conversations.erase(chat)
+        await self.attachments.tidy()
 
     def close(self) -> None:
         """End the streams and the written turns, for which a stopping server would wait for minutes."""
@@ -181,6 +186,10 @@ class Talk:
             raise ConflictError("This Idempotency-Key was already used for another message.")
         live = self.conversations.speaker(chat)
         return Begun(chat, row["id"], live if live and live.row == row["id"] else None)
+
+
+def also(writing: Writing, change: Callable[[sqlite3.Connection], object]) -> Writing:
+    return replace(writing, on_commit=lambda db: (writing.on_commit(db), change(db)))
 
 
 def remembered(db: sqlite3.Connection, conversation: int) -> frozenset[tuple[str, str]]:

@@ -12,6 +12,7 @@ from agenthub.config.budget import BudgetConfig
 from agenthub.config.calendars import CalendarsConfig
 from agenthub.config.chat import ChatConfig
 from agenthub.config.delivery import DeliveryConfig
+from agenthub.config.files import FilesConfig
 from agenthub.config.limits import EntityId, Limits
 from agenthub.config.matching import Weights
 from agenthub.config.models import (
@@ -107,6 +108,7 @@ class Config(Model):
     calendars: CalendarsConfig = CalendarsConfig()
     briefing: BriefingConfig = BriefingConfig()
     memory: MemoryConfig = MemoryConfig()
+    files: FilesConfig = FilesConfig()
     schedule: ScheduleConfig = ScheduleConfig()
     tasks: TasksConfig = TasksConfig()
 

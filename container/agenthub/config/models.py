@@ -41,6 +41,7 @@ class ProviderConfig(Model):
 class ModelsConfig(Model):
     default: ModelName | None = Field(default=None, description="For agents that name none; as litellm names it")
     fallbacks: tuple[ModelName, ...] = Field(default=(), description="Tried in order when a model fails")
+    with_images: tuple[ModelName, ...] = Field(default=(), description="Models of your own that take pictures")
     providers: dict[Slug, ProviderConfig] = Field(default_factory=dict, description="By the prefix of a model's name")
     deadline_s: float = Field(default=25, gt=0, le=LARGEST, description="For all that models do in one turn")
     agent_timeout_s: float = Field(default=15, gt=0, le=LARGEST, description="For one answer, unless the agent says")

@@ -129,10 +129,16 @@ class Gateway:
         return vectors
 
     def has_list_price(self, model: str) -> bool:
+        return self._listed(model).get("input_cost_per_token") is not None
+
+    def takes_images(self, model: str) -> bool:
+        return bool(self._listed(model).get("supports_vision"))
+
+    def _listed(self, model: str) -> Mapping[str, Any]:
         try:
-            return _list_prices(self._route(model)["model"]).get("input_cost_per_token") is not None
+            return _list_prices(self._route(model)["model"])
         except Exception:  # noqa: BLE001 - What litellm raises for a name that it does not know has no common root.
-            return False
+            return {}
 
     def _route(self, model: str) -> dict[str, Any]:
         """Return the arguments that take a request to this model's provider, once."""

@@ -32,6 +32,8 @@ class Message:
     content: str
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str | None = None
+    images: tuple[str, ...] = ()
+    """Data URLs."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -63,6 +63,14 @@ class Models:
         unknown = [one for one in (first, *self._config.fallbacks) if one not in self.purse.config.prices]
         return not unknown or all(map((await self._gateway(deadline=None)).has_list_price, unknown))
 
+    async def takes_images(self, model: str | None) -> bool:
+        """Whether the model of a prompt that names this one, or none, is known to take pictures."""
+        if not (first := model or self.default) or not self.has(first):
+            return False
+        with suppress(ModelError):
+            return first in self._config.with_images or (await self._gateway(deadline=None)).takes_images(first)
+        return False
+
     async def warm_up(self) -> None:
         """Load litellm now, so that the first turn need not wait for it."""
         if not self._config.local_only:
@@ -74,9 +82,12 @@ class Models:
         if not first or not self.has(first):
             raise ModelError(Failure.REJECTED, "No model is configured, or models.local_only is set.")
         gateway = await self._gateway(prompt.deadline)
-        errors = []
+        errors: list[ModelError] = []
         for model in dict.fromkeys((first, *self._config.fallbacks)):
             spoken, meter = False, None
+            # A fallback that cannot see the pictures would make up an answer.
+            if errors and any(one.images for one in prompt.messages) and not await self.takes_images(model):
+                continue
             try:
                 with self._request(model, usage, prompt.timeout_s, prompt.deadline) as (meter, limit):
                     async with aclosing(gateway.stream(model, prompt, meter)) as pieces:

@@ -33,6 +33,9 @@ def _copy(schema: object) -> object:
 
 def _message(message: Message) -> dict[str, Any]:
     fields: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.images:
+        images = ({"type": "image_url", "image_url": {"url": url}} for url in message.images)
+        fields["content"] = [{"type": "text", "text": message.content}, *images]
     if message.tool_call_id:
         fields["tool_call_id"] = message.tool_call_id
     if message.tool_calls:

@@ -266,6 +266,8 @@ class Turns:
             transcript.say(told.speech, Outcome.FAILED if told.failed else Outcome.DONE, told.targets)
         if isinstance(understood.sense, HandedOver):
             await orchestrator.take(request, understood.sense.refusal)
+        elif isinstance(understood.sense, NotUnderstood):
+            await orchestrator.decline(request, understood.sense)
         elif isinstance(understood.sense, Returned) and hearing.waiting:
             await _go_on_from(understood.sense, hearing.waiting, hearing)
         else:

@@ -18,7 +18,7 @@ from typing import BinaryIO
 from agenthub import __version__
 from agenthub.core.errors import InvalidInputError, SetupError
 from agenthub.store.database import BUSY_TIMEOUT_S, migration_scripts
-from agenthub.store.folder import DATABASE_FILE, LOCK_FILE
+from agenthub.store.folder import DATABASE_FILE, INDEX_FOLDER, LOCK_FILE, UPLOADS_FOLDER
 from agenthub.store.keys import KEY_FILE, create_key, fits, private, read_key
 from agenthub.store.locking import MARK, locked, unlock
 from agenthub.store.secrets import wrong_key
@@ -184,8 +184,10 @@ def _verify(scratch: Path) -> None:
 
 
 def _is_data(name: str) -> bool:
-    """Models can be downloaded again, and the rest belongs to this machine."""
-    return name not in (LOCK_FILE, "models", "lost+found") and not name.startswith((_ASIDE, _SCRATCH))
+    """Models can be downloaded again, the index is made from the files, and the rest belongs to this machine."""
+    return name not in (LOCK_FILE, "models", INDEX_FOLDER, UPLOADS_FOLDER, "lost+found") and not name.startswith(
+        (_ASIDE, _SCRATCH)
+    )
 
 
 def _snapshot(folder: Path, into: Path) -> None:

@@ -67,9 +67,14 @@ class Database:
 
 
 @asynccontextmanager
-async def open_database(path: Path) -> AsyncIterator[Database]:
-    """Open the database, creating or migrating it as needed. A damaged or newer one is left as it is."""
-    async with _lane(path, _connect) as main, _lane(path, _connect_to_read) as aside:
+async def open_database(
+    path: Path, connect: Callable[[Path], sqlite3.Connection] | None = None
+) -> AsyncIterator[Database]:
+    """Open the database, creating or migrating it as needed. A damaged or newer one is left as it is.
+
+    `connect` is for another database than the hub's own.
+    """
+    async with _lane(path, connect or _connect) as main, _lane(path, _connect_to_read) as aside:
         yield Database(main, aside)
 
 

@@ -13,6 +13,7 @@ from agenthub.store.secrets import Secrets
 
 DATABASE_FILE = "hub.db"
 LOCK_FILE = "hub.lock"
+FILES_FOLDER, UPLOADS_FOLDER, INDEX_FOLDER = "files", "uploads", "index"
 
 
 @dataclass(frozen=True)

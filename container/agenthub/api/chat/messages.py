@@ -1,6 +1,6 @@
 """Reading and sending messages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from pydantic import AfterValidator, AliasChoices, Field, JsonValue, StrictBool
 
 from agenthub.api.access import RateLimit
 from agenthub.api.catalogue import Route
+from agenthub.api.chat.files import LARGEST_MESSAGE_BYTES, WithFiles
 from agenthub.api.chat.streams import EVENT_STREAM, answer
 from agenthub.api.chat.views import ExchangeView, FeedbackView, MessageView
 from agenthub.api.chat.wire import Body, Count, Limit, Metadata, Order, View, Who, named_in, route
@@ -47,11 +48,11 @@ class Asking(Body):
         return Draft(text=text, metadata=self.metadata, language=self.language, area_id=self.area_id, key=key)
 
 
-class NewMessage(Asking):
+class NewMessage(Asking, WithFiles):
     message: Text
 
 
-class EditedMessage(Asking):
+class EditedMessage(Asking, WithFiles):
     content: Text = Field(validation_alias=AliasChoices("content", "message"))
 
 
@@ -84,11 +85,12 @@ class MessageRoutes:
 
     def routes(self) -> list[Route]:
         path = "/conversations/{conversation_id}/messages"
+        with_files = {"gives": EVENT_STREAM, "largest_body_bytes": LARGEST_MESSAGE_BYTES}
         return [
             route("GET", path, self.list_messages),
-            route("POST", path, self.send_message, gives=EVENT_STREAM),
+            route("POST", path, self.send_message, **with_files),
             route("POST", f"{path}/{{message_id}}/regenerate", self.regenerate_answer, gives=EVENT_STREAM),
-            route("POST", f"{path}/{{message_id}}/edit", self.edit_message, gives=EVENT_STREAM),
+            route("POST", f"{path}/{{message_id}}/edit", self.edit_message, **with_files),
             route("POST", f"{path}/{{message_id}}/feedback", self.rate_answer),
         ]
 
@@ -118,7 +120,7 @@ class MessageRoutes:
         """Send a message. Its turn goes on if the connection closes."""
         self.rate.spend(request)
         chat = await self.conversations.open(named_in(body, who), conversation_id)
-        draft = body.draft(body.message, idempotency_key)
+        draft = replace(body.draft(body.message, idempotency_key), files=body.carried())
         return await answer(self.talk, await self.talk.send(chat, who.credential, draft), stream=body.stream)
 
     async def regenerate_answer(
@@ -136,7 +138,8 @@ class MessageRoutes:
         """Replace a user's message, remove all after it, and answer the new one."""
         self.rate.spend(request)
         chat = await self.conversations.open(named_in(body, who), conversation_id)
-        begun = await edit(self.talk, chat, who.credential, message_id, body.draft(body.content))
+        draft = replace(body.draft(body.content), files=body.carried())
+        begun = await edit(self.talk, chat, who.credential, message_id, draft)
         return await answer(self.talk, begun, stream=body.stream)
 
     async def rate_answer(

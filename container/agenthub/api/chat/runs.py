@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 from agenthub.api.access import Gate
 from agenthub.api.catalogue import Route
 from agenthub.api.chat.streams import EVENT_STREAM, PING, EventStream, frame
-from agenthub.api.chat.views import Runtime
+from agenthub.api.chat.views import AttachedView, Runtime
 from agenthub.api.chat.wire import LARGEST_NUMBER, Count, Limit, View, Who, moment, omitted, route
 from agenthub.chat import reading
 from agenthub.chat.conversations import Conversations, chat_of
@@ -137,5 +137,6 @@ def _passing(news: Snapshot | Delta) -> str:
     kind, data = DELTA, dict[str, JsonValue](run_id=run_id(news.run) if news.run else None, text=news.text)
     if isinstance(news, Snapshot):
         kind, asked = SNAPSHOT, news.message
-        data["user_message"] = {"id": asked.id, "content": asked.content, "files": []} if asked else None
+        files: JsonValue = [one.model_dump(by_alias=True) for one in AttachedView.listed(asked)] if asked else []
+        data["user_message"] = {"id": asked.id, "content": asked.content, "files": files} if asked else None
     return frame({"type": kind, "data": data}, event=kind)

@@ -157,11 +157,23 @@ class FeedbackView(View):
         return cls(**vars(feedback) | times, user_id=chat.user_id)
 
 
+class AttachedView(View):
+    id: str
+    name: str
+    mime_type: str
+    size: int
+
+    @classmethod
+    def listed(cls, message: Message) -> list[Self]:
+        return [cls(**vars(one)) for one in message.files]
+
+
 class MessageView(View):
     id: str
     conversation_id: str
     role: Literal["user", "assistant"]
     content: str
+    files: list[AttachedView] | None = omitted()
     status: TurnStatus | None = omitted()
     metadata: Data
     feedback: FeedbackView | None = omitted()
@@ -180,6 +192,7 @@ class MessageView(View):
             conversation_id=chat.id,
             role=message.role,
             content=message.content,
+            files=AttachedView.listed(message) or None,
             status=status,
             metadata=metadata | ({"feedback": feedback.model_dump(mode="json", by_alias=True)} if feedback else {}),
             feedback=feedback,

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
@@ -59,6 +59,8 @@ class Loop:
     opening: Clues | None = None
     """The sentence that led to the question which this one answers."""
     notes: list[str] = field(default_factory=list)
+    stand_in: Callable[[], Awaitable[bool]] | None = None
+    """May answer in place of a model that fails, and tells whether it did."""
     tainted: bool = False
     answers: int = 0
     performed: list[Planned] = field(default_factory=list)
@@ -102,6 +104,11 @@ class Loop:
             _LOGGER.warning("No model answered: %s", error)
             self.run.trace.model_failure = error.failure
             untouched = not self.transcript.speech and error.failure is not Failure.CUT
+            if untouched and self.stand_in and await self.stand_in():
+                self.faultless = False
+                if error.failure is not Failure.BUDGET:
+                    return
+                untouched = False
             own, cause = instead_of_failure if untouched else None, say(f"models.{error.failure}")
             # An outage passes by itself. A spent budget does not, so it is always named.
             self._give_up(f"{own} {cause}" if own and error.failure is Failure.BUDGET else own or cause)

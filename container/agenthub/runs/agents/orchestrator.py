@@ -15,10 +15,12 @@ from agenthub.config.agents import Agent
 from agenthub.core.plan import Plan, Recent
 from agenthub.core.results import Outcome
 from agenthub.core.traces import Path
+from agenthub.files.library import Library
 from agenthub.home.index import HomeIndex
 from agenthub.language.cues import Cue
 from agenthub.llm.models import Models
 from agenthub.runs.agents.cache import Cached, CacheKey, Tier, evict, normalised
+from agenthub.runs.agents.documents import Consultation
 from agenthub.runs.agents.loop import Loop
 from agenthub.runs.agents.portable import in_words, is_sound
 from agenthub.runs.agents.prompts import Briefing
@@ -85,6 +87,7 @@ class Orchestrator:
     models: Models
     router: Router
     memories: Memories
+    library: Library
     meanings: Meanings | None
     _fillers: Iterator[int] = field(default_factory=count)
 
@@ -107,13 +110,24 @@ class Orchestrator:
             for loop in loops:
                 loop.opening = _opening(history, situation)
             if not loops:
-                return request.transcript.say(refusal.speech, refusal.outcome)
+                return await self.decline(request, refusal)
+            files = Consultation(self.library, run, request.transcript, clues)
+            await files.brief(loops, history)
             is_general = refusal.speech == situation.language.replies.say("not_understood")
             await _work(loops, clues, None if is_general else refusal.speech)
+            files.credit(loops)
         run.trace.agents = list(dict.fromkeys(_served(loops)))
         if all(loop.faultless for loop in loops) and known.is_first and not known.bypassed:
             self._keep(loops, key, clues, routed)
         return None
+
+    async def decline(self, request: Request, refusal: NotUnderstood) -> None:
+        """No model will take it. A file may still hold the answer."""
+        if not self.library.is_empty and refusal.outcome in (Outcome.NOT_UNDERSTOOD, Outcome.NO_TARGET):
+            clues = gather(request.text, request.run.situation)
+            if await Consultation(self.library, request.run, request.transcript, clues).answer_alone():
+                return
+        request.transcript.say(refusal.speech, refusal.outcome)
 
     async def foresee(self, request: Request) -> Foresight:
         """Choose as `take` does, but ask no model, not even for an embedding."""

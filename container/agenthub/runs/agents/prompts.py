@@ -51,6 +51,7 @@ class Briefing:
     informed: bool = False
     """States and the time are shown. Without them a plan follows from the words alone, and can be cached."""
     written: bool = False
+    images: tuple[str, ...] = ()
 
     def messages(self, agents: Sequence[Agent], found: Sequence[Candidate], notes: Sequence[str] = ()) -> list[Message]:
         system = (
@@ -70,7 +71,7 @@ class Briefing:
             )
         ]
         context = "\n".join((*self._context(), *notes, *self._devices(found)))
-        request = Message("user", f"Context:\n{context}\n\nThe user says: {self.text}")
+        request = Message("user", f"Context:\n{context}\n\nThe user says: {self.text}", images=self.images)
         return [Message("system", "\n".join(filter(None, system))), *talk, request]
 
     def _context(self) -> Iterator[str]:

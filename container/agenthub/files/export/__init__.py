@@ -1,0 +1,1 @@
+"""A conversation written out as a file."""
