@@ -24,7 +24,7 @@ class FilesConfig(Model):
         default=(), description="What messages may carry, such as application/pdf or image/*; empty allows all"
     )
     retention_days: float = Field(default=30, ge=1, le=36_500, description="How long a conversation's files are kept")
-    max_total_mb: int = Field(default=1000, ge=1, description="The room that all files may take together")
+    max_total_mb: int = Field(default=1000, ge=1, le=10**7, description="The room that all files may take together")
     prompt_chars: int = Field(
         default=6000, ge=1000, le=200_000, description="How much of the files' text a model is shown in one turn"
     )
