@@ -31,6 +31,8 @@ backup_post: /run.sh snapshot discard
 backup_exclude:
   - snapshot/original
   - hub/models
+  - hub/index
+  - hub/uploads
 
 options:
   log_level: info

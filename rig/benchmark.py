@@ -8,6 +8,7 @@ from pathlib import Path
 from rig import model_report, report
 from rig.case_files import Suite, load_all
 from rig.chat import chat
+from rig.documents import documents
 from rig.errors import RigError
 from rig.history import history
 from rig.measure import BUILT_IN, HUB, Measurement, measure
@@ -52,6 +53,9 @@ def _arguments() -> argparse.Namespace:
         "--history", type=int, metavar="N", help="store this many turns, and measure the admin routes that read them"
     )
     parser.add_argument(
+        "--passages", type=int, metavar="N", help="upload documents of this many passages, and measure searching them"
+    )
+    parser.add_argument(
         "--chat", type=int, metavar="N", help="write a conversation of this many messages, and measure reading it"
     )
     parser.add_argument(
@@ -69,6 +73,9 @@ async def _benchmark(arguments: argparse.Namespace) -> None:
         return
     if arguments.history is not None:
         _show(await history(arguments.history, arguments.set))
+        return
+    if arguments.passages is not None:
+        _show(await documents(arguments.passages, arguments.set))
         return
     if arguments.chat is not None:
         _show(await chat(arguments.chat, arguments.set))

@@ -47,10 +47,7 @@ async def test_every_format_keeps_the_letters_and_shows_markup_as_text(hub, chat
     content, response = await export("")
     assert (response.content_type, response.content_disposition.filename) == ("text/markdown", "Işık-planı-b-你好.md")
     markdown = content.decode()
-    assert (
-        "&lt;script>alert()&lt;/script> !\\[x\\](x.png) \\*\\*loud\\*\\* {nb}  \n\\# heading  \n\\---"
-        in markdown
-    )
+    assert "&lt;script>alert()&lt;/script> !\\[x\\](x.png) \\*\\*loud\\*\\* {nb}  \n\\# heading  \n\\---" in markdown
     assert all(one in markdown for one in (*SCRIPTS, "## You", "> Files: &lt;i>.txt"))
     assert "light.desk" not in markdown
     turkish = (await export("locale=tr-TR&tools=1"))[0].decode()

@@ -50,7 +50,7 @@ async def test_a_file_comes_back_as_it_was_sent_and_only_to_its_owner(hub, chat,
     async with chat.open("GET", f"files/{first['id']}/content") as response:
         assert await response.read() == b'{"file": 1}'
         assert response.headers["Content-Disposition"] == (
-            "attachment; filename=\"Isi _plan_X-Evil_ 1.json\"; "
+            'attachment; filename="Isi _plan_X-Evil_ 1.json"; '
             "filename*=UTF-8''Is%C4%B1%20%22plan%22X-Evil%3A%201.json"
         )
         assert response.headers["Cache-Control"] == "private, no-store"

@@ -38,7 +38,10 @@ _HISTORY = Page(
     ("turns.css",),
 )
 
-_TEACH = Page("teach", {"missed": "Missed", "checkup": "Check-up", "names": "Names", "memories": "Memories"})
+_TEACH = Page(
+    "teach",
+    {"missed": "Missed", "checkup": "Check-up", "names": "Names", "memories": "Memories", "documents": "Documents"},
+)
 
 _DEVICES = Page(
     "devices", {"rooms": "Rooms", "satellites": "Satellites", "visibility": "Visibility", "matching": "Matching"}

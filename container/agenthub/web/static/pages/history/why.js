@@ -11,6 +11,7 @@ const SPANS = {
   understanding: "Reading the sentence",
   embedding: "Comparing meanings",
   routing: "Choosing agents",
+  documents: "Looking in files",
   model: "Asking the model",
   stopped: "A model’s call was stopped",
   rewrite: "Rewording the reply",
@@ -106,6 +107,7 @@ function timeline(turn, names) {
   const share = (ms) => `${Math.min((ms / turn.duration_ms) * 100, 100)}%`;
   const line = ({ name, start_ms: start, duration_ms: took, details }) => {
     const notes = {
+      documents: details.passages?.join("; "),
       routing: details.agents?.map(names.agent).join(", "),
       model: details.agent && joined(names.agent(details.agent), ...(details.calls ?? [])),
       stopped: details.reason,

@@ -33,6 +33,26 @@ export const GROUPS = {
     "chat.allow_pin": "Pinning",
     "chat.allow_bulk_delete": "Deleting several at once",
   },
+  Files: {
+    "files.attachments": said("Attachments", "Let messages in the chat carry files."),
+    "files.max_file_bytes": "Largest attachment (bytes)",
+    "files.max_files": "Most files in a conversation",
+    "files.allowed_types": said("Allowed types", "Such as application/pdf or image/*. One on each line; with none, all are allowed."),
+    "files.retention_days": said("Keep attachments for (days)", "Documents stay until you delete them."),
+    "files.max_total_mb": "Room for all files (MB)",
+    "files.prompt_chars": said("Text shown to a model (characters)", "Of longer attachments, it gets the passages that fit the question."),
+    "files.code_page": {
+      ...said("Old text files are in", "For files that are not Unicode, such as Excel's CSV."),
+      options: {
+        cp1252: "Western European", cp1250: "Central European", cp1251: "Cyrillic", cp1253: "Greek", cp1254: "Turkish",
+        cp1255: "Hebrew", cp1256: "Arabic", cp1257: "Baltic", cp874: "Thai", cp932: "Japanese", gbk: "Simplified Chinese",
+        cp949: "Korean", cp950: "Traditional Chinese",
+      },
+    },
+    "files.export": "Exporting conversations",
+    "files.export_tools": "Calls in exports",
+    "models.with_images": said("Models that take pictures", "Only your own need naming, as provider/model. One on each line."),
+  },
   Safety: {
     "risk.confirm": said("Ask before something risky", "The hub asks “Are you sure?” and waits for a yes.", {
       options: { inferred: "When it had to guess, or a model chose", always: "Always", never: "Never" },
