@@ -29,6 +29,7 @@ async def test_a_token_is_made_a_change_is_taken_back_and_the_log_has_both(scree
     await screen.check("changes")
     await screen.press("Ask before something risky, Also risky")
     await screen.shows("When it had to guess")
+    await screen.shows("Coffee Machine")
     await screen.press("Go back to before it")
     await screen.check("changes-rollback")
     await admin.put("settings", {"language": "en"})

@@ -10,7 +10,6 @@ from agenthub.api.catalogue import Route, credential_of
 from agenthub.core.principal import Permission
 
 ROOT = "/api/v1"
-REDACTED = "[REDACTED]"
 
 
 class Options(TypedDict, total=False):

@@ -7,6 +7,7 @@ import { older } from "./older.js";
 
 const config = api.under("/api/v1/config");
 const NAMES = Object.assign({}, ...Object.values(GROUPS));
+const MOST_NAMED = 50;
 const ABOUT = "Each change to the settings, the agents or the devices' permissions is saved as a version.";
 const STAYS = "The connection to Home Assistant, keys and passwords stay as they are. You can come back to the present version.";
 
@@ -46,16 +47,25 @@ function summary(paths, named) {
   return paths.length ? paths.slice(0, 2).map((one) => labelOf(one, named)).join(", ") + rest : "A key or password";
 }
 
-function asText(value, options) {
-  if (value === null || value === "") return "Not set";
-  if (typeof value === "boolean") return value ? "On" : "Off";
-  if (typeof value !== "object") return options?.[value] ?? String(value);
-  const pair = ([key, one]) => `${words(key)}: ${asText(one)}`;
-  return (Array.isArray(value) ? value.map((one) => asText(one)).join("\n") : Object.entries(value).map(pair).join(", ")) || "None";
+/** Give the names of the entities that changes mention, by their ids. Without Home Assistant, the ids are shown. */
+async function entityNames(changes) {
+  const values = changes.flatMap(({ before, after }) => [before, after].flat());
+  const ids = [...new Set(values.filter((one) => /^[a-z_]+\.[a-z0-9_]+$/.test(one)))].slice(0, MOST_NAMED);
+  const found = ids.length ? await api.get("/entities/search", { entity_id: ids }).catch(() => []) : [];
+  return Object.fromEntries(found.map((one) => [one.entity_id, one.friendly_name]));
 }
 
-function differences(changes, named, [from, to]) {
-  const side = (tag, title, value, path) => h(tag, h("small", title), asText(value, named.get(path)?.options));
+function asText(value, labels) {
+  if (value === null || value === "") return "Not set";
+  if (typeof value === "boolean") return value ? "On" : "Off";
+  if (typeof value !== "object") return Object.hasOwn(labels, value) ? labels[value] : String(value);
+  const pair = ([key, one]) => `${words(key)}: ${asText(one, labels)}`;
+  return (Array.isArray(value) ? value.map((one) => asText(one, labels)).join("\n") : Object.entries(value).map(pair).join(", ")) || "None";
+}
+
+async function differences(changes, named, [from, to]) {
+  const names = await entityNames(changes);
+  const side = (tag, title, value, path) => h(tag, h("small", title), asText(value, { ...names, ...named.get(path)?.options }));
   const entry = ({ path, before, after }) =>
     h("li.difference", h("p", labelOf(path, named)), side("del", from, before, path), side("ins.success", to, after, path));
   return h("ul.list", changes.map(entry));
@@ -64,9 +74,10 @@ function differences(changes, named, [from, to]) {
 /** It resolves to true if the config was changed. */
 async function show({ version, saved_at: at }, named) {
   const { changes, rollback } = await config.get(`/versions/${version}`);
+  const shown = await differences(changes, named, ["Before", "After"]);
   const wanted = await dialog({ title: `Version ${version}`, wide: true }, (close) => [
     hint(`Saved: ${format.when(at)}`),
-    changes.length ? differences(changes, named, ["Before", "After"]) : h("p", "Only a key or a password was changed. Those have no history."),
+    changes.length ? shown : h("p", "Only a key or a password was changed. Those have no history."),
     h(
       "div.actions",
       changes.length > 0 && button("Go back to before it", () => close(version - 1), { look: "outline", icon: "undo" }),
@@ -89,7 +100,7 @@ async function goBack(version, named) {
     });
   return formDialog(
     { title, wide: true, label: "Go back", look: "danger", done: null, submit },
-    differences(changes, named, ["Now", "Afterwards"]),
+    await differences(changes, named, ["Now", "Afterwards"]),
     warnings.map(({ path, message }) => notice("warning", `${labelOf(path, named)}: ${message}`)),
     hint(STAYS),
   );
