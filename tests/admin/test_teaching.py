@@ -5,6 +5,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from tests.support.channels import WITH_PHONES
+from tests.support.schedule import pending
 
 
 async def missed(admin, query=""):
@@ -153,11 +154,19 @@ async def test_the_checkup_finds_real_faults_and_devices_are_changed_in_home_ass
 @pytest.mark.parametrize("components", [WITH_PHONES])
 async def test_a_persons_satellite_speaks_as_that_person(channels, world, admin):
     ann, devices = await channels.add_phone("Ann"), world.home.simulated.devices
-    await channels.add_phone("Bob")
+    bob = await channels.add_phone("Bob")
     await admin.post("memories", {"text": "my passport is in the blue box", "user_id": ann.user.id}, status=201)
     assert [one["id"] for one in (await admin.get("satellites"))["owners"]] == ["person.ann", "person.bob"]
     await admin.patch(f"satellites/{devices['study']}", {"owner": "person.eve"}, status=422)
+    await world.say("turn on the bedside lamp", room="study")
     await admin.patch(f"satellites/{devices['study']}", {"owner": "person.ann"})
+    # The household's question stays the household's.
+    (question,) = (await admin.get("approvals"))["approvals"]
+    await admin.post(f"approvals/{question['id']}", {"option": "light.bedside_left"})
+    assert (world.state("light.bedside_left"), world.hass.states.get("light.bedside_left").context.user_id) == (
+        "on",
+        None,
+    )
 
     assert "blue box" in (await world.say("where is my passport", room="study")).speech
     assert "blue box" not in (await world.say("where is my passport", room="kitchen")).speech
@@ -165,6 +174,22 @@ async def test_a_persons_satellite_speaks_as_that_person(channels, world, admin)
     assert "oat milk" in ann.messages[0]
     await world.say("turn on the desk lamp", room="study")
     assert world.hass.states.get("light.desk").context.user_id == ann.user.id
+    assert "blue box" not in (await world.say("where is my passport", room="study", user=bob.user)).speech
+
+    # Her timer is not the kitchen's, and it rings at her device even if the dashboard answered for her.
+    await world.say("set a timer", room="study")
+    (question,) = (await admin.get("approvals"))["approvals"]
+    await admin.post(f"approvals/{question['id']}", {"text": "ten minutes"})
+    assert [(one.origin.user_id, one.origin.at_own_satellite) for one in pending(world.hub)] == [(ann.user.id, True)]
+    await world.say("cancel the timer", room="kitchen")
+    assert len(pending(world.hub)) == 1
+
+    # The user's limits and the satellite's both hold.
+    only = {"visibility": [{"rule_type": "area_include", "rule_value": "study"}]}
+    for grants in ({"users": {ann.user.id: only}}, {"devices": {devices["study"]: only}}):
+        await world.hub.restart({"grants": grants})
+        assert not (await world.say("turn on the hall light", room="study")).commanded
+    await world.hub.restart({"grants": {}})
 
     turn = {"text": "toggle the hall light", "device_id": devices["study"], "turn_id": "once"}
     await admin.post("chat", turn)

@@ -20,7 +20,7 @@ from agenthub.store.database import Database
 
 SAME_MOMENT_S = 0.001
 _SAID = """
-    turns.id AS turn, owner, public_id, text, language, device_id, device_name, area_id, heard_at, path,
+    turns.id AS turn, principal, owner, public_id, text, language, device_id, device_name, area_id, heard_at, path,
     json_extract(reply, '$.speech') AS speech, json_extract(spans, '$[0].details') AS notes
     FROM turns JOIN runs ON runs.id = turns.run JOIN conversations ON conversations.id = runs.conversation
     JOIN traces ON traces.turn = turns.id"""
@@ -110,9 +110,12 @@ def _turn(row: sqlite3.Row, button: Button, text: str, credential: Credential) -
     """It is the first speaker's, at their device, so it has their grant and no more."""
     notes = json.loads(row["notes"] or "{}")
     asked = notes if isinstance(button, Answer) else {}
+    user_id = None if row["owner"] == HOUSEHOLD else row["owner"].removeprefix("user:")
+    by_satellite = row["principal"].endswith(f"/{HOUSEHOLD}")
     principal = Principal(
         credential=replace(credential, user_id=None),
-        user_id=None if row["owner"] == HOUSEHOLD else row["owner"].removeprefix("user:"),
+        user_id=None if by_satellite else user_id,
+        satellite_user_id=user_id if by_satellite else None,
         device_id=row["device_id"],
         satellite_id=notes.get("satellite_id"),
         area_id=row["area_id"],

@@ -103,7 +103,8 @@ class Turns:
     async def attributed(self, turn: Turn) -> Turn:
         """Give a turn that names no user to the person whose satellite heard it."""
         who, people = turn.principal, self.lineup.config.calendars
-        if who.user_id or not any(one.device_ids for one in people.users.values()):
+        # A button goes on with an earlier turn, which keeps its owner if the satellite has changed hands.
+        if who.user_id or turn.button or not any(one.device_ids for one in people.users.values()):
             return turn
         index = self.link.index or (await self.link.enter(Speaker(None, turn.turn_id))).index
         user_id = satellite_user(origin_of(turn, index).device_id, people, index)
