@@ -20,6 +20,8 @@ from agenthub.background.wiring import schedule_chores
 from agenthub.chat.attachments import Attachments
 from agenthub.chat.conversations import Conversations
 from agenthub.chat.talk import Talk
+from agenthub.chat.tasks.notices import Notices
+from agenthub.chat.tasks.worker import Worker
 from agenthub.config.agents import agents_of
 from agenthub.config.document import Config, origin_of
 from agenthub.config.environment import Environment
@@ -106,6 +108,7 @@ class Parts:
         self.library = Library(store.database, environment.data_dir, lambda: self.live.config.files, clock)
         self.talk = Talk(Conversations(store.database, self.turns), Attachments(self.library))
         self.planner = Planner(self.schedule, self.turns)
+        self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()
@@ -128,6 +131,7 @@ class Parts:
             "plugins": self.plugins.keep_agents_current,
             "tokens": self.tokens.keep_uses,
             "files": self.library.keep_tidy,
+            "task notices": self.tasks.notices.keep_delivering,
             "records": self.records.keep_current,
             "reminders": partial(self.turns.reminders.keep_current, self.link),
             **schedule_chores(self.schedule, self.rings, self.turns, self.courier, self.bus, self._steady),
@@ -137,10 +141,12 @@ class Parts:
             await self.pairing.rotate_api_key()
         for name, chore in chores.items():
             await self._chores.ensure(name, chore)
+        await self.tasks.start()
 
     async def aclose(self) -> None:
         await self._chores.stop("config")
         await self._chores.stop("plugins")
+        await self.tasks.aclose()
         await self.turns.finish()
         # The connection outlasts the chores, which may still be using it.
         for part in (self.plugins, self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
@@ -168,6 +174,7 @@ class Parts:
         self.validator = Validator(self.store.database, models, config.cache.validator, self.clock)
         self._admit(config, paired)
         self.feed.wake()
+        self.tasks.wake()
 
         login = Login(paired.url, paired.token) if paired.url and paired.token else None
         await self._connection.ensure("home", partial(self.link.keep_connected, login), login)

@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias, TypeVar
 from pydantic import TypeAdapter
 
 from agenthub.chat.ledger import adopt, catch_up, is_behind, pending_action
-from agenthub.chat.records import ORCHESTRATOR, Chat, ClientTool, Data
+from agenthub.chat.records import ORCHESTRATOR, Budget, Chat, ClientTool, Data
 from agenthub.config.agents import Agent
 from agenthub.core.errors import NotAllowedError, NotFoundError, UnauthenticatedError
 from agenthub.core.principal import HOUSEHOLD, Credential, Origin
@@ -33,8 +33,9 @@ _CHAT = f"""
         coalesce(created_at, updated_at) AS created_at, max(updated_at, coalesce(changed_at, 0)) AS updated_at, (
             SELECT substr(text, 1, {PREVIEW_CHARS}) FROM chat_messages JOIN turns ON turns.id = turn
             WHERE chat_messages.conversation = ?1 ORDER BY chat_messages.id LIMIT 1
-        ) AS preview
-    FROM conversations LEFT JOIN chats ON conversation = id WHERE id = ?1"""
+        ) AS preview, max_usd, on_reach, spent_usd, held NOT NULL AS continuable
+    FROM conversations LEFT JOIN chats ON chats.conversation = id LEFT JOIN budgets ON budgets.conversation = id
+    WHERE id = ?1"""
 _LISTED = """
     FROM conversations LEFT JOIN chats ON conversation = id
     WHERE owner = :owner AND :agent IN ('', coalesce(agent, :orchestrator)) AND (is_written OR EXISTS (
@@ -188,6 +189,9 @@ def chat_of(db: sqlite3.Connection, conversation: int) -> Chat:
         client_tools=_TOOLS.validate_json(row["client_tools"] or "[]"),
         last_seq=row["last_seq"] or 0,
         pending=pending_action(db, conversation),
+        budget=Budget(maxCostUsd=row["max_usd"], onReach=row["on_reach"]) if row["max_usd"] else None,
+        spent_usd=row["spent_usd"] or 0,
+        continuable=bool(row["continuable"]),
         **{key: row[key] for key in plain},
     )
 

@@ -13,6 +13,7 @@ from agenthub.chat.records import END_TURN, REQUIRES_ACTION, Action, Data, Endin
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Pause, PauseKind
 from agenthub.core.results import Outcome, Reply, Result, Stop
+from agenthub.runs.budgets import hold
 from agenthub.runs.run import Performed
 
 EVENTS_PER_BATCH = 100
@@ -205,7 +206,8 @@ class _Entering:
             (self.conversation, opening.message),
         ).fetchall()
         acted = self._one("SELECT 1 FROM calls WHERE run = ? AND has_effects", own["run"])
-        if old and reason in (Stop.ERROR, Stop.CANCELLED) and not acted:
+        if old and reason in (Stop.ERROR, Stop.CANCELLED, Stop.BUDGET) and not acted:
+            hold(self.db, self.conversation, None)
             return None
         self._truncate(old[0]["id"] if old else (opening.message or 0) + 1, target["turn"])
         if not old:

@@ -25,6 +25,7 @@ class Mode(StrEnum):
     EDIT = "edit"
     REGENERATE = "regenerate"
     RESOLVE = "resolve"
+    CONTINUE = "continue"
 
 
 class Ending(StrEnum):
@@ -48,6 +49,13 @@ class Opening(Model):
     ending: Ending | None = None
     """Of the action that it resolves."""
     remembers: bool = False
+
+
+class Budget(Model):
+    max_cost_usd: float = Field(alias="maxCostUsd", gt=0, le=1_000_000, strict=True)
+    on_reach: Literal["pause", "stop"] = Field(
+        default="pause", alias="onReach", description="A turn that is paused can be carried on after a raise"
+    )
 
 
 class ClientTool(Model):
@@ -93,6 +101,17 @@ class Chat:
     last_seq: int
     stop_reason: str | None
     pending: Action | None
+    budget: Budget | None
+    spent_usd: float
+    continuable: bool
+
+    @property
+    def is_spent(self) -> bool:
+        return self.budget is not None and self.spent_usd >= self.budget.max_cost_usd
+
+    @property
+    def is_budget_paused(self) -> bool:
+        return self.continuable or (self.is_spent and self.budget is not None and self.budget.on_reach == "pause")
 
     @property
     def place(self) -> Place:

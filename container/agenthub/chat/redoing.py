@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from agenthub.chat import reading
+from agenthub.chat.budgets import held_in
 from agenthub.chat.records import Chat, Message, Mode, Opening
 from agenthub.chat.talk import Begun, Draft, Talk, also
 from agenthub.core.errors import ConflictError, InvalidInputError, UnsupportedTypeError
@@ -13,6 +14,7 @@ from agenthub.core.plan import Deed, Recent
 from agenthub.core.principal import Credential
 from agenthub.core.results import Result, Status
 from agenthub.core.traces import Path
+from agenthub.runs.budgets import Held
 from agenthub.runs.turns import RECENT_LIFE_S
 from agenthub.runs.writing import Redo
 
@@ -49,8 +51,12 @@ class _Earlier:
 
 
 async def regenerate(talk: Talk, chat: Chat, credential: Credential, message_id: str, draft: Draft) -> Begun:
-    """A message that has had an effect gets no other. The journal tells of the effect, and a model only rewords."""
     talk.conversations.require("regenerate")
+    return await answer_again(talk, chat, credential, message_id, draft)
+
+
+async def answer_again(talk: Talk, chat: Chat, credential: Credential, message_id: str, draft: Draft) -> Begun:
+    """A message that has had an effect gets no other. The journal tells of the effect, and a model only rewords."""
     async with talk.door(chat):
         chat = await talk.free(chat)
         earlier = await talk.conversations.look(chat, partial(_to_regenerate, message_id))
@@ -81,12 +87,23 @@ async def edit(talk: Talk, chat: Chat, credential: Credential, message_id: str, 
     return begun
 
 
+async def carry_on(talk: Talk, chat: Chat, credential: Credential) -> Begun:
+    """Go on with the turn that the budget stopped. The model is shown its calls, and the door lets none by twice."""
+    async with talk.door(chat):
+        chat = await talk.free(chat)
+        earlier, held = await talk.conversations.look(chat, _to_continue)
+        redo = Redo(since=earlier.message.turn, recent=earlier.recent, held=held)
+        draft = Draft(text=earlier.message.content)
+        return await _begin(talk, chat, credential, draft, (earlier, Opening(mode=Mode.CONTINUE), redo))
+
+
 async def _begin(
     talk: Talk, chat: Chat, credential: Credential, draft: Draft, again: tuple[_Earlier, Opening, Redo]
 ) -> Begun:
     earlier, opening, redo = again
     draft = replace(draft, language=draft.language or earlier.language, area_id=draft.area_id or earlier.area_id)
-    writing = replace(await talk.writing(chat, opening), redo=redo, done=tuple(one.deed for one in earlier.effects))
+    writing = await talk.writing(chat, opening, draft.pause_life_s)
+    writing = replace(writing, redo=redo, done=tuple(one.deed for one in earlier.effects))
     # A message that is answered again stays, with its files.
     carried = [one.id for one in earlier.message.files] if opening.mode is Mode.EDIT else []
     async with talk.attachments.staged(chat, draft.files, carried) as attach:
@@ -113,6 +130,13 @@ def _to_regenerate(message_id: str, db: sqlite3.Connection, row: int) -> _Earlie
     if asked is None or newest is None or named.row not in (newest.row, asked.row):
         raise _wrong_target("Only the newest answer can be regenerated.", "not_newest")
     return _earlier(db, row, asked)
+
+
+def _to_continue(db: sqlite3.Connection, row: int) -> tuple[_Earlier, Held]:
+    held, asked = held_in(db, row), reading.newest(db, row, "user")
+    if held is None or asked is None:
+        raise ConflictError("No turn was stopped by the budget, or it has been carried on.", case="nothing_to_continue")
+    return _earlier(db, row, asked), held
 
 
 def _to_edit(message_id: str, db: sqlite3.Connection, row: int) -> _Earlier:

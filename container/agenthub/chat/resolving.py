@@ -11,6 +11,7 @@ from pydantic import JsonValue
 
 from agenthub.chat import reading
 from agenthub.chat.arguments import arguments_shown, question_of
+from agenthub.chat.budgets import refuse_if_spent
 from agenthub.chat.conversations import chat_of
 from agenthub.chat.records import Action, Chat, Data, Ending, Mode, Opening
 from agenthub.chat.talk import DEVICE_NAME, Begun, Talk, remembered
@@ -63,6 +64,8 @@ async def resolve(talk: Talk, chat: Chat, credential: Credential, action_id: str
         answer, text, opening = _meant(resolution, action.pause, Answer(question_id=question_id))
         if (answer.approves or answer.code) and Permission.APPROVE not in credential.permissions:
             raise NotAllowedError("This key lacks the permission approve.", case="action_forbidden")
+        if opening.ending is not Ending.DENIED:
+            refuse_if_spent(chat)
         writing = await talk.writing(chat, opening, action.expires_at - action.asked_at)
         if opening.remembers and action.pause.binding is not None:
             writing = replace(

@@ -10,13 +10,16 @@ from weakref import WeakValueDictionary
 
 from agenthub.chat import reading
 from agenthub.chat.attachments import Attachments, Carried
+from agenthub.chat.budgets import refuse_if_spent
 from agenthub.chat.conversations import Conversations, chat_of
 from agenthub.chat.ledger import catch_up, is_behind
 from agenthub.chat.records import ORCHESTRATOR, Chat, Data, Exchange, Opening, run_id
 from agenthub.core.errors import ConflictError
+from agenthub.core.plan import Chooser
 from agenthub.core.principal import Credential, Principal
 from agenthub.core.results import Stop
 from agenthub.llm.messages import Tool
+from agenthub.runs.budgets import hold
 from agenthub.runs.floors import Live
 from agenthub.runs.hearing import Turn
 from agenthub.runs.stream import Place
@@ -40,6 +43,7 @@ class Draft:
     """Makes a retry safe: the same key in the same conversation gets the first try's turn."""
     pause_life_s: float | None = None
     """How long a question of this turn waits, if not as long as the config says."""
+    chooser: Chooser = Chooser.PERSON
 
 
 @dataclass(frozen=True)
@@ -93,10 +97,14 @@ class Talk:
                 if not live.task.done():
                     return Cancellation(has_stopped=True, run=live.run, is_settled=False)
             async with turns.floors.lock(chat.place):
-                if pending := (await conversations.look(chat, chat_of)).pending:
+                chat = await conversations.look(chat, chat_of)
+                if pending := chat.pending:
                     await turns.journal.drop_question(chat.place)
+                if chat.continuable:
+                    await conversations.write(chat, lambda db, row: hold(db, row, None))
+                    turns.journal.watchers.tell(chat.place)
             # A turn that was on its last call has ended by itself.
-            has_stopped = bool(pending or (live and live.transcript.stop is Stop.CANCELLED))
+            has_stopped = bool(pending or chat.continuable or (live and live.transcript.stop is Stop.CANCELLED))
             run = live.run if live and has_stopped else None
             return Cancellation(has_stopped=has_stopped, run=run, action_id=pending.id if pending else None)
 
@@ -122,7 +130,7 @@ class Talk:
             yield
 
     async def free(self, chat: Chat) -> Chat:
-        """Give it as it is now, unless a turn is running or a request is open."""
+        """Give it as it is now, unless a turn is running, a request is open or its budget is spent."""
         self.refuse_if_busy(chat)
         chat = await self.conversations.look(chat, chat_of)
         if chat.pending:
@@ -131,6 +139,7 @@ class Talk:
                 case="action_pending",
                 details={"pendingActionIds": [chat.pending.id]},
             )
+        refuse_if_spent(chat)
         return chat
 
     def refuse_if_busy(self, chat: Chat) -> None:
@@ -147,6 +156,7 @@ class Talk:
             conversation_id=chat.id,
             language=draft.language,
             device_name=DEVICE_NAME,
+            chooser=draft.chooser,
             may_approve=False,
             agent=chat.agent,
         )

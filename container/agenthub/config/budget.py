@@ -17,4 +17,7 @@ class BudgetConfig(Model):
     daily_usd: float | None = Field(
         default=None, ge=0, le=1_000_000, description="The most that models may cost in a day, in US dollars"
     )
+    conversation_usd: float | None = Field(
+        default=None, gt=0, le=1_000_000, description="The limit that a new chat or task starts with, in US dollars"
+    )
     prices: dict[ModelName, Price] = Field(default_factory=dict, description="By model; these outrank list prices")

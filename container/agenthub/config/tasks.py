@@ -22,6 +22,9 @@ def _host(typed: str) -> str:
 
 class TasksConfig(Model):
     at_once: int = Field(default=2, ge=1, le=16, description="How many tasks run at a time; the others wait in line")
+    pause_timeout_s: float = Field(
+        default=86_400, gt=0, le=30 * 86_400, description="How long a task's question waits for its answer"
+    )
     callback_hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = Field(
         default=(), description="The only hosts that a task may call back; one with a port allows only that port"
     )

@@ -113,6 +113,8 @@ class Stop(StrEnum):
     """The model was asked as often as its agent allows."""
     LIMIT = "limit"
     """The answer ran into the limit of tokens."""
+    BUDGET = "budget_reached"
+    """The conversation's budget, or the household's, is spent."""
     ERROR = "error"
 
 

@@ -15,7 +15,8 @@ from agenthub.core.errors import ConflictError
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Chooser, Pause, Plan, Recent
 from agenthub.core.results import LearnedName, Outcome, Reply, Result
-from agenthub.core.traces import Trace
+from agenthub.core.traces import Trace, Usage
+from agenthub.runs.budgets import Held, charge, cost_of, hold
 from agenthub.runs.names import claim_offer, read_names, write_names
 from agenthub.runs.past import Standpoint, read_past, spent_readings
 from agenthub.runs.retention import forget_some
@@ -92,6 +93,9 @@ class Conversation:
     updated_at: float = 0
     paused: PausedRun | None = None
     extra_system_prompt: str | None = None
+    left_usd: float | None = None
+    """Of its budget, if it has one."""
+    is_held: bool = False
     learned: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The household's learned names, which come along to spare the turn a second read."""
 
@@ -169,6 +173,9 @@ class Entry:
         self._owner, self._paused = conversation.owner, conversation.paused
         self._conversation, self._run, self._turn = conversation.row, 0, 0
         self.is_paused = False
+        self.usage: Sequence[Usage] = ()
+        """The turn's requests to models. Each commit charges the conversation for the new ones."""
+        self._left_usd, self._charged = conversation.left_usd, 0
         self.writing: Writing | None = None
         self.committed: Callable[[], None] = lambda: None
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
@@ -185,6 +192,15 @@ class Entry:
                 db.execute("DELETE FROM pauses WHERE conversation = ?", (self._conversation,))
 
         self._waiting.append(join)
+        if conversation.is_held:
+            self.hold(None)
+
+    @property
+    def is_over_budget(self) -> bool:
+        return self._left_usd is not None and cost_of(self.usage) >= self._left_usd
+
+    def hold(self, held: Held | None) -> None:
+        self.also(lambda db: hold(db, self._conversation, held))
 
     @property
     def row(self) -> int:
@@ -308,6 +324,9 @@ class Entry:
         await self.commit()
 
     async def commit(self) -> None:
+        unpaid_usd, self._charged = cost_of(self.usage[self._charged :]), len(self.usage)
+        if unpaid_usd:
+            self.also(lambda db: charge(db, self._conversation, unpaid_usd))
         changes, self._waiting = self._waiting, []
         events, self._unpublished = self._unpublished, []
         changes += [self.writing.on_commit] if self.writing else []
@@ -392,7 +411,8 @@ def _past_turn(db: sqlite3.Connection, principal: str, turn_id: str) -> PastTurn
 def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> Conversation:
     row = db.execute(
         "SELECT conversations.id, recent, updated_at, run, pause, expires_at, plan, extra_system_prompt,"
-        f" {QUESTION_ID} AS question_id FROM conversations"
+        f" {QUESTION_ID} AS question_id, max_usd - spent_usd AS left_usd, held NOT NULL AS is_held FROM conversations"
+        " LEFT JOIN budgets ON budgets.conversation = conversations.id"
         " LEFT JOIN pauses ON pauses.conversation = conversations.id LEFT JOIN runs ON runs.id = run"
         " WHERE owner = ? AND public_id = ?",
         (owner, conversation_id),
@@ -416,5 +436,7 @@ def _conversation(db: sqlite3.Connection, owner: str, conversation_id: str) -> C
         updated_at=row["updated_at"],
         paused=paused,
         extra_system_prompt=row["extra_system_prompt"],
+        left_usd=row["left_usd"],
+        is_held=bool(row["is_held"]),
         learned=read_names(db),
     )

@@ -205,7 +205,7 @@ class Turns:
             raise RejectedError("may_approve: this would approve what the hub asked about, so it must be true")
         heard = heard_as(turn, understood.safe_text, situation)
         entry = self.journal.begin(heard, conversation, turn.extra_system_prompt, dry=dry)
-        entry.writing = turn.writing
+        entry.writing, entry.usage = turn.writing, trace.usage
         entry.forget_names(lost)
         if course.resumes:
             trace.path = Path.ANSWER
@@ -277,7 +277,7 @@ class Turns:
                 await orchestrator.conclude(request, called)
             if course.plan and course.plan[0].action == "turn.undo":
                 orchestrator.distrust(request, course.plan[0].undoes)
-        if transcript.holds and (reply := transcript.reply()).outcome in _SETTLED:
+        if transcript.holds and (reply := transcript.reply()).outcome in _SETTLED and not run.entry.is_over_budget:
             # What was done is on record before any model is waited for.
             await run.entry.commit()
             with run.trace.span("rewrite", plain=reply.speech):
@@ -313,6 +313,8 @@ class Turns:
 
     async def situation_of(self, origin: Origin, index: HomeIndex, lineup: Lineup | None = None) -> Situation:
         lineup = lineup or self.lineup
+        if not lineup.config.local_parser and lineup.orchestrator.models.purse.is_empty:
+            lineup = replace(lineup, config=lineup.config.model_copy(update={"local_parser": True}))
         language = await self.languages.first_of(origin.language, lineup.config.language, index.locale.language)
         return Situation(
             index=index,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from agenthub.core.plan import Deed, Recent
 from agenthub.core.results import Result
 from agenthub.llm.messages import Tool
+from agenthub.runs.budgets import Held
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +21,8 @@ class Redo:
     """The effects that the message has had. With this, the turn tells of them first, and can have none."""
     is_all_told: bool = False
     """There is nothing for a model to add."""
+    held: Held | None = None
+    """The turn goes on from where the budget stopped it."""
 
 
 @dataclass(frozen=True, kw_only=True)

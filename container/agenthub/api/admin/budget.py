@@ -14,6 +14,7 @@ from agenthub.llm.purse import Purse
 
 class Budget(View):
     daily_usd: float | None
+    conversation_usd: float | None
     prices: dict[str, Price]
     spent_usd: float
     is_spent: bool
@@ -25,6 +26,7 @@ class Budget(View):
 class BudgetChange(Body):
     echoed = ("spent_usd", "is_spent", "renews_at", "unpriced")
     daily_usd: float | None = Field(default=None, strict=True, description="Null removes the limit")
+    conversation_usd: float | None = Field(default=None, strict=True, description="For each new chat and task")
     prices: dict[str, Price] = Field(default_factory=dict, description="Replaces all prices")
 
 
@@ -42,7 +44,7 @@ def budget_routes(purse: Purse, live: LiveConfig, unpriced: Callable[[float], Aw
 
     async def change(body: BudgetChange) -> Budget:
         """Change the fields that are sent."""
-        await write(live, {"daily_usd": "budget.daily_usd", "prices": "budget.prices"}, body.given())
+        await write(live, {name: f"budget.{name}" for name in BudgetChange.model_fields}, body.given())
         return await read()
 
     return [admin("GET", "/budget", read), admin("PUT", "/budget", change)]

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Query, Response
-from pydantic import AfterValidator, Field, StrictBool, StringConstraints
+from pydantic import AfterValidator, Field, JsonValue, StrictBool, StringConstraints
 
 from agenthub.api.catalogue import Route
 from agenthub.api.chat.views import ActionView, ConversationView, MessageView
 from agenthub.api.chat.wire import Body, Count, Limit, Metadata, Order, View, Who, named_in, omitted, route
 from agenthub.chat import reading
+from agenthub.chat.budgets import default_budget, first_budget, next_budget
 from agenthub.chat.conversations import Changes, Conversations, Listing, chat_of
 from agenthub.chat.records import ClientTool, Data
 from agenthub.chat.talk import Talk
@@ -40,6 +41,8 @@ class Settings(Body):
     client_tools: Annotated[list[ClientTool], Field(max_length=MOST_CLIENT_TOOLS), AfterValidator(_usable)] | None = (
         None
     )
+    budget: JsonValue = Field(default=None, description="maxCostUsd, and onReach (pause or stop); null for no limit")
+    """It is checked later, because a fault in it has a code of its own."""
 
     def changes(self) -> Changes:
         return Changes(title=self.title, pinned=self.pinned, metadata=self.metadata, client_tools=self.client_tools)
@@ -136,7 +139,10 @@ class ConversationRoutes:
 
     async def create_conversation(self, body: NewConversation, who: Who) -> Created:
         """It is the household's if the request names no user."""
-        chat = await self.conversations.create(named_in(body, who), body.agent_id, body.changes())
+        budget = default_budget(self.conversations)
+        if "budget" in body.model_fields_set:
+            budget = await first_budget(self.conversations, who.credential, body.agent_id, body.budget)
+        chat = await self.conversations.create(named_in(body, who), body.agent_id, body.changes(), budget)
         return Created(conversation=ConversationView.of(chat, self.conversations))
 
     async def get_conversation(
@@ -168,9 +174,12 @@ class ConversationRoutes:
         )
 
     async def update_conversation(self, conversation_id: str, body: Settings, who: Who) -> ConversationView:
-        """Rename it, pin it, or replace its metadata or its client tools. An empty title clears the title."""
+        """Rename it, pin it, or replace its budget, metadata or client tools. An empty title clears the title."""
         chat = await self.conversations.open(named_in(body, who), conversation_id)
-        return ConversationView.of(await self.conversations.change(chat, body.changes()), self.conversations)
+        budget = None
+        if "budget" in body.model_fields_set:
+            budget = await next_budget(self.conversations, who.credential, chat, body.budget)
+        return ConversationView.of(await self.conversations.change(chat, body.changes(), budget), self.conversations)
 
     async def delete_conversation(self, conversation_id: str, who: Who) -> Response:
         """A running turn is cancelled first."""

@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from agenthub.api.chat.views import ExchangeView
 from agenthub.chat import reading
+from agenthub.chat.conversations import chat_of
 from agenthub.chat.following import Delta, follow_turn
 from agenthub.chat.records import Data, Event, run_id
 from agenthub.chat.talk import Begun, Talk
@@ -50,7 +51,8 @@ async def answer(talk: Talk, begun: Begun, *, stream: bool) -> ExchangeView:
 
 
 async def _ending(talk: Talk, begun: Begun) -> ExchangeView:
-    return ExchangeView.of(await talk.ending(begun), begun.chat)
+    exchange = await talk.ending(begun)
+    return ExchangeView.of(exchange, await talk.conversations.look(begun.chat, chat_of))
 
 
 async def _frames(talk: Talk, begun: Begun) -> AsyncGenerator[str]:

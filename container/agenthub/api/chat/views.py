@@ -1,5 +1,6 @@
 """Conversations, messages and pending actions, as the chat API spells them."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue
@@ -12,6 +13,7 @@ from agenthub.chat.records import (
     ORCHESTRATOR,
     REQUIRES_ACTION,
     Action,
+    Budget,
     Chat,
     ClientTool,
     Data,
@@ -23,6 +25,7 @@ from agenthub.chat.records import (
 )
 from agenthub.core.plan import PauseKind
 from agenthub.core.results import Stop
+from agenthub.core.traces import Usage
 
 TurnStatus = Literal["completed", "requires_action", "cancelled", "incomplete"]
 
@@ -41,7 +44,7 @@ def status_of(stop_reason: str | None) -> TurnStatus:
 
 
 class Runtime(View):
-    status: Literal["idle", "running", "requires_action"]
+    status: Literal["idle", "running", "requires_action", "budget_paused"]
     stop_reason: str | None = omitted()
     last_event_seq: int
     pending_action_ids: list[str]
@@ -50,8 +53,9 @@ class Runtime(View):
     @classmethod
     def of(cls, chat: Chat, conversations: Conversations) -> Self:
         live = conversations.speaker(chat)
+        at_rest: Literal["idle", "budget_paused"] = "budget_paused" if chat.is_budget_paused else "idle"
         return cls(
-            status="running" if live else "requires_action" if chat.pending else "idle",
+            status="running" if live else "requires_action" if chat.pending else at_rest,
             stop_reason=None if live else chat.stop_reason,
             last_event_seq=chat.last_seq,
             pending_action_ids=[chat.pending.id] if chat.pending else [],
@@ -71,7 +75,9 @@ class ConversationView(View):
     pinned: bool
     client_tools: tuple[ClientTool, ...] | None = omitted()
     runtime: Runtime
-    continuable: bool = False
+    budget: Budget | None = omitted()
+    spent_usd: float = Field(description="On models whose price is known")
+    continuable: bool
     created_at: str
     updated_at: str
 
@@ -89,6 +95,9 @@ class ConversationView(View):
             pinned=bool(pin),
             client_tools=chat.client_tools or None,
             runtime=Runtime.of(chat, conversations),
+            budget=chat.budget,
+            spent_usd=chat.spent_usd,
+            continuable=chat.continuable,
             created_at=moment(chat.created_at),
             updated_at=moment(chat.updated_at),
         )
@@ -224,8 +233,7 @@ class UsageView(View):
     cost_usd: float | None = omitted()
 
     @classmethod
-    def of(cls, exchange: Exchange) -> Self:
-        used = exchange.usage
+    def of(cls, used: Sequence[Usage]) -> Self:
         read, written = sum(one.prompt_tokens for one in used), sum(one.completion_tokens for one in used)
         costs = [one.cost_usd for one in used if one.cost_usd is not None]
         return cls(
@@ -246,6 +254,8 @@ class ExchangeView(View):
     message: MessageView | None = omitted()
     response: MessageView | None = Field(description="After a regeneration that failed, the answer that was kept")
     usage: UsageView
+    budget: Budget | None = omitted()
+    spent_usd: float | None = omitted()
     stop_reason: str
     run_id: str
     status: TurnStatus | None = omitted()
@@ -258,7 +268,9 @@ class ExchangeView(View):
         return cls(
             message=MessageView.of(exchange.message, chat) if exchange.message else None,
             response=MessageView.of(exchange.response, chat) if exchange.response else None,
-            usage=UsageView.of(exchange),
+            usage=UsageView.of(exchange.usage),
+            budget=chat.budget,
+            spent_usd=chat.spent_usd if chat.budget else None,
             stop_reason=exchange.stop_reason,
             run_id=run_id(exchange.run),
             status=None if status == "completed" else status,

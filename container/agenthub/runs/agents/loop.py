@@ -16,6 +16,7 @@ from agenthub.runs.agents.prompts import BY_PLACE, Briefing, device_line
 from agenthub.runs.agents.reading import CallReader, Fault, Planned
 from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_of, tools_for
 from agenthub.runs.agents.voice import Voice, is_a_command
+from agenthub.runs.budgets import Held, Taken
 from agenthub.runs.driver import drive_plan
 from agenthub.runs.run import Called, Paused, Performed, Repeated, Run
 from agenthub.runs.transcript import Transcript
@@ -95,6 +96,8 @@ class Loop:
             self.learn(f"This has been done, and must not be done again: {self.run.redo.told.speech}", of_a_deed=True)
         try:
             while self.answers < self.route.agents[0].max_iterations:
+                if self._head_start is None and self.run.entry.is_over_budget:
+                    self._hold()
                 asking, self._head_start = self._head_start or self._ask(holds=self._should_hold()), None
                 if not await self._take(*await asking):
                     return
@@ -103,6 +106,8 @@ class Loop:
         except ModelError as error:
             _LOGGER.warning("No model answered: %s", error)
             self.run.trace.model_failure = error.failure
+            if error.failure is Failure.BUDGET:
+                self.transcript.stop = Stop.BUDGET
             untouched = not self.transcript.speech and error.failure is not Failure.CUT
             if untouched and self.stand_in and await self.stand_in():
                 self.faultless = False
@@ -112,6 +117,40 @@ class Loop:
             own, cause = instead_of_failure if untouched else None, say(f"models.{error.failure}")
             # An outage passes by itself. A spent budget does not, so it is always named.
             self._give_up(f"{own} {cause}" if own and error.failure is Failure.BUDGET else own or cause)
+
+    def resume(self, held: Held) -> None:
+        """Go on as the loop that the budget stopped. It knows what it did, and has read what nobody vouches for."""
+        lead, entities = self.router.agents.by_id.get(held.lead), self.run.situation.index.entities
+        if lead and lead is not self.route.agents[0]:
+            self.route = self.router.route(self.clues, self.hints, lead=lead) or self.route
+        self.notes, self._exchange, self._unspoken = [*held.notes], [*held.exchange], [*held.unspoken]
+        self.performed = [Planned(one.step, tuple(entities(one.entity_ids)), one.has_effects) for one in held.taken]
+        self.answers, self._acted, self._failed, self.tainted = held.answers, held.acted, held.failed, True
+        if held.acted:
+            self.transcript.count(Outcome.FAILED if held.failed else Outcome.ANSWERED)
+
+    def _hold(self) -> None:
+        """End the whole turn. One that was written can be carried on from here."""
+        if self.run.entry.writing:
+            taken = (
+                Taken(step=one.step, entity_ids=tuple(each.id for each in one.targets), has_effects=one.has_effects)
+                for one in self.performed
+            )
+            held = Held(
+                lead=self.route.agents[0].id,
+                first_stretch=self.part[0] if self.part else 0,
+                notes=tuple(self.notes),
+                exchange=tuple(self._exchange),
+                taken=tuple(taken),
+                unspoken=tuple(self._unspoken),
+                answers=self.answers,
+                acted=self._acted,
+                failed=self._failed,
+            )
+            self.run.entry.hold(held)
+        self.transcript.say(self.run.situation.language.replies.say("models.conversation_budget"), Outcome.FAILED)
+        self.transcript.halt.request(Stop.BUDGET)
+        self.transcript.halt.check()
 
     def _give_up(self, speech: str) -> None:
         """What was read is still worth saying."""

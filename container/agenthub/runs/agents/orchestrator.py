@@ -107,6 +107,10 @@ class Orchestrator:
             run.trace.routing_hit = bool(routed) if key.config.routing.enabled else None
         with self._filling(request):
             loops = await self._teams(request, known, self.meanings)
+            if held := run.redo and run.redo.held:
+                loops = [loop for loop in loops if not loop.part or loop.part[-1] >= held.first_stretch]
+                for loop in loops[:1]:
+                    loop.resume(held)
             for loop in loops:
                 loop.opening = _opening(history, situation)
             if not loops:
@@ -342,6 +346,7 @@ class Orchestrator:
 async def _work(loops: Sequence[Loop], clues: Clues, instead_of_failure: str | None) -> None:
     """Independent teams think at the same time. Their deeds and words still come in the sentence's order."""
     independent = len(loops) > 1 and not (clues.is_ordered or clues.leans_on_context)
+    independent &= not loops[0].run.entry.is_over_budget
     # Items and titles may come from what an earlier team finds out.
     early = [loop.start_early() for loop in loops if independent and (loop is loops[0] or not _takes_text(loop.route))]
     transcript, say = loops[0].transcript, clues.situation.language.replies.say
