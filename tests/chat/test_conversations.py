@@ -72,7 +72,7 @@ async def test_agents_and_conversations_are_listed_changed_and_deleted(chat, adm
     assert await listed(chat) == ["two"]
 
 
-async def test_every_route_refuses_what_is_somebody_elses_or_unknown(chat, hub, devices):
+async def test_every_route_refuses_what_is_somebody_elses_or_unknown(chat, hub, admin, home, devices):
     path, bob = await chat.create(), chat.acting_as("bob")
     routes = [one for one in hub.routes if one.path.startswith("/api/agents/conversations/{")]
     assert len(routes) >= 14
@@ -92,6 +92,12 @@ async def test_every_route_refuses_what_is_somebody_elses_or_unknown(chat, hub, 
     await nobody.create(title="Cy's", userId="cy")
     assert (await listed(nobody, "userId=household"), await listed(nobody, "userId=cy")) == (["ours"], ["Cy's"])
     assert await chat.acting_as("ada", "wrong").refusal("GET", path) == (401, "AUTHENTICATION_ERROR")
+
+    dee = await home.hass.auth.async_create_user("Dee")
+    made = await admin.post("tokens", {"name": "Phone", "role": "member", "user_id": dee.id}, status=201)
+    posing = chat.acting_as("ada", made["token"])
+    assert (await posing.refusal("GET", path), await listed(posing)) == ((403, "FORBIDDEN"), [])
+    assert (await posing.get(await posing.create(userId="ada")))["conversation"]["userId"] == dee.id
 
 
 async def test_a_spoken_conversation_goes_on_in_writing_and_a_deleted_one_repeats_nothing(chat, hub, model, devices):
