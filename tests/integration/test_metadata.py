@@ -35,6 +35,8 @@ def test_every_language_has_every_text_with_the_same_placeholders():
     for language in LANGUAGES:
         translated = texts(translations(language))
         assert translated.keys() == english.keys(), language
+        written = (TRANSLATIONS / f"{language}.json").read_text(encoding="utf-8")
+        assert written.count('": "') == len(translated), f"{language} has a key twice"
         for path, text in translated.items():
             assert text == text.strip() != "", (language, path)
             assert placeholders(text) == placeholders(english[path]), (language, path)
