@@ -74,6 +74,10 @@ class Action(ABC, Generic[R]):
     name: str
     request_type: type[R]
     """Its docstring describes the action."""
+    output_type: type[Model] | None = None
+    """The shape of its result's `output`, if it has one. Each field has a default, for a call that fails."""
+    granted_as: str | None = None
+    """The action whose grant covers this one too."""
     has_effects: bool = True
     domains: Collection[str] | None = None
     """The only ones that it can act on, where that is known."""
@@ -152,8 +156,8 @@ class Registry:
             request = action.request_type.model_validate(step.args | ({"target": step.target} if step.target else {}))
         except ValidationError:
             return Proposal(action, None, Refused(replies.say("refusals.invalid"), BAD_VALUE_COST, Outcome.FAILED))
-        grant = situation.grant.for_action(action.name)
-        allowed = grant.allows_action(action.name)
+        grant = situation.grant.for_action(action.granted_as or action.name)
+        allowed = grant.allows_action(action.granted_as or action.name)
         # What is refused anyway is resolved in full, so that the speaker hears the real reason.
         narrowed = replace(situation, grant=grant) if allowed and grant is not situation.grant else situation
         prepared = action.prepare(request, narrowed)

@@ -32,6 +32,7 @@ _STATUSES: Mapping[type[errors.HubError], int] = {
     errors.TooLargeError: 413,
     errors.UnsupportedTypeError: 415,
     errors.InvalidInputError: 422,
+    errors.ScriptError: 422,
     errors.UnguardedError: 428,
     errors.RateLimitedError: 429,
     errors.HomeRefusedError: 502,

@@ -15,6 +15,7 @@ from agenthub.actions.grants import Agents
 from agenthub.api.access import ADMIN_TOKEN, CONVERSATION_KEY, Gate, Keyring, RateLimit
 from agenthub.api.voice.socket import ConversationSockets
 from agenthub.app.chores import Chore, Chores
+from agenthub.app.scripting import Scripting
 from agenthub.background.feed import Feed
 from agenthub.background.wiring import schedule_chores
 from agenthub.chat.attachments import Attachments
@@ -107,6 +108,7 @@ class Parts:
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
         self.library = Library(store.database, environment.data_dir, lambda: self.live.config.files, clock)
         self.talk = Talk(Conversations(store.database, self.turns), Attachments(self.library))
+        self.scripting = Scripting(self.turns, self.live, store.database)
         self.planner = Planner(self.schedule, self.turns)
         self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
@@ -148,6 +150,7 @@ class Parts:
         await self._chores.stop("plugins")
         await self.tasks.aclose()
         await self.turns.finish()
+        await self.scripting.sandbox.aclose()
         # The connection outlasts the chores, which may still be using it.
         for part in (self.plugins, self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
             await part.aclose()
@@ -163,6 +166,7 @@ class Parts:
         await self.plugins.follow(config.plugins)
         orchestrator = await self._orchestrator(config, models)
 
+        self.scripting.routines.follow(config)
         self.registry.add([BriefingAction(self.registry, orchestrator.router.agents, models)])
         for agent in orchestrator.router.agents.by_id.values():
             if unknown := self.registry.unknown(one for one in agent.actions if not one.startswith(PLUGIN_ACTIONS)):

@@ -83,6 +83,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *_insights(parts),
         *_caches(parts),
         *_teaching(parts),
+        *parts.scripting.routes(parts.rate),
         *management_routes(parts),
     ]
     return documented([*stream_routes(routes, parts.gate, parts.feed), *routes])

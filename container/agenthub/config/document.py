@@ -27,6 +27,7 @@ from agenthub.config.models import (
     WebConfig,
 )
 from agenthub.config.plugins import PluginConfig
+from agenthub.config.routines import Routine
 from agenthub.config.schedule import ScheduleConfig
 from agenthub.config.tasks import TasksConfig
 from agenthub.core.plan import Model
@@ -103,6 +104,7 @@ class Config(Model):
     personality: PersonalityConfig = PersonalityConfig()
     mcp_servers: dict[Slug, McpServerConfig] = Field(default_factory=dict)
     plugins: dict[Slug, PluginConfig] = Field(default_factory=dict)
+    routines: dict[Slug, Routine] = Field(default_factory=dict)
     web: WebConfig = WebConfig()
     delivery: DeliveryConfig = DeliveryConfig()
     calendars: CalendarsConfig = CalendarsConfig()

@@ -114,6 +114,12 @@ class RateLimitedError(HubError):
         self.retry_after_s = retry_after_s
 
 
+class ScriptError(HubError):
+    """A script did not reach its end. The details tell how far it came."""
+
+    code = "script_failed"
+
+
 class HomeRefusedError(HubError):
     """Home Assistant answered, and did not do it."""
 

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 DEFER = "device.defer"
 """The action that holds another, to be taken later or for a while."""
 WATCH = "watch.start"
+SCRIPT = "script.run"
+ROUTINE_ACTIONS = "routine."
 CLIENT_ACTIONS = "client."
 """How the names of tools start that a chat's own page performs."""
 
@@ -57,6 +59,10 @@ class Step(Model):
     """The agent whose model chose it, and whose limits bind it."""
     undoes: int | None = None
     """The one turn that an undo is for. It is no argument, so that no model can reach another speaker's turns."""
+    within: int | None = None
+    """The position of the script or routine that made this call."""
+    declined: bool = False
+    """It was asked about and refused, which its script is yet to be told."""
 
 
 Plan: TypeAlias = tuple[Step, ...]

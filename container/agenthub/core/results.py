@@ -76,6 +76,8 @@ class Result(Model):
     """Material for a model to answer from, such as a tool's output. It is not trusted, spoken or stored."""
     facts: dict[str, JsonValue] = Field(default_factory=dict, exclude=True)
     """What Home Assistant's own response templates need to tell of it, under their names for it."""
+    output: dict[str, JsonValue] = Field(default_factory=dict, exclude=True)
+    """What a script is given beside the targets, in the shape of the action's `output_type`."""
     failed: bool = False
     """For a call that has no targets to tell it by."""
     changes: tuple[Change, ...] = ()

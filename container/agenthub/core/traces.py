@@ -23,6 +23,8 @@ class Path(StrEnum):
     """Nothing was said: its time had come."""
     ADMIN = "admin"
     """Nothing was said: the administrator filled in a form."""
+    SCRIPT = "script"
+    """Nothing was said: a program sent a script, or called one action."""
 
 
 class Usage(Model):

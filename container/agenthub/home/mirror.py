@@ -31,6 +31,7 @@ class Mirror:
         self._connection = connection
         self._observers = observers
         self._states: dict[str, tuple[str, Json]] = {}
+        self._changed_at: dict[str, float] = {}
         self._entries: dict[str, Entry] = {}
         self._on_device: Postings[str | None, str] = Postings()
         self._watchers: Postings[str, Callable[[], None]] = Postings()
@@ -86,6 +87,7 @@ class Mirror:
     def _on_states(self, event: Json) -> None:
         for entity_id, state in event.get("a", {}).items():
             self._states[entity_id] = state["s"], state["a"]
+            self._changed_at[entity_id] = state["lc"]
             self._stale_entries.add(entity_id)
             self._has_stale.set()
         for entity_id, difference in event.get("c", {}).items():
@@ -93,9 +95,11 @@ class Mirror:
                 added, gone = difference.get("+", {}), difference.get("-", {}).get("a", ())
                 attributes = {key: value for key, value in (known[1] | added.get("a", {})).items() if key not in gone}
                 self._states[entity_id] = added.get("s", known[0]), attributes
+                self._changed_at[entity_id] = added.get("lc", self._changed_at[entity_id])
                 self._rebuild([entity_id])
         for entity_id in event.get("r", ()):
             self._states.pop(entity_id, None)
+            self._changed_at.pop(entity_id, None)
             self._put_entry(entity_id, None)
             self.index.remove(entity_id)
 
@@ -163,8 +167,10 @@ class Mirror:
                 state, attributes = self._states[entity_id]
                 registered = None if entry is _NO_ENTRY else entry
                 exposed = self.exposure.covers(entity_id, registered, attributes.get("device_class"))
-                devices = self.index.devices
-                entity = build_entity(entity_id, state, attributes, entry=entry, devices=devices, exposed=exposed)
+                devices, at = self.index.devices, self._changed_at[entity_id]
+                entity = build_entity(
+                    entity_id, state, attributes, entry=entry, devices=devices, exposed=exposed, changed_at=at
+                )
                 before = self.index.entity(entity_id)
                 self.index.put(entity)
                 for observe in self._observers:

@@ -24,6 +24,8 @@ class Entity:
     has_default_code: bool
     mapped_areas: frozenset[str]
     """The rooms that a vacuum can be sent to."""
+    changed_at: float = 0
+    """When its state, as against an attribute, last changed."""
 
     @property
     def available(self) -> bool:

@@ -87,6 +87,7 @@ def build_entity(
     entry: Entry,
     devices: Mapping[str, Device],
     exposed: bool,
+    changed_at: float = 0,
 ) -> Entity:
     domain, _, object_id = entity_id.partition(".")
     device = devices.get(entry.device_id or "")
@@ -106,6 +107,7 @@ def build_entity(
         area_id=entry.area_id or area_of_device(devices, entry.device_id),
         labels=entry.labels | device.labels if device and device.labels else entry.labels,
         exposed=exposed,
+        changed_at=changed_at,
         has_default_code=entry.has_default_code,
         mapped_areas=entry.mapped_areas,
     )

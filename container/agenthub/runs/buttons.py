@@ -53,13 +53,23 @@ class Returned(Answered):
     failed: bool
 
 
-Button: TypeAlias = Answer | TakeBack
+@dataclass(frozen=True)
+class Submit:
+    """A program has sent a step, where a person would have said a sentence."""
+
+    step: Step
+    text: str
+
+
+Button: TypeAlias = Answer | Submit | TakeBack
 
 
 def pressed(
     button: Button, waiting: PausedRun | None, registry: Registry, situation: Situation
 ) -> Understanding | None:
     """Give None for an answer in words, which has to be read first."""
+    if isinstance(button, Submit):
+        return Understanding((button.step,), button.text)
     if isinstance(button, TakeBack):
         return Understanding((Step(action=UNDO, undoes=button.turn),), "Undo")
     if waiting is None or waiting.question_id != button.question_id:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from agenthub.actions.definition import Refused
 from agenthub.core.plan import Pause, PauseKind, Step
 from agenthub.core.results import Outcome
+from agenthub.runs.programs import calls_after, program_at
 from agenthub.runs.run import Called, Paused, Performed, Run
 from agenthub.runs.transcript import Transcript
 from agenthub.understanding.templates.speech import spoken
@@ -29,6 +30,12 @@ async def drive_plan(
     done: list[Called] = []
     while (position := start + len(done)) < len(run.plan):
         transcript.halt.check()
+        if program := program_at(run, position):
+            done.append(await program.drive(run, transcript, position, approved, code))
+            start, approved, code = start + calls_after(run, position), None, None
+            if isinstance(done[-1], Paused):
+                break
+            continue
         if side_by_side and len(group := _independent(run, position)) > 1:
             results = await asyncio.gather(*(run.call(at, run.plan[at]) for at in group))
         else:
@@ -48,8 +55,8 @@ def _independent(run: Run, start: int) -> range:
     """Steps can go together if each is another agent's, none will ask, and no two share a target."""
     agents: set[str | None] = set()
     taken: set[str] = set()
-    for step in run.plan[start:]:
-        targets = run.routine_targets(step)
+    for position, step in enumerate(run.plan[start:], start):
+        targets = None if program_at(run, position) else run.routine_targets(step)
         if targets is None or step.agent in agents or not taken.isdisjoint(targets):
             break
         agents.add(step.agent)

@@ -20,6 +20,7 @@ from agenthub.runs.buttons import Button, no_answer, pressed
 from agenthub.runs.calendars import unless_unfounded
 from agenthub.runs.journal import Heard, PausedRun
 from agenthub.runs.later import only_for_later
+from agenthub.runs.programs import passed_on
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.writing import Writing
 from agenthub.understanding.glosses import glossed
@@ -95,9 +96,9 @@ async def sense_of(
     turn: Turn, speech: Speech, waiting: PausedRun | None, home: Home, *, has_model: bool
 ) -> Understanding:
     if turn.button and (meant := pressed(turn.button, waiting, speech.registry, speech.situation)):
-        return meant
+        return passed_on(meant, waiting)
     pause, has_model = waiting.pause if waiting else None, has_model and not turn.local_only
-    understood = understand(speech, pause, has_model=has_model)
+    understood = passed_on(understand(speech, pause, has_model=has_model), waiting)
     if (redo := turn.writing and turn.writing.redo) and redo.told:
         # The journal has the whole answer, unless a model had more to say.
         return (

@@ -54,7 +54,7 @@ def claim_offer(db: sqlite3.Connection, name: str) -> bool:
 
 def name_to_offer(pause: Pause, answered: Step, registry: Registry, situation: Situation) -> Step | None:
     """Give the step that would learn the words that had to be asked about, if they could fairly be a name."""
-    asked = pause.step.target
+    asked = pause.step.target if pause.step.within is None else None
     if asked is None or not asked.name or asked.place or asked.many or pause.step.action.startswith("name."):
         return None
     ready = registry.propose(answered, situation).prepared

@@ -6,8 +6,8 @@ from agenthub.actions.definition import Certainty, Prepared, Ready, Refused, Reg
 from agenthub.actions.grants import Agents
 from agenthub.actions.risk import needs_approval
 from agenthub.actions.situation import Situation
-from agenthub.config.plugins import PLUGIN_ACTIONS
-from agenthub.core.plan import Chooser, Step
+from agenthub.config.agents import OUTSIDE_ACTIONS
+from agenthub.core.plan import ROUTINE_ACTIONS, Chooser, Step
 from agenthub.core.results import Outcome
 
 
@@ -23,7 +23,7 @@ class Preparer:
         """Work out what a step would do, with no effects."""
         if self.registry.get(step.action) is None:
             return Refused(self.situation.language.replies.say("models.not_done"), outcome=Outcome.FAILED)
-        return self.registry.propose(step, self._situation_of(step)).prepared
+        return self.registry.propose(step, self.situation_of(step)).prepared
 
     def routine_targets(self, step: Step) -> set[str] | None:
         """Give a step's targets, if it would run with no question asked."""
@@ -36,10 +36,10 @@ class Preparer:
     def _is_risky(self, step: Step, ready: Ready) -> bool:
         return needs_approval(ready, Chooser.MODEL if step.agent else self.chooser, self.situation.config.risk)
 
-    def _situation_of(self, step: Step) -> Situation:
+    def situation_of(self, step: Step) -> Situation:
         """An agent's step has that agent's limits. If the agent has since been switched off, nothing is left."""
-        if step.agent is None and step.action.startswith(PLUGIN_ACTIONS):
-            # A plugin's own sentence is not the parser's, so the built-in agents have no say in it.
+        if step.agent is None and step.action.startswith((*OUTSIDE_ACTIONS, ROUTINE_ACTIONS)):
+            # A plugin's or a routine's own sentence, or a script's use of a tool, is no built-in agent's business.
             return replace(self.situation, grant=replace(self.situation.grant, agents=None))
         if step.agent is None:
             return self.situation

@@ -98,7 +98,7 @@ class Run(Preparer):
         if self.registry.get(step.action) is None and isinstance(gone := self.prepare(step), Refused):
             self.entry.call_refused(position)
             return gone
-        situation = self._situation_of(step)
+        situation = self.situation_of(step)
         proposal = self.registry.propose(step, situation)
         if proposal.action.looks_back and isinstance(proposal.prepared, Ready):
             past = await self.entry.look_back(position, tuple(self.plan), [one.id for one in proposal.prepared.targets])

@@ -10,6 +10,7 @@ from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit, Wanted, resolve
+from agenthub.core.plan import Model
 from agenthub.core.results import Change, Result, Status, TargetResult
 from agenthub.core.text import words
 from agenthub.home.link import Home
@@ -39,6 +40,10 @@ class ReadList(DeviceRequest):
     """Read out what is still open on a list, or tell whether some items are."""
 
     items: tuple[str, ...] = Field(default=(), max_length=30)
+
+
+class OpenItems(Model):
+    items: tuple[str, ...] = Field(default=(), description="All that are still open")
 
 
 class _Item(BaseModel):
@@ -154,6 +159,7 @@ async def restore_items(target: Entity, change: Change, situation: Situation, ho
 
 class ReadListAction(Action[ReadList]):
     name, request_type, has_effects = "list.read", ReadList, False
+    output_type = OpenItems
 
     def prepare(self, request: ReadList, situation: Situation) -> Prepared:
         return _one_list(request, 0, situation)
@@ -166,14 +172,15 @@ class ReadListAction(Action[ReadList]):
         if isinstance(items, TargetResult):
             return report([(target, items)], situation)
         items = [item for item in items if item.status != "completed"]
-        if request.items:
-            return _tell_whether(request.items, items, target, situation)
         texts = [item.summary for item in items]
+        output = OpenItems(items=tuple(texts)).model_dump(mode="json")
+        if request.items:
+            return _tell_whether(request.items, items, target, situation).model_copy(update={"output": output})
         if len(texts) > MOST_READ:
             texts[MOST_READ:] = [replies.say("names.more", count=len(texts) - MOST_READ)]
         key, value = ("readings.list", replies.join(texts)) if texts else ("readings.empty_list", "")
         result = TargetResult(entity_id=target.id, name=target.name, status=Status.READ, value=value)
-        return Result(targets=(result,), speech=replies.say(key, names=target.name, value=value))
+        return Result(targets=(result,), speech=replies.say(key, names=target.name, value=value), output=output)
 
 
 def _tell_whether(asked: Sequence[str], items: Sequence[_Item], target: Entity, situation: Situation) -> Result:

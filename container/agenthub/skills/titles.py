@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from agenthub.actions.definition import Registry
 from agenthub.config.plugins import PLUGIN_ACTIONS
+from agenthub.core.plan import ROUTINE_ACTIONS
 
 _GROUPS: Mapping[str, Mapping[str, str]] = tomllib.loads(
     files("agenthub.skills").joinpath("titles.toml").read_text("utf-8")
@@ -28,3 +29,5 @@ def titled_actions(registry: Registry) -> Iterator[Titled]:
         if action.name.startswith(PLUGIN_ACTIONS):
             title = action.name.removeprefix(PLUGIN_ACTIONS).replace(".", ": ").replace("_", " ").capitalize()
             yield Titled(action.name, title, "From plugins")
+        elif action.name.startswith(ROUTINE_ACTIONS):
+            yield Titled(action.name, action.description.removesuffix("."), "Scripts and routines")

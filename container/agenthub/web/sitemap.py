@@ -49,6 +49,8 @@ _DEVICES = Page(
 
 _SCHEDULE = Page("schedule", {"timers": "Timers", "events": "Events", "calendars": "Calendars", "briefing": "Briefing"})
 
+_ROUTINES = Page("routines", {"list": "Routines"}, ("turns.css",))
+
 _AGENTS = Page("agents", {"list": "Agents", "providers": "Models", "tools": "Tools", "personality": "Personality"})
 
 _SETTINGS = Page(
@@ -68,4 +70,6 @@ _SETTINGS = Page(
     },
 )
 
-PAGES = {page.name: page for page in (_HOME, _TALK, _HISTORY, _TEACH, _DEVICES, _SCHEDULE, _AGENTS, _SETTINGS)}
+PAGES = {
+    page.name: page for page in (_HOME, _TALK, _HISTORY, _TEACH, _DEVICES, _SCHEDULE, _ROUTINES, _AGENTS, _SETTINGS)
+}

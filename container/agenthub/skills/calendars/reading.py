@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from pydantic import Field
@@ -10,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from agenthub.actions.definition import Action, Prepared, Ready, Refused
 from agenthub.actions.situation import Situation
+from agenthub.core.plan import Model
 from agenthub.core.results import Result
 from agenthub.core.when import Trouble, When, later
 from agenthub.home.link import Home
@@ -43,8 +44,20 @@ class FindEvent(Period):
     text: str = Field(min_length=1, max_length=200, description="Words of the title")
 
 
+class CalendarEvent(Model):
+    summary: str
+    start: datetime
+    end: datetime
+    all_day: bool
+
+
+class Agenda(Model):
+    events: tuple[CalendarEvent, ...] = ()
+
+
 class ReadCalendarAction(Action[ReadCalendar]):
     name, request_type, has_effects = "calendar.read", ReadCalendar, False
+    output_type = Agenda
 
     def prepare(self, request: ReadCalendar, situation: Situation) -> Prepared:
         window = _window(request, situation)
@@ -60,7 +73,9 @@ class ReadCalendarAction(Action[ReadCalendar]):
         if request.next:
             events = [one for one in events if one.start >= max(now_at_home(situation), window.start)][:1]
         speech = say_agenda(events, window.start.date(), situation) or _nothing(request, window, situation)
-        return _with_failures(answer(speech, situation, holds=_holds(request, events, got)), got, situation)
+        told = _with_failures(answer(speech, situation, holds=_holds(request, events, got)), got, situation)
+        listed = tuple(CalendarEvent.model_validate(one, from_attributes=True) for one in events)
+        return told.model_copy(update={"output": Agenda(events=listed).model_dump(mode="json")})
 
 
 class FindEventAction(Action[FindEvent]):

@@ -9,7 +9,7 @@ from agenthub.actions.definition import Action, Registry
 from agenthub.actions.grants import Agents
 from agenthub.actions.places import here
 from agenthub.config.agents import GENERAL_AGENT, OUTSIDE_ACTIONS, Agent
-from agenthub.core.plan import DEFER, WATCH
+from agenthub.core.plan import DEFER, SCRIPT, WATCH
 from agenthub.core.text import words
 from agenthub.home.model import Entity
 from agenthub.language.cues import meaning
@@ -93,6 +93,7 @@ class Router:
             for action in self._offered(agent, seen, clues, None if lead else about)
         }
         own = [action for action in offered.values() if not action.name.startswith(OUTSIDE_ACTIONS)]
+        own.sort(key=lambda action: action.name != SCRIPT)
         served = [action for action in offered.values() if action.name.startswith(OUTSIDE_ACTIONS)]
         kept = own[: None if lead else MOST_ACTIONS] + _likeliest(served, clues, MOST_TOOLS * (3 if lead else 1))
         if not any(one.mood is Mood.ASKS for one in clues.stretches):

@@ -24,6 +24,7 @@ export const PATHS = {
   answer: "Answer to a question",
   schedule: "Schedule",
   admin: "Dashboard form",
+  script: "Script",
 };
 
 export const TIERS = { action: "Commands", routing: "Choice of agent" };

@@ -1,0 +1,1 @@
+"""The script API, and the routes for routines."""

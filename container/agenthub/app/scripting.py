@@ -1,0 +1,23 @@
+"""Wires the sandbox, scripts and routines."""
+
+from agenthub.api.access import RateLimit
+from agenthub.api.catalogue import Route
+from agenthub.api.scripts.evaluation import Evaluating
+from agenthub.api.scripts.routines import routine_routes
+from agenthub.config.live import LiveConfig
+from agenthub.runs.turns import Turns
+from agenthub.sandbox.process import Sandbox
+from agenthub.scripting.programs import Runner
+from agenthub.scripting.routines import Routines
+from agenthub.scripting.scripts import Scripts
+from agenthub.store.database import Database
+
+
+class Scripting:
+    def __init__(self, turns: Turns, live: LiveConfig, database: Database) -> None:
+        self.sandbox = Sandbox()
+        runner = Runner(self.sandbox, database)
+        self.scripts, self.routines = Scripts(turns, runner), Routines(live, turns.registry, runner)
+
+    def routes(self, rate: RateLimit) -> list[Route]:
+        return [*Evaluating(self.scripts, rate).routes(), *routine_routes(self.routines, self.scripts, rate)]
