@@ -7,6 +7,7 @@ import json
 import pytest
 from aiohttp import web
 
+from tests.support.admin import Admin
 from tests.support.channels import WITH_PHONES
 from tests.support.chat import ChatClient
 from tests.support.command import agenthub, serving
@@ -146,6 +147,15 @@ async def test_a_task_that_waits_tells_its_owner_and_goes_on_with_the_answer(
     await ada.resolve(place_of(asked), asked, decision="allow")
     assert (await ada.get(own))["result"]["content"] == "Unlocked Front Door."
     assert devices["lock.front"].commands == 1
+    by_button = await start(ada, "unlock the back door lock")
+    place = (await until(ada, by_button, "waiting_for_input"))["task"]["conversationId"]
+    [question] = [one for one in (await admin.get("approvals"))["approvals"] if one["conversation_id"] == place]
+    await admin.post(f"approvals/{question['id']}", {"decision": "approve"})
+
+    async def completed():
+        return (await ada.get("tasks?status=completed"))["total"] == 2
+
+    await eventually(completed)
     hub.clock_offset_s = 86_401
     assert (await household.get(f"{shared}/status"))["error"].startswith("Nobody answered")
 
@@ -194,17 +204,19 @@ async def test_callbacks_go_to_allowed_hosts_follow_no_redirect_and_outlast_a_re
 
 
 async def test_after_kill_9_a_task_resumes_or_says_why_not_and_repeats_nothing(home, model, devices, tmp_path):
-    variables = {"ha_url": home.url, "ha_token": home.token, "api_key": API_KEY}
+    variables = {"ha_url": home.url, "ha_token": home.token, "api_key": API_KEY, "admin_token": ADMIN_TOKEN}
     await agenthub(
         tmp_path, "config", "home.confirm_timeout_s=20", *(f"{key}={one}" for key, one in model.settings.items())
     )
     (lamp := devices["light.desk"]).reset({"deaf": True})
-    model.script(hangs(), hangs(), says("They float."), hangs(), hangs())
+    model.script(says("Hello."), hangs(), hangs(), says("They float."), hangs(), hangs())
     async with serving(tmp_path, **variables) as process:
         await process.says("Mirrored")
         chat = ChatClient(process)
+        await Admin(process).put("budget", {"daily_usd": 9, "prices": {"openai/scripted": {"input": 1, "output": 1}}})
+        cost = (await chat.say(await chat.create(), "say hello"))["usage"]["costUsd"]
         thinking = await start(chat, OTTERS)
-        await eventually(lambda: model.requests, 60)
+        await eventually(lambda: len(model.requests) == 2)
         texts = ("toggle the desk lamp", "turn on the coffee machine", "unlock the front door with code 4711")
         acting, waiting, coded = [await start(chat, text) for text in texts]
         await eventually(lambda: lamp.commands)
@@ -214,12 +226,13 @@ async def test_after_kill_9_a_task_resumes_or_says_why_not_and_repeats_nothing(h
     chat = ChatClient(hub := Hub(tmp_path / "hub", home.url, home.token))
     await hub.start()
     try:
+        assert (await Admin(hub).get("budget"))["spent_usd"] == cost > 0
         error = (await until(chat, acting, "failed"))["task"]["error"]
         assert error.startswith("The hub stopped while the task ran.")
         assert "light.desk" in error
         await until(chat, waiting, "completed")
         assert "Send it again" in (await until(chat, coded, "failed"))["task"]["error"]
-        await eventually(lambda: len(model.requests) == 2)
+        await eventually(lambda: len(model.requests) == 3)
         await hub.restart({"tasks.at_once": 1})
         found = await until(chat, thinking, "completed")
         assert await chat.contents(place_of(found)) == [OTTERS, "They float."]

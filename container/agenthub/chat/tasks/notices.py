@@ -13,7 +13,7 @@ import aiohttp
 from yarl import URL
 
 from agenthub.chat.tasks.records import Task, find
-from agenthub.core.errors import HubError, InvalidInputError
+from agenthub.core.errors import HubError, InvalidInputError, NotFoundError
 from agenthub.core.principal import Origin
 from agenthub.delivery.courier import Courier
 from agenthub.runs.turns import Turns
@@ -90,6 +90,8 @@ class Notices:
                 _LOGGER.warning("A notice of %s was not delivered (%s): %s", task.id, row["kind"], problem)
             noting = "UPDATE task_notices SET tries = tries + 1, due = ?, problem = ? WHERE id = ?"
             await self.database.write(lambda db: db.execute(noting, (due, problem, row["id"])).rowcount)
+        except NotFoundError:
+            _LOGGER.debug("%s went with its conversation", row["task"])
         except Exception:
             _LOGGER.exception("A notice of %s failed", row["task"])
             # It is still due, and must not be tried in a tight loop.

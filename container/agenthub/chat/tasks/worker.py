@@ -122,7 +122,11 @@ class Worker:
         return not task.status.is_over
 
     async def _run(self, task: Task) -> None:
+        turns = self.talk.conversations.turns
         async with self._in_line(task):
+            # It keeps its place while the home is away.
+            while turns.link.index is None and not self._is_stale(task):  # noqa: ASYNC110 - The link has no signal.
+                await asyncio.sleep(RETRY_S)
             async with self.lock(task):
                 task = await self.current(task)
                 is_due = task.status is TaskStatus.PENDING and not self.talk.is_closing
@@ -137,10 +141,8 @@ class Worker:
         """Give None if it has ended without a turn, or has to wait for the home or for its conversation."""
         turns, job = self.talk.conversations.turns, task.job
         text = self._unstored.get(task.id) if job.is_masked else job.text
-        if text is None or turns.clock() - job.queued_at > STALE_AFTER_S:
+        if text is None or self._is_stale(task):
             await self.end(task, TaskStatus.FAILED, TOO_LATE if text else CODE_LOST)
-            return None
-        if turns.link.index is None:
             return None
         # Nobody is there to see a door open, so whatever is risky asks first.
         draft = Draft(
@@ -162,6 +164,9 @@ class Worker:
             if error.case not in ("conversation_busy", "action_pending"):
                 await self.end(task, TaskStatus.FAILED, str(error))
             return None
+
+    def _is_stale(self, task: Task) -> bool:
+        return self.talk.conversations.turns.clock() - task.job.queued_at > STALE_AFTER_S
 
     async def _wait(self, task: Task, watch: Watch) -> None:
         """Until its conversation changes, or its question's time may have run out."""

@@ -8,12 +8,19 @@ export default async function (reload) {
   const today = await api.get("/budget");
   const about = "In US dollars. With none, there is no limit.";
   const limit = numberField({ name: "daily_usd", label: "Most to spend in a day", about, min: 0, value: today.daily_usd });
+  const each = numberField({
+    name: "conversation_usd",
+    label: "Most for each new chat or task",
+    about: "One that reaches this pauses until an administrator raises it.",
+    min: 0,
+    value: today.conversation_usd,
+  });
   const submit = (values) => api.put("/budget", values).then(reload);
   return [
     card(
       { title: "Daily budget", about: "Once models have cost this much, they rest until midnight. Everyday commands keep working." },
       gauge(today),
-      form({ submit }, limit),
+      form({ submit }, columns(limit, each)),
     ),
     prices(today, reload),
   ];
