@@ -68,6 +68,7 @@ export const GROUPS = {
   Models: {
     "models.local_only": said("Local only", "Nothing is sent to a model. Everyday commands keep working."),
     "budget.daily_usd": { ...said("Daily budget (US dollars)", "The most that models may cost in a day."), page: "settings/budget" },
+    "budget.conversation_usd": { ...said("Budget for a chat (US dollars)", "What each new chat or task starts with."), page: "settings/budget" },
     "models.default": said("Default model", "For agents that name none, such as ollama/qwen3:8b."),
     "models.fallbacks": said("Fallback models", "Tried in order when a model fails. One on each line."),
     "models.deadline_s": said("Time limit (seconds)", "For all that models do for one request."),
@@ -168,6 +169,7 @@ export const GROUPS = {
   },
   "Background tasks": {
     "tasks.at_once": said("Tasks at a time", "The others wait in line."),
+    "tasks.pause_timeout_s": "Wait for a task's answer (seconds)",
     "tasks.callback_hosts": said("Hosts that may be called back", "One on each line. A task's result is sent to no other."),
   },
   "Limits for programs": {
