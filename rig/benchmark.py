@@ -15,6 +15,7 @@ from rig.measure import BUILT_IN, HUB, Measurement, measure
 from rig.pages import pages
 from rig.process import run_main
 from rig.punctuality import punctuality
+from rig.scripting import scripting
 from rig.synthetic import synthetic
 
 DEFAULT_ENTITIES = 2000
@@ -64,10 +65,14 @@ def _arguments() -> argparse.Namespace:
         metavar="N",
         help="store this many turns, and measure the dashboard in a browser; --entities gives the home's size",
     )
+    parser.add_argument("--scripts", action="store_true", help="measure what the sandbox adds to a script's actions")
     return parser.parse_args()
 
 
 async def _benchmark(arguments: argparse.Namespace) -> None:
+    if arguments.scripts:
+        _show(await scripting(arguments.set))
+        return
     if arguments.pending is not None:
         _show(await punctuality(arguments.pending, arguments.set))
         return

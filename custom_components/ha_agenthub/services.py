@@ -10,6 +10,8 @@ import voluptuous as vol
 from homeassistant.const import ATTR_CONFIG_ENTRY_ID
 from homeassistant.core import HomeAssistant, ServiceCall, ServiceResponse, SupportsResponse, callback
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.json import json_bytes
+from homeassistant.util.json import json_loads
 from homeassistant.util.ulid import ulid_now
 
 from . import fields
@@ -58,6 +60,14 @@ async def _ask(call: _Call) -> dict[str, Any]:
         raise failed("not_done", reason=reply["speech"])
     shown = {key: reply[key] for key in ("speech", "outcome", "conversation_id", "targets")}
     return shown | {"agent": reply["routed_agent"]}
+
+
+async def _run_routine(call: _Call) -> dict[str, Any]:
+    body = call.body("routine", "data", turn_id=call.id, area_id=call.area_id)
+    ran = await call.client.call("POST", "routine", body)
+    if ran["status"] != "completed" and not call.wants_response:
+        raise failed("not_done", reason=ran["error"] or ran["speech"])
+    return ran
 
 
 async def _set(kind: str, call: _Call) -> dict[str, Any]:
@@ -109,6 +119,14 @@ def _heard(told: dict[str, Any]) -> dict[str, Any]:
     return {"text": told["text"], "targets": told["targets"]}
 
 
+def _as_json(value: object) -> object:
+    """YAML and templates give dates and tuples too."""
+    try:
+        return json_loads(json_bytes(vol.Schema(dict)(value)))
+    except TypeError as error:
+        raise vol.Invalid(str(error)) from error
+
+
 @dataclass(frozen=True)
 class _Service:
     perform: Callable[[_Call], Awaitable[dict[str, Any]]]
@@ -138,6 +156,7 @@ _ASK: Fields = {
 }
 SERVICES: Mapping[str, _Service] = {
     "ask": _Service(_ask, {"text": TEXT}, _ASK),
+    "run_routine": _Service(_run_routine, {"routine": TEXT}, {"data": _as_json, "area_id": TEXT, "language": TEXT}),
     "set_timer": _Service(partial(_set, "timer"), {"duration": cv.positive_time_period}, {"name": TEXT, **_PLACE}),
     "set_alarm": _Service(partial(_set, "alarm"), {}, {**_WHEN, "name": TEXT, "briefing": cv.boolean, **_PLACE}),
     "set_reminder": _Service(partial(_set, "reminder"), {"message": TEXT}, {**_WHEN, **_PLACE}),

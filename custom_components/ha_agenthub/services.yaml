@@ -27,6 +27,27 @@ ask:
         config_entry:
           integration: ha_agenthub
 
+run_routine:
+  fields:
+    routine:
+      required: true
+      example: Good night
+      selector:
+        text:
+    data:
+      selector:
+        object:
+    area_id:
+      selector:
+        area:
+    language:
+      selector:
+        language:
+    config_entry_id:
+      selector:
+        config_entry:
+          integration: ha_agenthub
+
 set_timer:
   fields:
     duration:

@@ -1,6 +1,8 @@
 import copy
+from datetime import date
 
 import pytest
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 
 from tests.scripting.test_evaluation import DOCUMENTED
 from tests.support.home import house
@@ -69,6 +71,30 @@ async def test_routines_are_saved_and_run_by_voice_with_no_model(world, hub, adm
     await admin.put("routines/good-night", night | {"enabled": False})
     world.reset()
     assert not (await world.say("bedtime")).commanded
+
+
+async def test_an_automation_runs_a_routine_and_approves_only_if_it_says_so(world, admin):
+    def service(name, *, respond=True, **fields):
+        return world.hass.services.async_call("ha_agenthub", name, fields, blocking=True, return_response=respond)
+
+    script = f"{WELCOME}data.speech = `Hello, ${{data.guest}} of ${{data.day}}.`"
+    await admin.post("routines", {"name": "Welcome home", "script": script}, status=201)
+    ran = await service(
+        "run_routine", routine="welcome HOME", area_id="den", data={"guest": "Ann", "day": date(2030, 1, 2)}
+    )
+    assert (ran["status"], commands(world.home)) == ("interrupted", {"light.desk": 1})
+    answering = {"conversation_id": ran["conversation_id"]}
+    with pytest.raises(ServiceValidationError, match="may_approve"):
+        await service("ask", text="yes", **answering)
+    await service("ask", text="yes", may_approve=True, **answering)
+    done = await service("ask", text="73914", may_approve=True, **answering)
+    assert done["speech"] == "Hello, Ann of 2030-01-02."
+    assert commands(world.home) == {"light.desk": 1, "lock.safe": 1, "switch.coffee": 1}
+
+    with pytest.raises(HomeAssistantError, match="Line 2"):
+        await service("run_routine", routine="welcome-home", respond=False)
+    with pytest.raises(ServiceValidationError, match="There are: Welcome home"):
+        await service("run_routine", routine="Goodbye")
 
 
 async def test_a_model_may_be_given_scripts_and_its_changes_are_asked_about(world, hub, model, admin):

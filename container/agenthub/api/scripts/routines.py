@@ -8,6 +8,7 @@ from agenthub.api.admin.wire import View, admin
 from agenthub.api.catalogue import Route, credential_of
 from agenthub.api.integration.wire import Asked, Id, integration
 from agenthub.config.routines import Routine, Wording
+from agenthub.core.errors import InvalidInputError, NotFoundError
 from agenthub.core.principal import Principal
 from agenthub.scripting.routines import Routines
 from agenthub.scripting.scripts import Caller, Scripts
@@ -67,7 +68,12 @@ def routine_routes(routines: Routines, scripts: Scripts, rate: RateLimit) -> lis
         credential = credential_of(request)
         who = Principal(credential=credential, user_id=credential.user_id or body.user_id, area_id=body.area_id)
         caller = Caller(principal=who, language=body.language, turn_id=body.turn_id)
-        report = await scripts.run_routine(caller, routines.key_of(body.routine), body.data)
+        try:
+            key = routines.key_of(body.routine)
+        except NotFoundError as error:
+            # To the integration, a 404 means that the hub is too old for the route.
+            raise InvalidInputError(f"routine: {error}") from error
+        report = await scripts.run_routine(caller, key, body.data)
         progress = report.progress
         error = str(progress.failure) if progress.failure else None
         return Ran(
