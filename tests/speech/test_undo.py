@@ -5,6 +5,7 @@ import random
 import pytest
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 
+from rig.changes import BOOKKEEPING
 from tests.speech.test_commands import COMMANDS
 from tests.support.home import house
 
@@ -31,7 +32,7 @@ def snapshot(world):
     return {
         state.entity_id: (state.state.replace("returning", "docked"), dict(state.attributes))
         for state in world.hass.states.async_all()
-        if state.domain != "conversation"
+        if not BOOKKEEPING.match(state.entity_id)
     }
 
 
