@@ -1,18 +1,21 @@
 """A grant: what is left of the home once exposure and every limit have had their say."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 
 from agenthub.actions.owners import withheld_calendars
-from agenthub.config.agents import Agent, built_in
+from agenthub.actions.profiles import Chosen, select
+from agenthub.config.agents import OUTSIDE_ACTIONS, Agent, built_in
 from agenthub.config.document import Config
 from agenthub.config.limits import Limits
 from agenthub.core.errors import InvalidInputError
 from agenthub.core.principal import Origin
 from agenthub.home.index import HomeIndex
-from agenthub.home.model import Entity
+from agenthub.home.model import OPAQUE_DOMAINS, Entity
 
 BOUND_BY_CLASS_INCLUDES = ("sensor", "binary_sensor", "cover", "number")
+_IN_EVERY_PROFILE = ("clock.read",)
 
 
 class Scope:
@@ -45,6 +48,59 @@ class Scope:
         values = self._values
         return value in values.get(f"{facet}_include", (value,)) and value not in values.get(f"{facet}_exclude", ())
 
+    def for_action(self, action: str) -> "Scope":
+        return self
+
+    def reaches(self, area_id: str | None) -> bool:
+        """Tell whether what was set in this room, such as a timer, is within it."""
+        return True
+
+
+class Fence(Scope):
+    """A profile's limits: what one of its agents may do, to what is within its reach."""
+
+    def __init__(self, chosen: Chosen, agents: "Agents", index: HomeIndex) -> None:
+        self._profile, self._rooms, self._index = chosen.profile, chosen.rooms, index
+        super().__init__(Limits(actions=(*self._profile.actions, *_IN_EVERY_PROFILE)))
+        listed, silenced = self._profile.agents, self._profile.silenced
+        self._silenced = [agents.scopes[key] for key in silenced if key in agents.scopes]
+        self._agents = [
+            scope for key, scope in agents.scopes.items() if key not in silenced and (listed is None or key in listed)
+        ]
+
+    def has(self, action: str) -> bool:
+        if super().has(action):
+            return True
+        by_an_agent = any(agent.has(action) for agent in self._agents)
+        if self._profile.agents is not None:
+            return by_an_agent
+        # Nobody can tell which rooms an outside tool touches.
+        if self._rooms is not None and action.startswith(OUTSIDE_ACTIONS):
+            return False
+        return by_an_agent or not any(agent.has(action) for agent in self._silenced)
+
+    def sees(self, entity: Entity) -> bool:
+        is_any = self._profile.agents is None and not self._silenced
+        if not (is_any or any(agent.sees(entity) for agent in self._agents)):
+            return False
+        if self._rooms is None or entity.id in self._profile.entities:
+            return True
+        # A group, a scene or a script in the room can drive what is outside it.
+        return all(
+            one.id in self._profile.entities
+            or (one.members and one is not entity)
+            or (one.area_id in self._rooms and one.domain not in OPAQUE_DOMAINS)
+            for one in self._index.expand(entity)
+        )
+
+    def for_action(self, action: str) -> "Fence":
+        narrowed = copy(self)
+        narrowed._agents = [agent for agent in self._agents if agent.has(action)] or self._agents
+        return narrowed
+
+    def reaches(self, area_id: str | None) -> bool:
+        return self._rooms is None or area_id in self._rooms
+
 
 @dataclass(frozen=True)
 class Grant:
@@ -73,7 +129,8 @@ class Grant:
 
     def for_action(self, action: str) -> "Grant":
         """The same agent must have the action and see its targets."""
-        return self if self.agents is None else self.through(agent for agent in self.agents if agent.has(action))
+        grant = replace(self, limits=tuple(one.for_action(action) for one in self.limits)) if self.limits else self
+        return grant if self.agents is None else grant.through(agent for agent in self.agents if agent.has(action))
 
     def within(self, scope: Scope) -> "Grant":
         return replace(self, limits=(*self.limits, scope))
@@ -106,4 +163,5 @@ class Agents:
 def grant_for(origin: Origin, config: Config, agents: Agents, index: HomeIndex) -> Grant:
     limits = config.grants.users.get(origin.user_id or ""), config.grants.devices.get(origin.device_id or "")
     withheld = withheld_calendars(origin, config.calendars, index)
-    return Grant(tuple(Scope(one) for one in limits if one), agents.local, withheld)
+    fences = (Fence(one, agents, index) for one in select(origin, config, index).chosen if one.profile.has_limits)
+    return Grant((*(Scope(one) for one in limits if one), *fences), agents.local, withheld)

@@ -6,9 +6,8 @@ from agenthub.actions.definition import Certainty, Hazard, Ready
 from agenthub.actions.situation import Situation
 from agenthub.config.document import RiskConfig
 from agenthub.core.plan import Chooser
-from agenthub.home.model import Entity
+from agenthub.home.model import OPAQUE_DOMAINS, Entity
 
-OPAQUE_DOMAINS = ("script", "automation", "button", "input_button")
 _SECURING_DOMAINS = ("lock", "alarm_control_panel")
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from agenthub.actions.grants import Grant
 from agenthub.actions.kinds import Kinds
+from agenthub.actions.profiles import Selection, select
 from agenthub.config.document import Config
 from agenthub.core.clock import Clock
 from agenthub.core.principal import Origin
@@ -56,6 +57,10 @@ class Situation:
     def area_id(self) -> str | None:
         """The speaker's room."""
         return self.origin.area_id
+
+    @cached_property
+    def profiles(self) -> Selection:
+        return select(self.origin, self.config, self.index)
 
     @cached_property
     def kinds(self) -> Kinds:

@@ -50,6 +50,7 @@ from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.agents.validator import Validator
 from agenthub.runs.journal import Journal
 from agenthub.runs.planner import Planner
+from agenthub.runs.policies.compression import Recoveries
 from agenthub.runs.turns import Lineup, Turns
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.rings import Rings
@@ -112,6 +113,7 @@ class Parts:
         self.planner = Planner(self.schedule, self.turns)
         self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
+        self.recoveries = Recoveries()
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()
         self._embedder: tuple[object, Embedder | None] = (None, None)
@@ -210,6 +212,7 @@ class Parts:
             router=Router(agents, self.registry),
             memories=self.memories,
             library=self.library,
+            recoveries=self.recoveries,
             meanings=await self._meanings_for(config, models, agents),
         )
 

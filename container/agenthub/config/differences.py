@@ -11,7 +11,11 @@ from agenthub.core.logs import REDACTED
 
 Keys: TypeAlias = tuple[str, ...]
 
-SENSITIVE: tuple[Keys, ...] = (("mcp_servers", "*", "command_or_url"),)
+SENSITIVE: tuple[Keys, ...] = (
+    ("mcp_servers", "*", "command_or_url"),
+    ("profiles", "*", "policies", "*", "header_mutation", "add"),
+    ("profiles", "*", "policies", "*", "header_mutation", "update"),
+)
 """Secrets are only referred to, but people put keys into these. `*` stands for any key or index."""
 _ADDRESS_WITH_A_KEY = re.compile(r"[a-z][a-z0-9+.-]*://(?:[^/\s@]*@|[^\s?]*\?)\S*", re.IGNORECASE)
 

@@ -27,6 +27,7 @@ from agenthub.config.models import (
     WebConfig,
 )
 from agenthub.config.plugins import PluginConfig
+from agenthub.config.profiles import Profiles
 from agenthub.config.routines import Routine
 from agenthub.config.schedule import ScheduleConfig
 from agenthub.config.tasks import TasksConfig
@@ -97,6 +98,7 @@ class Config(Model):
     matching: Weights = Weights()
     local_parser: bool = Field(default=True, description="Off, every sentence goes to a model, if there is one")
     agents: dict[AgentId, AgentSettings] = Field(default_factory=dict)
+    profiles: Profiles = Field(default_factory=dict)
     models: ModelsConfig = ModelsConfig()
     budget: BudgetConfig = BudgetConfig()
     embeddings: EmbeddingsConfig = EmbeddingsConfig()

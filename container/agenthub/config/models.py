@@ -42,6 +42,9 @@ class ModelsConfig(Model):
     default: ModelName | None = Field(default=None, description="For agents that name none; as litellm names it")
     fallbacks: tuple[ModelName, ...] = Field(default=(), description="Tried in order when a model fails")
     with_images: tuple[ModelName, ...] = Field(default=(), description="Models of your own that take pictures")
+    in_the_cloud: tuple[ModelName, ...] = Field(
+        default=(), description="Models that a server in the house only passes on to one outside"
+    )
     providers: dict[Slug, ProviderConfig] = Field(default_factory=dict, description="By the prefix of a model's name")
     deadline_s: float = Field(default=25, gt=0, le=LARGEST, description="For all that models do in one turn")
     agent_timeout_s: float = Field(default=15, gt=0, le=LARGEST, description="For one answer, unless the agent says")

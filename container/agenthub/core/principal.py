@@ -103,6 +103,8 @@ class Origin(Model):
     """The user did not log in: they are known by their satellite."""
     remote: bool = False
     """It came through the webhook, whose address is all the proof there is. Nothing hazardous is done for it."""
+    profile: str | None = None
+    """The name of a profile that was asked for."""
 
     @property
     def owner(self) -> str:

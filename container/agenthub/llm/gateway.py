@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -20,8 +20,9 @@ from litellm.llms.custom_httpx.async_client_cleanup import close_litellm_async_c
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 from litellm.types.utils import ModelResponseStream
 
+from agenthub.config.policies import HeaderMutation
 from agenthub.core.logs import SILENCED
-from agenthub.llm.endpoints import Endpoint, prefix_of
+from agenthub.llm.endpoints import Endpoint, mutated, prefix_of
 from agenthub.llm.failures import explain
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt
 from agenthub.llm.meter import Meter
@@ -72,13 +73,13 @@ class Gateway:
     def __init__(self, endpoints: Mapping[str, Endpoint], pool: Pool) -> None:
         self._endpoints = endpoints
         self._pool = pool
-        self._clients: dict[str, AsyncHTTPHandler] = {}
+        self._clients: dict[object, AsyncHTTPHandler] = {}
 
     async def stream(self, model: str, prompt: Prompt, meter: Meter) -> AsyncGenerator[str | Completion, None]:
         """Yield text as it arrives, then the whole answer. Raise only ModelError."""
         draft, begun = Draft(), False
         try:
-            route = self._route(model)
+            route = self._route(model, prompt.headers)
             response = await _open_stream(route, prompt)
             try:
                 direct = "client" in route and response.completion_stream is not None
@@ -140,7 +141,7 @@ class Gateway:
         except Exception:  # noqa: BLE001 - What litellm raises for a name that it does not know has no common root.
             return {}
 
-    def _route(self, model: str) -> dict[str, Any]:
+    def _route(self, model: str, headers: HeaderMutation | None = None) -> dict[str, Any]:
         """Return the arguments that take a request to this model's provider, once."""
         prefix, name = prefix_of(model), model.partition("/")[2]
         provider = prefix
@@ -149,7 +150,8 @@ class Gateway:
             # The variables' endpoint for a model with no prefix goes by the model's name.
             provider = model if model in self._endpoints else prefix
         endpoint = self._endpoints.get(provider, Endpoint())
-        model = f"{prefix}/{name}"
+        endpoint = replace(endpoint, headers=mutated(endpoint.headers, headers)) if headers else endpoint
+        model, client = f"{prefix}/{name}", (provider, *endpoint.headers.items())
         if prefix == "custom_openai" and not endpoint.api_base:
             raise ModelError(Failure.REJECTED, f"{model} needs models.providers.custom_openai.api_base.")
         if prefix in ("custom_openai", "ollama_chat"):
@@ -164,8 +166,8 @@ class Gateway:
             key = litellm.get_llm_provider(model)[2] or _NO_KEY
         if prefix not in _DIRECT:
             self._pool.used_litellm_clients = True
-        elif provider not in self._clients:
-            self._clients[provider] = _client(self._pool.transport, endpoint)
+        elif client not in self._clients:
+            self._clients[client] = _client(self._pool.transport, endpoint)
         return {
             "model": model,
             "api_base": endpoint.api_base,
@@ -173,7 +175,7 @@ class Gateway:
             "timeout": LITELLM_TIMEOUT_S,
             "max_retries": 0,
             **({"extra_headers": dict(endpoint.headers)} if endpoint.headers else {}),
-            **({"client": self._clients[provider]} if prefix in _DIRECT else {}),
+            **({"client": self._clients[client]} if prefix in _DIRECT else {}),
         }
 
     def _failed(self, model: str, error: Exception, texts: Sequence[str], *, begun: bool) -> ModelError:

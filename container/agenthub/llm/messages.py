@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from agenthub.config.policies import HeaderMutation
 from agenthub.core.errors import HubError
 
 
@@ -45,6 +46,7 @@ class Prompt:
     temperature: float | None = None
     max_tokens: int | None = None
     reasoning_effort: str | None = None
+    headers: HeaderMutation | None = None
     timeout_s: float
     """For one model's whole answer. A fallback gets as long again."""
     deadline: float

@@ -4,12 +4,14 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from agenthub.config.models import ModelsConfig
+from agenthub.config.profiles import ModelUse
 from agenthub.core.traces import Usage
-from agenthub.llm.endpoints import Endpoint
+from agenthub.llm.endpoints import Endpoint, is_in_the_house, prefix_of
 from agenthub.llm.messages import Completion, Failure, ModelError, Prompt
 from agenthub.llm.meter import Meter
 from agenthub.llm.purse import Purse
@@ -45,6 +47,30 @@ class Models:
         self._outages: dict[str, _Outage] = {}
         self._pool, self.purse = pool, purse
         self._opened: Gateway | None = None
+        self.use: ModelUse = "any"
+        self._views: dict[tuple[ModelUse, str | None], Models] = {("any", None): self}
+
+    def within(self, use: ModelUse, default: str | None) -> "Models":
+        """Give those that a profile allows. They share the outages and the purse."""
+        if (view := self._views.get((use, default))) is None:
+            view = self._views[use, default] = copy(self._views["any", None])
+            view.use, view.default = use, default or view.default
+        return view
+
+    def is_local(self, model: str) -> bool:
+        return model not in self._config.in_the_cloud and is_in_the_house(model, self._endpoints)
+
+    def allows(self, model: str) -> bool:
+        return not self._config.local_only and (self.use == "any" or (self.use == "local" and self.is_local(model)))
+
+    def in_turn(self, model: str | None) -> list[str]:
+        """Give all that a prompt which names this model, or none, may go to, in order."""
+        first = model or self.default
+        return list(filter(self.allows, dict.fromkeys((first, *self._config.fallbacks)))) if first else []
+
+    def headers_of(self, model: str | None) -> Mapping[str, str]:
+        """Give the extra headers of the first provider that such a prompt goes to."""
+        return self._endpoints.get(prefix_of(next(iter(self.in_turn(model)), "")), Endpoint()).headers
 
     @property
     def down(self) -> dict[str, Failure]:
@@ -54,18 +80,16 @@ class Models:
 
     def has(self, model: str | None) -> bool:
         """Whether a prompt that names this model, or none, has a model to go to."""
-        return bool(model or self.default) and not self._config.local_only
+        return bool(self.in_turn(model))
 
     async def can_price(self, model: str | None) -> bool:
         """Whether the cost is known of all that a prompt which names this model, or none, may go to."""
-        if not (first := model or self.default) or not self.has(first):
-            return True
-        unknown = [one for one in (first, *self._config.fallbacks) if one not in self.purse.config.prices]
+        unknown = [one for one in self.in_turn(model) if one not in self.purse.config.prices]
         return not unknown or all(map((await self._gateway(deadline=None)).has_list_price, unknown))
 
     async def takes_images(self, model: str | None) -> bool:
         """Whether the model of a prompt that names this one, or none, is known to take pictures."""
-        if not (first := model or self.default) or not self.has(first):
+        if not (first := next(iter(self.in_turn(model)), None)):
             return False
         with suppress(ModelError):
             return first in self._config.with_images or (await self._gateway(deadline=None)).takes_images(first)
@@ -78,12 +102,11 @@ class Models:
 
     async def stream(self, prompt: Prompt, usage: list[Usage]) -> AsyncGenerator[str | Completion, None]:
         """Yield text as it arrives, then the whole answer. If all models fail, raise the first one's ModelError."""
-        first = prompt.model or self.default
-        if not first or not self.has(first):
+        if not (in_turn := self.in_turn(prompt.model)):
             raise ModelError(Failure.REJECTED, "No model is configured, or models.local_only is set.")
         gateway = await self._gateway(prompt.deadline)
         errors: list[ModelError] = []
-        for model in dict.fromkeys((first, *self._config.fallbacks)):
+        for model in in_turn:
             spoken, meter = False, None
             # A fallback that cannot see the pictures would make up an answer.
             if errors and any(one.images for one in prompt.messages) and not await self.takes_images(model):
@@ -112,7 +135,7 @@ class Models:
 
     async def embed(self, model: str, texts: Sequence[str], usage: list[Usage], timeout_s: float) -> list[list[float]]:
         """Return a vector for each text, or raise ModelError. No fallback helps: its vectors would not compare."""
-        if not self.has(model):
+        if not self.allows(model):
             raise ModelError(Failure.REJECTED, "models.local_only is set.")
         if not texts:
             return []

@@ -130,5 +130,6 @@ def _turn(row: sqlite3.Row, button: Button, text: str, credential: Credential) -
         local_only=True,
         chooser=Chooser(asked.get("chooser", Chooser.PERSON)),
         agent=asked.get("agent"),
+        profile=notes.get("profile"),
         button=button,
     )

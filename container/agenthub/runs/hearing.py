@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 
 from agenthub.actions.situation import Situation
+from agenthub.config.profiles import DEFAULT_PROFILE
 from agenthub.core.plan import Chooser, Pause, Plan, Step
 from agenthub.core.principal import Origin, Principal
 from agenthub.core.results import Outcome, Result
@@ -50,6 +51,8 @@ class Turn:
     may_approve: bool = True
     agent: str | None = None
     """Only what this agent may do is done, and it takes whatever goes to a model."""
+    profile: str | None = None
+    """A profile's name. It cannot lift the limits of the speaker's satellite, room or user."""
     button: Button | None = None
     writing: Writing | None = None
 
@@ -59,6 +62,7 @@ class Turn:
         who = self.principal
         given = (self.conversation_id, self.language, self.extra_system_prompt, self.device_name)
         fields = (*given, who.device_id, who.satellite_id, who.area_id, who.area_name, *filter(None, [self.agent]))
+        fields += (f"profile {self.profile}",) if self.profile else ()
         return hashlib.blake2b(json.dumps(fields).encode(), digest_size=12).hexdigest()
 
 
@@ -119,6 +123,9 @@ def notes_on(turn: Turn, speech: Speech, understood: Understanding, course: Cour
     chooser = None if turn.chooser is Chooser.PERSON else turn.chooser
     limits = {"satellite_id": turn.principal.satellite_id, "agent": turn.agent, "chooser": chooser}
     notes |= {name: value for name, value in limits.items() if value}
+    notes |= {"profile": turn.profile} if turn.profile else {}
+    if (keys := speech.situation.profiles.keys) != (DEFAULT_PROFILE,):
+        notes["profiles"] = [*keys]
     if turn.button or isinstance(understood.sense, Answered | Cancelled):
         return notes | {"reader": "button" if turn.button else "answer"}
     return notes | glossed(understood.safe_text, course.plan, speech.attempts, speech.situation)
@@ -146,6 +153,7 @@ def origin_of(turn: Turn, index: HomeIndex) -> Origin:
         satellite_id=who.satellite_id,
         area_id=_room_of(who, index),
         language=turn.language or "",
+        profile=turn.profile,
     )
 
 

@@ -75,6 +75,7 @@ class Herald:
         if foreign or may_hold_code(text, situation):
             raise InvalidInputError("message: this may hold a code, and codes are never announced")
         rooms, models = await _rooms(audience, situation, home), self.turns.lineup.orchestrator.models
+        models = models.within(situation.profiles.models, situation.profiles.model)
         if not verbatim and personality(config) and models.has(config.rewrite.model):
             text = await rewritten(text, (), config=config, language=language, models=models, usage=[])
         return await self._say(_Announce(text=text, copies=True), rooms, situation, home)

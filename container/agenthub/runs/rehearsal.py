@@ -51,6 +51,8 @@ class Rehearsal(Model):
     """With anything that may be a code masked."""
     language: str
     area_id: str | None
+    profiles: list[str]
+    """All of them bind."""
     path: Path
     outcome: Outcome | None
     """What the turn would end in if every device obeyed. None if a model would decide."""
@@ -90,6 +92,7 @@ async def rehearse(turn: Turn, turns: Turns) -> tuple[Rehearsal, Trace]:
         text=hearing.understood.safe_text,
         language=run.situation.language.code,
         area_id=run.situation.area_id,
+        profiles=[*run.situation.profiles.keys],
         path=run.trace.path,
         outcome=reply.outcome if reply else None,
         asks_first=any(one.verdict == "asks" for one in steps),

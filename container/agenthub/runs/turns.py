@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from agenthub.actions.definition import Registry
 from agenthub.actions.grants import Agents, grant_for
 from agenthub.actions.owners import satellite_user
+from agenthub.actions.profiles import check_name, grounded
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
@@ -33,6 +34,7 @@ from agenthub.runs.halting import HaltedError
 from agenthub.runs.hearing import Course, Hearing, Turn, decline, heard_as, notes_on, origin_of, sense_of
 from agenthub.runs.journal import Conversation, Journal, PastTurn, PausedRun
 from agenthub.runs.names import name_to_offer, taken_over, without
+from agenthub.runs.profiles import FixedReply, if_theirs, under, with_fixed_reply
 from agenthub.runs.run import Called, Run
 from agenthub.runs.stream import Place, TurnStream
 from agenthub.runs.transcript import Transcript
@@ -90,6 +92,8 @@ class Turns:
             if live.turn != turn:
                 raise ConflictError(REUSED_ID)
             return live
+        if not turn.button:
+            check_name(turn.profile, self.lineup.config)
         stream = TurnStream()
         live = self._live[key] = Live(turn, stream, Transcript(turn.conversation_id or uuid.uuid4().hex, stream.emit))
         live.task = asyncio.create_task(self._see_through(live))
@@ -190,14 +194,19 @@ class Turns:
         situation, now = await self.situation_of(origin_of(turn, home.index), home.index, lineup), self.clock()
         if agent := lineup.agents.named(turn.agent) if turn.agent else None:
             situation = replace(situation, grant=situation.grant.within(lineup.agents.scopes[agent.id]))
+        orchestrator = under(situation.profiles, lineup.orchestrator, lineup.config)
+        has_model = orchestrator.is_available and (agent is None or situation.profiles.has_agent(agent.id))
         lost = taken_over(conversation.learned, home.index)
         home.index.put_learned(without(conversation.learned, lost))
         waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
+        waiting = waiting if turn.button else await if_theirs(waiting, situation, orchestrator)
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
         recent = turn.writing.redo.recent if turn.writing and turn.writing.redo else recent
         with trace.span("understanding") as details:
             speech = Speech(turn.text, recent, self.registry, situation)
-            understood = await sense_of(turn, speech, waiting, home, has_model=lineup.orchestrator.is_available)
+            understood = await sense_of(turn, speech, waiting, home, has_model=has_model)
+            if not turn.button:
+                understood = with_fixed_reply(understood, situation, self.registry, lineup.agents, orchestrator.router)
             course = self._course(understood.sense, waiting, situation)
             details |= notes_on(turn, speech, understood, course)
         # An offer to learn a name is no pending action in a chat, so there words may take it up.
@@ -230,15 +239,16 @@ class Turns:
             recent=recent,
             extra_system_prompt=turn.extra_system_prompt or conversation.extra_system_prompt,
             wants_fillers=turn.wants_fillers,
-            agent=agent,
+            agent=agent and orchestrator.router.agents.by_id.get(agent.id),
         )
-        return Hearing(lineup.orchestrator, request, understood, course, waiting)
+        return Hearing(orchestrator, request, understood, course, waiting)
 
     async def _act(self, turn: Turn, hearing: Hearing) -> Reply:
         request = hearing.request
         run, transcript, trace = request.run, request.transcript, request.run.trace
         rewrite = run.situation.config.personality.rewrite
         transcript.holds = rewrite.enabled and hearing.orchestrator.models.has(rewrite.model) and not turn.local_only
+        transcript.holds &= not isinstance(hearing.understood.sense, FixedReply)
         try:
             await self._answer(hearing)
         except HaltedError:
@@ -316,6 +326,7 @@ class Turns:
         if not lineup.config.local_parser and lineup.orchestrator.models.purse.is_empty:
             lineup = replace(lineup, config=lineup.config.model_copy(update={"local_parser": True}))
         language = await self.languages.first_of(origin.language, lineup.config.language, index.locale.language)
+        origin = grounded(origin, lineup.config, index)
         return Situation(
             index=index,
             language=language,

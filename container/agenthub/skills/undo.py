@@ -21,6 +21,7 @@ from agenthub.skills.going_back import WayBack
 from agenthub.skills.lists import restore_items
 from agenthub.skills.names import objection
 from agenthub.skills.orders import Skip
+from agenthub.skills.schedule.choosing import is_visible
 from agenthub.skills.schedule.telling import labels
 from agenthub.skills.speech import report, todo
 
@@ -151,7 +152,10 @@ def _plan(past: Past, schedule: Schedule, situation: Situation) -> _Work:
 
 def _add_names(result: Result, work: _Work, situation: Situation) -> None:
     index = situation.index
-    work.forgotten += [one for one in result.learned if one.name in index.learned.get(one.entity_id, ())]
+    for name in result.learned:
+        in_reach = not situation.grant.limits or any(map(situation.grant.allows, index.entities([name.entity_id])))
+        if in_reach and name.name in index.learned.get(name.entity_id, ()):
+            work.forgotten.append(name)
     for name in result.forgotten:
         entity = index.entity(name.entity_id)
         if entity and situation.grant.allows(entity) and not objection(name.name, entity, situation):
@@ -173,7 +177,9 @@ def _add_change(change: Change, merged: dict[str, Change], work: _Work, situatio
 def _add_scheduled(result: Result, work: _Work, schedule: Schedule, situation: Situation) -> None:
     """What has rung or run since stays as it is."""
     added = [item for key in result.scheduled if (item := schedule.get(key)) and item.phase is Phase.WAITING]
-    if len(added) == len(result.scheduled):
-        removed = (Item.model_validate(one) for one in result.unscheduled)
+    removed = [Item.model_validate(one) for one in result.unscheduled]
+    if situation.grant.limits and not all(is_visible(item, situation) for item in (*added, *removed)):
+        work.leave("undo.out_of_reach")
+    elif len(added) == len(result.scheduled):
         work.added += added
         work.removed += [one for one in removed if one.phase is Phase.WAITING and (one.due or inf) > situation.clock()]

@@ -42,6 +42,7 @@ class TurnRequest(BaseModel):
     turn_id: Short | None = Field(default=None, description="Makes a retry safe: it gets the first try's answer")
     extra_system_prompt: Annotated[str, StringConstraints(max_length=LARGEST_BODY_BYTES)] | None = None
     local_only: bool = Field(default=False, description="Keep this turn away from models")
+    profile: Short | None = Field(default=None, description="A name from /v1/models")
 
     def as_turn(self, credential: Credential) -> Turn:
         principal = Principal(
@@ -61,6 +62,7 @@ class TurnRequest(BaseModel):
             device_name=self.device_name,
             extra_system_prompt=self.extra_system_prompt,
             local_only=self.local_only,
+            profile=(self.profile or "").strip() or None,
             wants_fillers=bool(self.turn_id),
         )
 

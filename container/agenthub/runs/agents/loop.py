@@ -18,6 +18,7 @@ from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_
 from agenthub.runs.agents.voice import Voice, is_a_command
 from agenthub.runs.budgets import Held, Taken
 from agenthub.runs.driver import drive_plan
+from agenthub.runs.policies.shaping import Shaper
 from agenthub.runs.run import Called, Paused, Performed, Repeated, Run
 from agenthub.runs.transcript import Transcript
 from agenthub.understanding.routing.candidates import BYSTANDER, candidates
@@ -54,6 +55,7 @@ class Loop:
     briefing: Briefing
     clues: Clues
     hints: Hints
+    shaper: Shaper
     deadline: float
     part: Sequence[int] | None = None
     """The stretches that it is to see to, if other teams have the rest."""
@@ -96,6 +98,8 @@ class Loop:
             self.learn(f"This has been done, and must not be done again: {self.run.redo.told.speech}", of_a_deed=True)
         try:
             while self.answers < self.route.agents[0].max_iterations:
+                if self._gives_a_fixed_reply():
+                    return
                 if self._head_start is None and self.run.entry.is_over_budget:
                     self._hold()
                 asking, self._head_start = self._head_start or self._ask(holds=self._should_hold()), None
@@ -117,6 +121,15 @@ class Loop:
             own, cause = instead_of_failure if untouched else None, say(f"models.{error.failure}")
             # An outage passes by itself. A spent budget does not, so it is always named.
             self._give_up(f"{own} {cause}" if own and error.failure is Failure.BUDGET else own or cause)
+        finally:
+            self.shaper.recovery.close()
+
+    def _gives_a_fixed_reply(self) -> bool:
+        if reply := self.shaper.fixed_reply(self.route):
+            self.transcript.release()
+            self.transcript.say(reply, Outcome.ANSWERED)
+            self.talked = True
+        return bool(reply)
 
     def resume(self, held: Held) -> None:
         """Go on as the loop that the budget stopped. It knows what it did, and has read what nobody vouches for."""
@@ -184,7 +197,7 @@ class Loop:
     def _should_hold(self) -> bool:
         return self._is_commanded() or self._corrected or self._acted
 
-    def _prompt(self) -> Prompt:
+    async def _prompt(self) -> Prompt:
         route, lead, chat = self.route, self.route.agents[0], self.run.situation.config.chat
         # An agent's limits are for speech. A written answer may be longer, and take longer.
         most_tokens, timeout_s = (chat.max_tokens, chat.deadline_s / 2) if self.briefing.written else (0, 0)
@@ -196,9 +209,10 @@ class Loop:
         by_place = bool(means_many) or not self.clues.situation.language.has_grammar
         timed = is_for_later(self.clues) or not self.clues.situation.language.has_grammar
         notes = [*self.notes, *([BY_PLACE] if by_place else [])]
-        return Prompt(
-            messages=(*self.briefing.messages(route.agents, route.candidates, notes), *self._exchange),
-            tools=(*tools_for(route.actions, others, by_place=by_place, timed=timed), *self._client_tools().values()),
+        actions = await self.shaper.offered(route, self.clues)
+        prompt = Prompt(
+            messages=self.shaper.messages(self.briefing, route, notes, self._exchange),
+            tools=(*tools_for(actions, others, by_place=by_place, timed=timed), *self._client_tools().values()),
             model=lead.model,
             temperature=lead.temperature,
             max_tokens=max(most_tokens, *(agent.max_tokens for agent in route.agents)),
@@ -206,11 +220,15 @@ class Loop:
             timeout_s=max(timeout_s, lead.timeout_s),
             deadline=self.deadline,
         )
+        return self.shaper.finished(prompt, route)
 
     async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
-        prompt, lead, trace = self._prompt(), self.route.agents[0], self.run.trace
+        prompt, lead, trace = await self._prompt(), self.route.agents[0], self.run.trace
         has_seen = self.briefing.informed or self.tainted or self._has_found
         voice = Voice(self.clues, self.transcript, holds, commanded=self._is_commanded(), has_seen=has_seen)
+        voice.screen = self.shaper.guards(
+            prompt, self.route, self.clues, has_read=self.tainted, acted=self._acted
+        ).screen
         if is_written := self.briefing.written and not voice.commanded:
             voice.reader = Passages()
         completion = Completion(text="")
@@ -305,7 +323,7 @@ class Loop:
         reader = CallReader(self.run, self.router, self.route.agents, checker)
         readings, planned = list[list[Planned] | Fault | str](), [*self.performed]
         for call in calls:
-            reading = (
+            reading = self.shaper.recall(call) or (
                 self._find(call) if call.name == FIND else ALONE if self._client_action(call) else reader.read(call)
             )
             if isinstance(reading, list) and any(one.adds_to(other) for one in reading for other in planned):

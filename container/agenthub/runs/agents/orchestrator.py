@@ -26,8 +26,11 @@ from agenthub.runs.agents.portable import in_words, is_sound
 from agenthub.runs.agents.prompts import Briefing
 from agenthub.runs.driver import drive_plan
 from agenthub.runs.history import Exchange, read_history
+from agenthub.runs.policies.compression import Recoveries
+from agenthub.runs.policies.shaping import Shaper
 from agenthub.runs.run import Called, Performed, Run
 from agenthub.runs.transcript import Transcript
+from agenthub.search.embeddings import Embedder
 from agenthub.skills.memories import Memories
 from agenthub.store.database import Database
 from agenthub.understanding.parser import NotUnderstood
@@ -89,7 +92,16 @@ class Orchestrator:
     memories: Memories
     library: Library
     meanings: Meanings | None
+    recoveries: Recoveries
+    embeds: bool = True
+    """Its turns' words may go to the model that gives embeddings."""
+    narrowed: dict[object, "Orchestrator"] = field(default_factory=dict, init=False)
+    """What profiles have made of it."""
     _fillers: Iterator[int] = field(default_factory=count)
+
+    @property
+    def embedder(self) -> Embedder | None:
+        return self.library.embedding[1] if self.embeds and self.library.embedding else None
 
     @cached_property
     def is_available(self) -> bool:
@@ -159,7 +171,8 @@ class Orchestrator:
         is_steered = (
             request.agent or request.extra_system_prompt or (writing and (writing.redo or writing.client_tools))
         )
-        if bypassed := bool(asked or is_steered or (earlier and not _stands_alone(clues))):
+        is_apart = is_steered or not situation.profiles.uses_caches
+        if bypassed := bool(asked or is_apart or (earlier and not _stands_alone(clues))):
             routed = planned = None
         # A plan was made without memories, and this speaker's may give the words another meaning.
         memories = await self.memories.relevant(request.text, situation)
@@ -227,7 +240,8 @@ class Orchestrator:
     ) -> tuple[list[Exchange], Cached | None, Cached | None]:
         run, turns = request.run, max(_turns_shown(request.run), FEWEST_TURNS)
         until = run.redo.since - 1 if run.redo else None
-        history = read_history(db, run.situation.owner, request.transcript.conversation_id, turns, until=until)
+        place = run.situation.owner, request.transcript.conversation_id
+        history = read_history(db, *place, turns, until=until, profiles=run.situation.profiles)
         return history, key.find(db, Tier.ROUTING), key.find(db, Tier.ACTION)
 
     async def _replay(self, request: Request, key: CacheKey, planned: Cached, clues: Clues) -> None:
@@ -315,7 +329,8 @@ class Orchestrator:
         return routes if 1 < len(routes) == len(groups) <= MOST_TEAMS else []
 
     def _loop(self, request: Request, route: Route, briefing: Briefing, clues: Clues, hints: Hints) -> Loop:
-        config = request.run.situation.config
+        situation, config = request.run.situation, request.run.situation.config
+        recovery = self.recoveries.open(situation.owner, request.transcript.conversation_id)
         return Loop(
             run=request.run,
             transcript=request.transcript,
@@ -325,6 +340,9 @@ class Orchestrator:
             briefing=briefing,
             clues=clues,
             hints=hints,
+            shaper=Shaper(
+                profiles=situation.profiles, embedder=self.embedder, recovery=recovery, trace=request.run.trace
+            ),
             deadline=asyncio.get_running_loop().time()
             + (config.chat if briefing.written else config.models).deadline_s,
         )
@@ -348,7 +366,8 @@ async def _work(loops: Sequence[Loop], clues: Clues, instead_of_failure: str | N
     independent = len(loops) > 1 and not (clues.is_ordered or clues.leans_on_context)
     independent &= not loops[0].run.entry.is_over_budget
     # Items and titles may come from what an earlier team finds out.
-    early = [loop.start_early() for loop in loops if independent and (loop is loops[0] or not _takes_text(loop.route))]
+    asking = (loop for loop in loops if independent and not loop.shaper.fixed_reply(loop.route))
+    early = [loop.start_early() for loop in asking if loop is loops[0] or not _takes_text(loop.route)]
     transcript, say = loops[0].transcript, clues.situation.language.replies.say
     try:
         for at, loop in enumerate(loops):

@@ -54,11 +54,7 @@ class Briefing:
     images: tuple[str, ...] = ()
 
     def messages(self, agents: Sequence[Agent], found: Sequence[Candidate], notes: Sequence[str] = ()) -> list[Message]:
-        system = (
-            preamble(self.situation.config, written=self.written),
-            *(agent.prompt for agent in agents),
-            (self.extra_system_prompt or "")[:LONGEST_EXTRA],
-        )
+        system = system_of(self.situation.config, agents, self.extra_system_prompt, written=self.written)
         longest = LONGEST_WRITTEN if self.written else LONGEST_EARLIER
         # Shown as its own words, a reply such as "Turned on the lamp" would teach a model to claim and not call.
         talk = [
@@ -72,7 +68,7 @@ class Briefing:
         ]
         context = "\n".join((*self._context(), *notes, *self._devices(found)))
         request = Message("user", f"Context:\n{context}\n\nThe user says: {self.text}", images=self.images)
-        return [Message("system", "\n".join(filter(None, system))), *talk, request]
+        return [Message("system", system), *talk, request]
 
     def _context(self) -> Iterator[str]:
         situation = self.situation
@@ -94,6 +90,11 @@ class Briefing:
             for one in found
         ]
         return ["Devices:", *lines] if lines else []
+
+
+def system_of(config: Config, agents: Sequence[Agent], extra: str | None = None, *, written: bool = False) -> str:
+    parts = preamble(config, written=written), *(agent.prompt for agent in agents), (extra or "")[:LONGEST_EXTRA]
+    return "\n".join(filter(None, parts))
 
 
 def preamble(config: Config, *, written: bool = False) -> str:

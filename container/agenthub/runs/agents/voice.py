@@ -1,6 +1,6 @@
 """Decides which of a model's sentences are spoken, and when."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from agenthub.core.results import Outcome
@@ -59,6 +59,8 @@ class Voice:
     """Words alone cannot be the answer."""
     has_seen: bool
     """The model has been shown states, so it can tell of them."""
+    screen: Callable[[str], str] = str
+    """Gives what is said in place of a sentence."""
     reader: Sentences | Passages = field(default_factory=Sentences)
     kept: list[str] = field(default_factory=list)
     spoken: int = 0
@@ -132,4 +134,4 @@ class Voice:
     def _speak(self, sentence: str) -> None:
         self.spoken += 1
         self.transcript.release()
-        self.transcript.say(sentence, Outcome.ANSWERED)
+        self.transcript.say(self.screen(sentence), Outcome.ANSWERED)

@@ -62,7 +62,8 @@ class BriefingAction(Action[GiveBriefing]):
 
     async def _compose(self, material: Material, situation: Situation, deadline: float) -> str | None:
         """The model gets no tools, so nothing in an event or a headline can make it act."""
-        if not self._models.has(None):
+        models = self._models.within(situation.profiles.models, situation.profiles.model)
+        if not models.has(None):
             return None
         config, language = situation.config, situation.language
         task = (config.briefing.composer_prompt, personality(config.personality), _RULES.format(language=language.code))
@@ -74,7 +75,7 @@ class BriefingAction(Action[GiveBriefing]):
             deadline=deadline,
         )
         try:
-            completion = await self._models.complete(prompt, [])
+            completion = await models.complete(prompt, [])
         except ModelError as error:
             _LOGGER.warning("The briefing is given without the model: %s", error)
             return None

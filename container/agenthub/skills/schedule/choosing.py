@@ -62,6 +62,9 @@ def is_visible(item: Item, situation: Situation) -> bool:
     grant = situation.grant
     if item.step and not all(limit.has(item.step.action) for limit in grant.limits):
         return False
+    is_own = item.origin.user_id or is_here(item, situation)
+    if not (is_own or all(limit.reaches(item.origin.area_id) for limit in grant.limits)):
+        return False
     entities = situation.index.entities(item.entity_ids)
     # Cancelling "lock the door at ten" leaves the door unlocked, and moving a script's time runs the script.
     from_afar = situation.origin.remote and not item.origin.remote

@@ -95,7 +95,7 @@ class Router:
         own = [action for action in offered.values() if not action.name.startswith(OUTSIDE_ACTIONS)]
         own.sort(key=lambda action: action.name != SCRIPT)
         served = [action for action in offered.values() if action.name.startswith(OUTSIDE_ACTIONS)]
-        kept = own[: None if lead else MOST_ACTIONS] + _likeliest(served, clues, MOST_TOOLS * (3 if lead else 1))
+        kept = own[: None if lead else MOST_ACTIONS] + likeliest(served, clues, MOST_TOOLS * (3 if lead else 1))
         if not any(one.mood is Mood.ASKS for one in clues.stretches):
             changeable = {domain for action in kept for domain in action.domains or ()}
             seen = [one for one in seen if not one.stands_by or one.entity.domain in changeable]
@@ -187,7 +187,7 @@ class Router:
                 yield action
 
 
-def _likeliest(tools: Sequence[Action[Any]], clues: Clues, most: int) -> list[Action[Any]]:
+def likeliest(tools: Sequence[Action[Any]], clues: Clues, most: int) -> list[Action[Any]]:
     """Prefer the tools that share words with the sentence. One in the name counts double."""
     if len(tools) <= most:
         return list(tools)

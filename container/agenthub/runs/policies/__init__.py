@@ -1,0 +1,1 @@
+"""The policies of profiles, as turns and previews both apply them."""

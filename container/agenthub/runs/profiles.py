@@ -1,0 +1,81 @@
+"""What a turn's profiles make of its agents, its models, an open question and a refusal."""
+
+import sqlite3
+from dataclasses import replace
+
+from agenthub.actions.definition import Refused, Registry
+from agenthub.actions.grants import Agents, Grant
+from agenthub.actions.profiles import Selection
+from agenthub.actions.situation import Situation
+from agenthub.config.document import Config
+from agenthub.core.results import Outcome
+from agenthub.runs.agents.orchestrator import Orchestrator
+from agenthub.runs.history import PROFILES, mark_of
+from agenthub.runs.journal import PausedRun
+from agenthub.runs.policies.requests import WithTools
+from agenthub.runs.preparing import Preparer
+from agenthub.understanding.parser import NotUnderstood
+from agenthub.understanding.routing.clues import gather
+from agenthub.understanding.routing.routes import Hints, Router
+from agenthub.understanding.turn import HandedOver, Understanding
+
+_ASKED_UNDER = f"SELECT {PROFILES} FROM turns JOIN traces ON turn = turns.id WHERE run = ? ORDER BY turns.id DESC"
+
+
+class FixedReply(NotUnderstood):
+    """It is said word for word."""
+
+
+def under(profiles: Selection, usual: Orchestrator, config: Config) -> Orchestrator:
+    """Give an orchestrator that has only these profiles' agents and models."""
+    if not config.profiles:
+        return usual
+    key = tuple((one.key, one.only_limits) for one in profiles.chosen)
+    if key not in usual.narrowed:
+        models, embeddings = usual.models.within(profiles.models, profiles.model), config.embeddings
+        embeds = embeddings.source != "provider" or models.allows(embeddings.provider_model or "")
+        router = Router(_agents_of(profiles, usual.router.agents), usual.router.registry)
+        meanings = usual.meanings if embeds else None
+        usual.narrowed[key] = replace(usual, models=models, router=router, meanings=meanings, embeds=embeds)
+    return usual.narrowed[key]
+
+
+def _agents_of(profiles: Selection, usual: Agents) -> Agents:
+    own = (one for one in usual.by_id.values() if profiles.has_agent(one.id))
+    # With no model of their own they take the default, which the profile has replaced.
+    agents = Agents(one.model_copy(update={"model": None}) if profiles.model else one for one in own)
+    for key, agent in agents.by_id.items():
+        if policy := profiles.policies([key]).tools:
+            agents.scopes[key] = WithTools(agent, policy)
+    return agents
+
+
+async def if_theirs(waiting: PausedRun | None, situation: Situation, orchestrator: Orchestrator) -> PausedRun | None:
+    """A question that was asked under other profiles is not this speaker's to answer, whoever has the wider limits."""
+    if waiting is None or not situation.config.profiles:
+        return waiting
+
+    def asked_under(db: sqlite3.Connection) -> str | None:
+        return next((str(mark) for (mark,) in db.execute(_ASKED_UNDER, (waiting.id,))), None)
+
+    return waiting if await orchestrator.database.read(asked_under) == mark_of(situation.profiles) else None
+
+
+def with_fixed_reply(
+    understood: Understanding, situation: Situation, registry: Registry, agents: Agents, router: Router
+) -> Understanding:
+    """Put a fixed reply in place of what would be refused, or go to a model. What can be done is still done."""
+    sense, profiles = understood.sense, situation.profiles
+    if not any(bound.fast_response for one in profiles.leading for bound in one.policies.values()):
+        return understood
+    if isinstance(sense, tuple):
+        prepared = list(map(Preparer(registry=registry, situation=situation, agents=agents).prepare, sense))
+        is_open = bool(prepared) and all(isinstance(one, Refused) and not one.wants for one in prepared)
+    else:
+        is_open = isinstance(sense, NotUnderstood | HandedOver)
+    if not is_open:
+        return understood
+    # The agent's devices are hidden from this speaker, and still tell whose sentence it is. Nothing of them is said.
+    route = router.route(gather(understood.safe_text, replace(situation, grant=Grant())), Hints())
+    policy = profiles.policies([route.agents[0].id] if route else []).fast_response
+    return replace(understood, sense=FixedReply(policy.message, outcome=Outcome.ANSWERED)) if policy else understood
