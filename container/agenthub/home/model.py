@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+OPAQUE_DOMAINS = ("script", "automation", "button", "input_button")
+"""Nobody can see what these do."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entity:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from agenthub.actions.definition import Hazard
-from agenthub.actions.risk import OPAQUE_DOMAINS, hazard_of
+from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.config.document import Config, RiskConfig
 from agenthub.config.live import LiveConfig, Update
@@ -16,7 +16,7 @@ from agenthub.core.plan import Model
 from agenthub.core.text import fold, words
 from agenthub.home.editing import expose, move_entity
 from agenthub.home.index import HomeIndex
-from agenthub.home.model import Entity, PlaceKind
+from agenthub.home.model import OPAQUE_DOMAINS, Entity, PlaceKind
 from agenthub.insights.overseer import Overseer, Thing, entity_of, thing_of
 
 Mark: TypeAlias = Literal["none", "risky", "safe"]

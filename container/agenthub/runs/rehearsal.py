@@ -8,6 +8,7 @@ from pydantic import Field
 
 from agenthub.actions.definition import Refused
 from agenthub.actions.naming import labels
+from agenthub.actions.profiles import check_name
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Model, PauseKind, Step
 from agenthub.core.results import Outcome
@@ -74,6 +75,7 @@ def named(entities: Sequence[Entity], situation: Situation) -> list[Named]:
 
 async def rehearse(turn: Turn, turns: Turns) -> tuple[Rehearsal, Trace]:
     """Every step is judged against the home as it is now, also those after one that would ask."""
+    check_name(turn.profile, turns.lineup.config)
     turn = await turns.attributed(turn)
     conversation = await turns.journal.conversation(turn.principal.owner, turn.conversation_id or uuid.uuid4().hex)
     home = await turns.link.enter(Speaker(turn.principal.known_user_id, turn.turn_id))
