@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import aiohttp
+import psutil
 
 from rig.errors import RigError
 from rig.hub import run_hub
@@ -52,12 +53,21 @@ async def scripting(settings: Sequence[str]) -> Iterator[str]:
             ]
             for name, call in CALLING.items():
                 script = f"for (let i = 0; i < {CALLS}; i++) {call};"
+                used_ms = _processor_ms(hub.pid)
                 runs = [(await timed(script), _own_ms(Path(work))) for _ in range(CALLING_RUNS)]
                 added = median(whole - own - median(trivial) for whole, own in runs)
                 rows.append([f"{name}: the action's own ms", f"{median(own for _, own in runs) / CALLS:.2f}"])
                 rows.append([f"{name}: added to a call, ms", f"{added / CALLS:.2f}"])
+                used_ms = (_processor_ms(hub.pid) - used_ms) / CALLS / CALLING_RUNS
+                rows.append([f"{name}: processor ms for a whole call", f"{used_ms:.2f}"])
             rows.append(["resident MB, with the sandbox", f"{hub.resident_mb():.0f}"])
     return table(rows, labels=1)
+
+
+def _processor_ms(pid: int) -> float:
+    """Of the hub, the sandbox and its ended children. Other work on the machine changes this less than the clock's."""
+    hub = psutil.Process(pid)
+    return float(sum(sum(process.cpu_times()[:4]) for process in (hub, *hub.children())) * 1000)
 
 
 def _own_ms(work: Path) -> float:

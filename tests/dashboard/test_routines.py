@@ -13,7 +13,11 @@ async def test_a_routine_is_written_tried_approved_and_saved(screen, world):
     with screen.refused(422):
         await screen.press("Save")
         await screen.shows("Line 2: SyntaxError")
-    await expect(screen.page.locator(".blamed")).to_have_text("2")
+    await screen.fill({"Script": "await homeRooms();\n\nnull.a"})
+    with screen.refused(422):
+        await screen.press("Try it")
+        await screen.shows("Line 3: TypeError")
+    await expect(screen.page.locator(".blamed")).to_have_text("3")
 
     await screen.fill({"Script": "console.log('<i>');", "Search actions": "deviceturn"})
     await screen.lacks("lockSet")

@@ -1,9 +1,14 @@
 import asyncio
 import re
 
-from tests.support.hub import API_KEY
+import pytest
+from homeassistant.util import dt as dt_util
+
+from tests.support.calendar import COMPONENTS, local_calendar
+from tests.support.hub import API_KEY, eventually
+from tests.support.mcp_server import Garden
 from tests.support.scripts import ROOT, Evaluator, commands, tsc
-from tests.support.voice import sql, voice_of
+from tests.support.voice import PATIENT, sql, voice_of
 
 DOCUMENTED = re.findall(r"```ts\n(.*?)```", (ROOT / "docs/scripts.md").read_text(encoding="utf-8"), re.S)
 REFUSED = {
@@ -90,6 +95,41 @@ async def test_one_action_is_called_and_limits_bind_what_is_offered(home, hub, a
     assert run["data"] == {"seen": ["undefined", []]}
 
 
+@pytest.mark.parametrize("components", [COMPONENTS])
+async def test_outside_tools_and_calendars_give_their_output_and_approving_is_a_permission(
+    home, hub, api, admin, tmp_path
+):
+    garden = Garden(tmp_path)
+    await hub.restart({"mcp_servers.garden": garden.config()})
+    await eventually(lambda: _has(api, "mcpGardenWater"))
+    calendar = await local_calendar(home.hass)
+    await calendar.add("Bins", dt_util.now().date())
+    own = Evaluator(hub, (await admin.post("tokens", {"name": "Cron", "role": "script"}, status=201))["token"])
+    script = """
+        data.events = (await calendarRead({ target: "Family" })).events.map((one) => [one.summary, one.all_day]);
+        await mcpGardenWater({ bed: 3 }).catch((error) => { data.code = error.code; });
+        data.text = (await mcpGardenWater({ bed: "roses" })).text;"""
+    run = await own.run(script)
+    assert (run["status"], run["data"]) == ("interrupted", {"events": [["Bins", True]], "code": "invalid_input"})
+    for answer in ({"approved": True}, {"text": "yes"}):
+        await own.resume(script, run, answer, status=403)
+    await api.resume(script, run, {"approved": True}, status=404)
+    assert garden.seen("water") == []
+    (question,) = (await admin.get("approvals"))["approvals"]
+    await admin.post(f"approvals/{question['id']}", {"decision": "approve"})
+    assert (await own.request(f"/runs/{run['runId']}"))["data"]["text"] == "Watering the roses for 5 minutes."
+    assert garden.seen("water") == [{"bed": "roses"}]
+
+    (tmp_path / "hub.d.ts").write_text(await own.request("/typings"))
+    (tmp_path / "script.ts").write_text(f"{script}\nexport {{}};")
+    (fault,) = await tsc(tmp_path, "--noEmit", "hub.d.ts", "script.ts")
+    assert fault.startswith("script.ts(3,")
+
+
+async def _has(api, name):
+    return any(one["functionName"] == name for one in await api.request("/actions"))
+
+
 async def test_voice_goes_on_beside_a_runaway_script(hub, api):
     runaway = asyncio.create_task(api.run("await homeRooms(); for (;;);", status=422))
     async with voice_of(hub) as voice:
@@ -101,6 +141,17 @@ async def test_voice_goes_on_beside_a_runaway_script(hub, api):
         "time",
         1,
     )
+
+
+async def test_a_fifth_script_at_once_is_refused(home, hub, api, monkeypatch):
+    monkeypatch.setattr("agenthub.scripting.scripts.QUEUE_S", 0.05)
+    await hub.restart(PATIENT)
+    home.simulated.entities["light.hall"].reset({"deaf": True})
+    waiting = [asyncio.create_task(api.run("await deviceTurn({ target: 'light.hall', state: 'on' })")) for _ in "abcd"]
+    await eventually(lambda: commands(home) == {"light.hall": 4})
+    assert "4 scripts at once" in (await api.run("1", status=429))["message"]
+    home.simulated.entities["light.hall"].reset({"state": "on"})
+    await asyncio.gather(*waiting, api.request("/actions/homeRooms", {}))
 
 
 async def test_tsc_accepts_the_typings_and_the_docs_and_rejects_wrong_arguments(api, tmp_path):

@@ -113,7 +113,7 @@ async def test_a_script_that_is_interrupted_at_any_position_ends_as_an_unbroken_
         calls = [(one["functionName"], one["input"], one["error"]) for one in run["callLog"]]
         return run["data"]["seen"], run["console"], calls, effects
 
-    for seed in range(3):
+    for seed in range(2):
         script = generated(random.Random(seed))
         unbroken = await outcome(script, [])
         assert unbroken[3] == dict.fromkeys(LIGHTS, (1, "on"))

@@ -59,7 +59,7 @@ class ListRooms(Model):
 class ListStates(ListRooms):
     """List entities with their states, rooms and times of change. Every filter that is given narrows the list."""
 
-    place: str | None = Field(default=None, min_length=1, description="The name of a room, floor or label")
+    place: str = Field(default="", min_length=1, description="The name of a room, floor or label")
     entity_ids: tuple[str, ...] | None = None
 
 

@@ -70,9 +70,9 @@ def routine_routes(routines: Routines, scripts: Scripts, rate: RateLimit) -> lis
         caller = Caller(principal=who, language=body.language, turn_id=body.turn_id)
         try:
             key = routines.key_of(body.routine)
-        except NotFoundError as error:
+        except NotFoundError as missing:
             # To the integration, a 404 means that the hub is too old for the route.
-            raise InvalidInputError(f"routine: {error}") from error
+            raise InvalidInputError(f"routine: {missing}") from missing
         report = await scripts.run_routine(caller, key, body.data)
         progress = report.progress
         error = str(progress.failure) if progress.failure else None

@@ -70,7 +70,7 @@ async function request(method, route, body, query, headers) {
     await new Promise(() => {});
   }
   const { detail, error } = await response.json().catch(() => ({}));
-  throw refusal(response.status, detail ?? error?.message);
+  throw Object.assign(refusal(response.status, detail ?? error?.message), { details: error?.details });
 }
 
 function refusal(status, detail = `The request failed with the status ${status}.`) {

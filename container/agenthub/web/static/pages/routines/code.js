@@ -18,7 +18,11 @@ export function codeField(spec) {
   const before = () => area.value.slice(0, area.selectionStart).split("\n").at(-1);
   area.value = spec.value;
   area.setSelectionRange(area.value.length, area.value.length);
-  area.addEventListener("input", () => blame());
+  area.addEventListener("input", () => {
+    blame();
+    area.removeAttribute("aria-invalid");
+    area.closest(".field").querySelector("[data-fault]")?.remove();
+  });
   area.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();

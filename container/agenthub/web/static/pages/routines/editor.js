@@ -20,7 +20,7 @@ export function routineEditor(stored, reload) {
   const code = codeField({
     name: "script",
     label: "Script",
-    about: "TypeScript. Try it really switches your devices. What is risky asks first.",
+    about: "TypeScript. Trying it really switches your devices, and asks before anything risky.",
     value: stored?.script ?? STARTER,
   });
   const tried = trial(code);

@@ -1,13 +1,13 @@
 // The actions that a script can call, each with its types, and a picker that writes a device's id.
 
 import { api, button, card, empty, fill, h, hint, load, path, pickField, searchBox } from "../../kit.js";
-import { scripts } from "./scripts.js";
 
+const scripts = api.under("/api/eval");
 const TARGET = '"device"';
 
 export function reference(code) {
   const actions = load(async () => {
-    const all = await scripts("/actions");
+    const all = await scripts.get("/actions");
     const shown = h("div.actions-list", { role: "region", "aria-label": "Actions", tabindex: 0 });
     const search = (text) => {
       const fits = (one) => text.toLowerCase().split(/\s+/).every((word) => `${one.functionName} ${one.description}`.toLowerCase().includes(word));
@@ -37,9 +37,9 @@ function devicePicker(code) {
 function entry({ functionName, description }, code) {
   const element = h("details.action", h("summary", h("code", functionName), h("span.hint", description)));
   const detail = async () => {
-    const { typings, inputSchema, hasEffects } = await scripts(path`/actions/${functionName}`);
+    const { typings, inputSchema, hasEffects } = await scripts.get(path`/actions/${functionName}`);
     const insert = () => code.addLine(`${hasEffects ? "" : "const found = "}await ${functionName}(${example(inputSchema)});`, TARGET);
-    return [h("div", button("Insert", insert, { look: "outline", icon: "plus", name: `Insert ${functionName}` })), h("pre", typings.trim()), hasEffects && hint("This changes something.")];
+    return [h("div", button("Insert", insert, { look: "outline", icon: "plus", name: `Insert ${functionName}` })), h("pre", typings.trim().split("\n").map((line) => h(`span.${line.includes("/**") ? "remark" : ""}`, line))), hasEffects && hint("This changes something.")];
   };
   element.addEventListener("toggle", () => element.append(load(detail)), { once: true });
   return element;

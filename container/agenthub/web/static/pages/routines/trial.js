@@ -2,8 +2,8 @@
 
 import { api, badge, card, fill, folded, h, list, notice, path, row } from "../../kit.js";
 import { answers } from "../../kit/chat.js";
-import { scripts } from "./scripts.js";
 
+const scripts = api.under("/api/eval");
 const MOST_CALLS_SHOWN = 50;
 const STATUSES = {
   completed: ["Completed", "success"],
@@ -19,14 +19,20 @@ export function trial(code) {
     const open = run.interrupt ? (await api.get("/approvals")).approvals : [];
     const waiting = open.find((one) => one.conversation_id === run.runId);
     code.blame(run.line);
-    fill(element, outcome(run, waiting && answers(waiting, async () => show(await scripts(path`/runs/${run.runId}`)))));
+    fill(element, outcome(run, waiting && answers(waiting, async () => show(await scripts.get(path`/runs/${run.runId}`).catch(soFar)))));
     element.scrollIntoView({ block: "nearest" });
   };
   const run = async () => {
-    if (code.read().trim()) await show(await scripts("", { script: code.read() }));
+    if (code.read().trim()) await show(await scripts.post("", { script: code.read() }).catch(soFar));
     else fill(element, notice("info", "Write a script first. The actions that it can call are listed on this page."));
   };
   return Object.assign(element, { run });
+}
+
+/** A script that has failed is still a run to show. */
+function soFar(error) {
+  if (!error.details?.callLog) throw error;
+  return { ...error.details, failure: error.message };
 }
 
 function outcome(run, controls) {
