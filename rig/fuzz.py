@@ -6,28 +6,30 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import aiohttp
 
 from rig.case_files import load
-from rig.demo import SAMPLE_HOME
+from rig.demo import SAMPLE_HOME, SUGGESTIONS
 from rig.errors import RigError
 from rig.hub import Hub, run_hub
 from rig.instance import ROOT, home_assistant
 from rig.process import child, run_main
 
-# Routes are let in by name, so that a new one that connects somewhere or starts a program is never tried by oversight.
-# The hub runs with `models.local_only`, which none of these can turn off, so no model's name leads anywhere.
-_READS = r"/health|/ready|/startup-status|/openapi.json|/docs|/v1/|/api/(health|v1|admin|agents)"
+# Writes are let in by name, so that a new one that connects somewhere or starts a program is never tried by oversight.
+# None of them can undo these settings, with which no model's name leads anywhere and no file starts its reader.
+_HUB_SETTINGS = ("models.local_only=true", "files.attachments=false")
+_READS = r"/health|/ready|/startup-status|/openapi.json|/docs|/v1/|/api/(health|v1|admin|agents|eval)"
 _ADMIN_WRITES = (
     "timers|calendar|send-devices|chat|personality|rewrite|budget|entity-|domain-agent-map|agents|custom-agents|mcp/"
     "|traces|approvals|cache/(entries|flush|import)|misses|learned-names|memories|checkup|devices|satellites|tokens"
 )
 _WRITES = (
     rf"/api/admin/({_ADMIN_WRITES})|/api/conversation|/api/integration/(ask|remote|announce|briefing|schedule)"
-    r"|/api/agents/conversations|/api/v1/config/(validate|plan)"
+    r"|/api/agents/(conversations|tasks/|files/)|/api/v1/(config/(validate|plan)|storage/(vector-stores|files/))"
 )
-_NEVER = r"/api/admin/(llm-providers|mcp-servers/\{|ha-connection)"
+_NEVER = r"/api/admin/(llm-providers|mcp-servers/\{|ha-connection)|/api/agents/.*/export"
 _ENDLESS = r".*/stream$"
 # 502 and 503 are how the hub tells that Home Assistant has refused, or that no model is there.
 _SETTINGS = '[checks.not_a_server_error]\nexpected-statuses = ["2xx", "3xx", "4xx", "501", "502", "503"]\n'
@@ -46,6 +48,33 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--examples", type=int, default=25, help="random requests for each operation (default: 25)")
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
+
+
+async def _live_a_little(hub: Hub) -> str:
+    """Leave turns, a timer and a chat behind, so that replies are not all empty. Give settings that name them."""
+    headers = {"Authorization": f"Bearer {hub.admin_token}"}
+    async with aiohttp.ClientSession(hub.url, headers=headers, raise_for_status=True) as http:
+
+        async def ask(path: str, **body: str) -> Any:
+            async with http.request("POST" if body else "GET", path, json=body or None) as reply:
+                return await reply.json()
+
+        for text in (*SUGGESTIONS, "set a timer for 50 minutes", "remember that the key is blue", "flumph the wug"):
+            await ask("/api/conversation", text=text)
+        agent = (await ask("/api/agents/agents"))["agents"][0]["id"]
+        chat = (await ask("/api/agents/conversations", agentId=agent))["conversation"]["id"]
+        answer = (await ask(f"/api/agents/conversations/{chat}/messages", message=SUGGESTIONS[0]))["response"]["id"]
+        trace = (await ask("/api/admin/traces"))["traces"][0]["trace_id"]
+    known = {
+        "conversation_id": chat,
+        "message_id": answer,
+        "trace_id": trace,
+        "agent_id": "light-agent",
+        "entity_id": "light.floor_lamp",
+    }
+    # A deletion gets made-up ids, or the operations after it would find nothing.
+    values = ", ".join(f'"path.{name}" = "{value}"' for name, value in known.items())
+    return f'[[operations]]\nexclude-method = "DELETE"\nparameters = {{ {values} }}\n'
 
 
 async def _operations(hub: Hub, only: re.Pattern[str]) -> list[str]:
@@ -67,11 +96,11 @@ async def _fuzz(arguments: argparse.Namespace) -> None:
     pin = (ROOT / "requirements/schemathesis.txt").read_text().strip()
     with tempfile.TemporaryDirectory(prefix="agenthub-fuzz-") as folder:
         work = Path(folder)
-        (work / "schemathesis.toml").write_text(_SETTINGS)
         async with (
             home_assistant(load(SAMPLE_HOME).home, work) as instance,
-            run_hub(instance, work, settings=["models.local_only=true"]) as hub,
+            run_hub(instance, work, settings=_HUB_SETTINGS) as hub,
         ):
+            (work / "schemathesis.toml").write_text(_SETTINGS + await _live_a_little(hub))
             names = [part for name in await _operations(hub, arguments.only) for part in ("--include-name", name)]
             command = (
                 *(uv, "tool", "run", "--from", pin, "schemathesis", "run", f"{hub.url}/openapi.json", *names),
