@@ -24,6 +24,7 @@ from agenthub.config.versions import edited, load_config, save_config
 from agenthub.core.errors import HubError, InvalidInputError
 from agenthub.core.logs import RedactingFormatter
 from agenthub.home.connection import connect
+from agenthub.scripting.fetching import fetch_client
 from agenthub.store.backup import forget_secrets, restore_key, write_backup
 from agenthub.store.folder import open_store
 from agenthub.store.keys import parse_key
@@ -44,6 +45,8 @@ def main() -> int:
                 asyncio.run(_connect(environment, url, token, new_key=arguments.new_key))
             case "secret":
                 asyncio.run(_store_secret(environment, arguments.name, _ask("Its value: ", secret=True)))
+            case "client":
+                _write_client(environment, arguments.url, arguments.output)
             case "reset-password":
                 asyncio.run(_reset_password(environment, arguments.username, _ask_new_password()))
             case "backup":
@@ -80,6 +83,9 @@ def _parser() -> argparse.ArgumentParser:
     configuring.add_argument("changes", nargs="*", metavar="PATH=VALUE", help="such as risk.confirm=always")
     storing = commands.add_parser("secret", help="store a secret, such as a provider's key, for the config to name")
     storing.add_argument("name", help="the value is always read from the input")
+    writing = commands.add_parser("client", help="write a TypeScript module for a running hub's actions")
+    writing.add_argument("url", nargs="?", help="by default this machine's hub; the token is AGENTHUB_TOKEN, or input")
+    writing.add_argument("-o", "--output", type=Path, metavar="FILE", help="printed if this is left out")
     resetting = commands.add_parser("reset-password", help="set the administrator's password, and end every session")
     resetting.add_argument("--username", help="change the name too; the password is always read from the input")
     saving = commands.add_parser("backup", help="write the data folder to a new file, also while the hub runs")
@@ -135,6 +141,22 @@ async def _store_secret(environment: Environment, name: str, value: str) -> None
     async with open_store(environment.data_dir) as store:
         await store.secrets.put(name.strip(), value)
     print(f"Stored the secret {name.strip()}.")
+
+
+def _write_client(environment: Environment, url: str | None, file: Path | None) -> None:
+    """The admin token stands in only for this machine's hub, whose token it is."""
+    own = environment.admin_token.get_secret_value() if environment.admin_token and not url else ""
+    token = os.environ.get("AGENTHUB_TOKEN", "").strip() or own or _ask("A token that may run scripts: ", secret=True)
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(environment.host, environment.host)
+    module = asyncio.run(fetch_client(url or f"{f'[{host}]' if ':' in host else host}:{environment.port}", token))
+    if file is None:
+        sys.stdout.buffer.write(module)
+        return
+    try:
+        file.write_bytes(module)
+    except OSError as error:
+        raise InvalidInputError(f"Cannot write {file}: {error.strerror}.") from error
+    print(f"Wrote {file}.")
 
 
 async def _reset_password(environment: Environment, username: str | None, password: str) -> None:

@@ -109,7 +109,7 @@ class Parts:
         self.sockets = ConversationSockets(turns=self.turns, keyring=self.keyring, rate=self.rate)
         self.library = Library(store.database, environment.data_dir, lambda: self.live.config.files, clock)
         self.talk = Talk(Conversations(store.database, self.turns), Attachments(self.library))
-        self.scripting = Scripting(self.turns, self.live, store.database)
+        self.scripting = Scripting(self.turns, self.live, store.database, self.rate)
         self.planner = Planner(self.schedule, self.turns)
         self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
@@ -152,7 +152,7 @@ class Parts:
         await self._chores.stop("plugins")
         await self.tasks.aclose()
         await self.turns.finish()
-        await self.scripting.sandbox.aclose()
+        await self.scripting.aclose()
         # The connection outlasts the chores, which may still be using it.
         for part in (self.plugins, self._chores, self._connection, self._embedding, self.providers, self.mcp_servers):
             await part.aclose()

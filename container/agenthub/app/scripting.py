@@ -1,7 +1,8 @@
-"""Wires the sandbox, scripts and routines."""
+"""Wires the sandbox, scripts, routines and the MCP server."""
 
 from agenthub.api.access import RateLimit
 from agenthub.api.catalogue import Route
+from agenthub.api.mcp.endpoint import McpEndpoint
 from agenthub.api.scripts.evaluation import Evaluating
 from agenthub.api.scripts.routines import routine_routes
 from agenthub.config.live import LiveConfig
@@ -14,10 +15,16 @@ from agenthub.store.database import Database
 
 
 class Scripting:
-    def __init__(self, turns: Turns, live: LiveConfig, database: Database) -> None:
+    def __init__(self, turns: Turns, live: LiveConfig, database: Database, rate: RateLimit) -> None:
         self.sandbox = Sandbox()
         runner = Runner(self.sandbox, database)
         self.scripts, self.routines = Scripts(turns, runner), Routines(live, turns.registry, runner)
+        self._mcp = McpEndpoint(self.scripts, rate)
 
     def routes(self, rate: RateLimit) -> list[Route]:
-        return [*Evaluating(self.scripts, rate).routes(), *routine_routes(self.routines, self.scripts, rate)]
+        routines = routine_routes(self.routines, self.scripts, rate)
+        return [*Evaluating(self.scripts, rate).routes(), *routines, *self._mcp.routes()]
+
+    async def aclose(self) -> None:
+        await self._mcp.aclose()
+        await self.sandbox.aclose()

@@ -45,7 +45,9 @@ class Typings:
 
 
 def comment(text: object, indent: str = "") -> str:
+    """Neither end the comment early, nor let an `@` begin a tag or an order to the compiler."""
     flat = " ".join(text.split()).replace("*/", "* /") if isinstance(text, str) else ""
+    flat = re.sub(r"(?<!\w)@", r"\\@", flat)
     return f"{indent}/** {flat} */\n" if flat else ""
 
 

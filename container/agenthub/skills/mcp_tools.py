@@ -35,7 +35,7 @@ class ToolAction(Action[Arguments]):
 
     def __init__(self, server: McpServer, tool: Tool) -> None:
         self.name, self.has_effects = tool_action(server.name, tool.name), not tool.read_only
-        self._server, self._tool = server, tool
+        self._server, self._tool, self.only_adds = server, tool, not tool.destructive
         self._server_name = spoken_name(server.name)
         self._tool_name = f"{self._server_name} {spoken_name(tool.name)}"
 

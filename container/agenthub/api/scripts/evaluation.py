@@ -1,8 +1,10 @@
 """Runs a script or one action, resumes it, and lists what it can call."""
 
+import asyncio
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Body, Request
+from fastapi import Body, Query, Request
 from fastapi.responses import PlainTextResponse
 from pydantic import JsonValue
 
@@ -10,8 +12,10 @@ from agenthub.api.access import RateLimit
 from agenthub.api.catalogue import Route, credential_of
 from agenthub.api.scripts.wire import Detail, Evaluation, Listed, Resumption, Standing, call_log
 from agenthub.core.errors import ConflictError, InvalidInputError, ScriptError
+from agenthub.core.plan import Chooser
 from agenthub.core.principal import Permission, Principal
 from agenthub.sandbox import limits
+from agenthub.scripting.client import client_module
 from agenthub.scripting.functions import declarations
 from agenthub.scripting.scripts import Caller, Decision, Report, Scripts
 
@@ -63,6 +67,7 @@ class Evaluating:
         return [
             Route("POST", ROOT, allowed, self.evaluate, largest_body_bytes=LARGEST_EVALUATION_BYTES),
             Route("GET", f"{ROOT}/typings", allowed, self.typings),
+            Route("GET", f"{ROOT}/client", allowed, self.client),
             Route("GET", f"{ROOT}/actions", allowed, self.list_actions),
             Route("GET", f"{ROOT}/actions/{{name}}", allowed, self.describe_action),
             Route("POST", f"{ROOT}/actions/{{name}}", allowed, self.call_action),
@@ -101,6 +106,11 @@ class Evaluating:
         """A `.d.ts` file with all that this caller's scripts can use."""
         return PlainTextResponse(declarations((await self._scripts.functions(caller_of(request))).values()))
 
+    async def client(self, request: Request) -> PlainTextResponse:
+        """A TypeScript module with this caller's actions as methods and as tool definitions."""
+        functions = await self._scripts.functions(caller_of(request))
+        return PlainTextResponse(await asyncio.to_thread(client_module, functions.values()))
+
     async def list_actions(self, request: Request) -> list[Listed]:
         """The actions that this caller may use."""
         return [Listed.of(one) for one in (await self._scripts.functions(caller_of(request))).values()]
@@ -112,8 +122,13 @@ class Evaluating:
         return Detail(**dict(Listed.of(one)), typings=one.typings, **schemas)
 
     async def call_action(
-        self, name: str, request: Request, body: Annotated[dict[str, JsonValue] | None, Body()] = None
+        self,
+        name: str,
+        request: Request,
+        body: Annotated[dict[str, JsonValue] | None, Body()] = None,
+        by_a_model: Annotated[bool, Query(alias="chosenByModel", description="Then more calls ask first")] = False,
     ) -> Standing:
         """Run one action. The body is its input."""
         self._rate.spend(request)
-        return standing(await self._scripts.call(caller_of(request), name, body or {}))
+        caller = replace(caller_of(request), chooser=Chooser.MODEL if by_a_model else Chooser.SCRIPT)
+        return standing(await self._scripts.call(caller, name, body or {}))
