@@ -20,6 +20,8 @@ from rig.synthetic import synthetic
 ENTITIES = 200
 ROUNDS = 3
 QUIET_TURNS = 100
+IDLE_S = 1
+"""A burst leaves idle connections, which the hub may close just as one is used again."""
 TASK = {"agentId": "orchestrator", "input": "tell me about otters"}
 
 
@@ -31,7 +33,11 @@ async def tasks(count: int, settings: Sequence[str]) -> Iterator[str]:
             settings = [*model.settings, "local_parser=true", "api.turns_per_minute=1000000", *settings]
             async with (
                 run_hub(instance, Path(work), settings=settings) as hub,
-                aiohttp.ClientSession(hub.url, headers={"Authorization": f"Bearer {hub.admin_token}"}) as http,
+                aiohttp.ClientSession(
+                    hub.url,
+                    headers={"Authorization": f"Bearer {hub.admin_token}"},
+                    connector=aiohttp.TCPConnector(keepalive_timeout=IDLE_S),
+                ) as http,
             ):
                 await _ask(http, "conversation", {"text": TASK["input"]})
                 for _ in range(ROUNDS):

@@ -25,6 +25,7 @@ _LOGGER = logging.getLogger(__name__)
 STALE_AFTER_S = 3600
 """What was asked for now must not happen hours later, as after a power cut."""
 RETRY_S = 0.25
+REST_S = 0.2
 LONGEST_SLEEP_S = 60
 TOO_LATE = "It could not be started within an hour, so it was not run."
 CODE_LOST = "Its text may hold a code, which is never stored, and the hub stopped before it ran. Send it again."
@@ -134,6 +135,8 @@ class Worker:
             if begun and begun.live:
                 await self.current(task)
                 await asyncio.wait([begun.live.task])
+                await self.current(task)
+                await self._rest()
         if is_due and not begun:
             await asyncio.sleep(RETRY_S)
 
@@ -164,6 +167,11 @@ class Worker:
             if error.case not in ("conversation_busy", "action_pending"):
                 await self.end(task, TaskStatus.FAILED, str(error))
             return None
+
+    async def _rest(self) -> None:
+        """Quick tasks, one after another, would keep the loop and the database from spoken turns."""
+        if len(self._line) > 1:
+            await asyncio.sleep(REST_S)
 
     def _is_stale(self, task: Task) -> bool:
         return self.talk.conversations.turns.clock() - task.job.queued_at > STALE_AFTER_S
