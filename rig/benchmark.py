@@ -17,6 +17,7 @@ from rig.process import run_main
 from rig.punctuality import punctuality
 from rig.scripting import scripting
 from rig.synthetic import synthetic
+from rig.tasks import tasks
 
 DEFAULT_ENTITIES = 2000
 RENAMES = 10  # two sentences of each kind
@@ -59,6 +60,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument(
         "--chat", type=int, metavar="N", help="write a conversation of this many messages, and measure reading it"
     )
+    parser.add_argument("--tasks", type=int, metavar="N", help="measure turns beside bursts of this many tasks")
     parser.add_argument(
         "--pages",
         type=int,
@@ -84,6 +86,9 @@ async def _benchmark(arguments: argparse.Namespace) -> None:
         return
     if arguments.chat is not None:
         _show(await chat(arguments.chat, arguments.set))
+        return
+    if arguments.tasks is not None:
+        _show(await tasks(arguments.tasks, arguments.set))
         return
     if arguments.pages is not None:
         for size in arguments.entities or [DEFAULT_ENTITIES]:
