@@ -148,6 +148,10 @@ async def test_a_model_cannot_approve_even_with_the_admin_token(home, hub, admin
         for status in ("interrupted", "failed"):
             withdrawal = {"questionId": run["waitingFor"]["questionId"], "withdraw": True}
             run = await call(client, "runAnswer", withdrawal, status=status)
+        later = {"target": "lock.back", "action": "lock.set", "args": {"command": "unlock"}, "start": {"seconds": 1}}
+        deferred = await call(client, "deviceDefer", later, status="interrupted")
+        withdrawal = {"questionId": deferred["waitingFor"]["questionId"], "withdraw": True}
+        await call(client, "runAnswer", withdrawal, status="failed")
         assert commands(home) == {}
 
         await call(client, "runStatus", {"runId": asked["runId"]}, status="interrupted")
@@ -191,6 +195,25 @@ async def test_a_person_approves_in_the_clients_dialog(home, hub, admin, mode):
             sent = await client.call_tool("lockSet", back, input_responses={"approval": YES}, request_state=state)
             assert "lacks the permission approve" in sent.structured_content["message"]
     assert (len(person.asked), commands(home)) == (6, {"light.hall": 1, "lock.front": 1, "lock.safe": 1})
+
+
+async def test_an_open_dialog_does_not_hold_the_hub_up_and_its_question_outlives_a_restart(home, hub, admin):
+    is_asked = asyncio.Event()
+
+    async def away():
+        is_asked.set()
+        await asyncio.Event().wait()
+
+    async with connected(hub, person=Person(away), mode="legacy") as client:
+        await client.list_tools()
+        calling = asyncio.create_task(call(client, "lockSet", UNLOCK, status="interrupted"))
+        await is_asked.wait()
+        await hub.restart()
+        asked = await calling
+    await decide(admin, decision="approve")
+    async with connected(hub) as client:
+        await call(client, "runStatus", {"runId": asked["runId"]})
+    assert commands(home) == {"lock.front": 1}
 
 
 async def test_a_session_belongs_to_its_token_and_bad_messages_are_refused(hub, admin):

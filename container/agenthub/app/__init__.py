@@ -54,6 +54,7 @@ async def running(
         # The server would wait for the open feeds to end.
         stack.callback(parts.feed.close)
         stack.callback(parts.talk.close)
+        stack.callback(parts.scripting.mcp.waits.end)
         if not environment.supervisor_url and not await parts.setup.is_finished():
             _invite(host, port, parts.setup.code)
         yield Hub(_url(host, port), routes)

@@ -19,12 +19,12 @@ class Scripting:
         self.sandbox = Sandbox()
         runner = Runner(self.sandbox, database)
         self.scripts, self.routines = Scripts(turns, runner), Routines(live, turns.registry, runner)
-        self._mcp = McpEndpoint(self.scripts, rate)
+        self.mcp = McpEndpoint(self.scripts, rate)
 
     def routes(self, rate: RateLimit) -> list[Route]:
         routines = routine_routes(self.routines, self.scripts, rate)
-        return [*Evaluating(self.scripts, rate).routes(), *routines, *self._mcp.routes()]
+        return [*Evaluating(self.scripts, rate).routes(), *routines, *self.mcp.routes()]
 
     async def aclose(self) -> None:
-        await self._mcp.aclose()
+        await self.mcp.aclose()
         await self.sandbox.aclose()

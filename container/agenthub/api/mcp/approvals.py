@@ -4,13 +4,14 @@ The hub has only the client's word that a person answered, so the token must be 
 asked for this way: the protocol forbids secrets in forms.
 """
 
-import asyncio
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from fastapi import Request
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 
+from agenthub.api.mcp.waits import Waits
 from agenthub.core.errors import ConflictError, ExpiredError
 from agenthub.core.plan import PauseKind
 from agenthub.core.principal import Permission
@@ -28,7 +29,7 @@ _FORM = {
 
 
 async def settle(
-    scripts: Scripts, context: Context, person: Caller, report: Report
+    scripts: Scripts, waits: Waits, context: Context, person: Caller, report: Report
 ) -> Report | types.InputRequiredResult:
     """Ask about each approval that the run comes to. One that gets no answer stays open in the dashboard."""
     while question := _to_ask(context, person, report):
@@ -36,11 +37,9 @@ async def settle(
             form = types.ElicitRequestFormParams(message=question, requested_schema=_FORM)
             asked = types.ElicitRequest(params=form)
             return types.InputRequiredResult(input_requests={_KEY: asked}, request_state=report.token)
-        try:
-            async with asyncio.timeout(DIALOG_TIMEOUT_S):
-                answer = await context.session.elicit_form(question, _FORM, context.request_id)
-        except (MCPError, TimeoutError):
-            answer = None
+        answer = None
+        with suppress(MCPError), waits.at_most(DIALOG_TIMEOUT_S):
+            answer = await context.session.elicit_form(question, _FORM, context.request_id)
         token, report = report.token, await _decided(scripts, person, report.token, answer)
         if report.token == token:
             break
@@ -48,12 +47,12 @@ async def settle(
 
 
 async def take_answer(
-    scripts: Scripts, context: Context, person: Caller, params: types.CallToolRequestParams
+    scripts: Scripts, waits: Waits, context: Context, person: Caller, params: types.CallToolRequestParams
 ) -> Report | types.InputRequiredResult:
     """Since the protocol of 2026, a client brings its dialog's answer by sending the call again."""
     token = params.request_state or ""
     report = await _decided(scripts, person, token, (params.input_responses or {}).get(_KEY))
-    return report if report.token == token else await settle(scripts, context, person, report)
+    return report if report.token == token else await settle(scripts, waits, context, person, report)
 
 
 def _to_ask(context: Context, person: Caller, report: Report) -> str | None:

@@ -1,13 +1,13 @@
 """Carries out what a model asks for. Its caller has no permission to approve, whatever the token allows."""
 
 import asyncio
-import time
 from dataclasses import replace
 
 from fastapi import Request
 from pydantic import JsonValue
 
 from agenthub.api.mcp.tools import ANSWER_RUN, READ_RUN, RUN_SCRIPT
+from agenthub.api.mcp.waits import Waits
 from agenthub.api.mcp.wire import FOR_A_PERSON, AnswerRun, ReadRun, RunScript
 from agenthub.api.scripts.evaluation import caller_of
 from agenthub.core.errors import NotAllowedError
@@ -31,24 +31,24 @@ def model_of(request: Request) -> Caller:
     return replace(person, principal=replace(person.principal, credential=credential))
 
 
-async def perform(scripts: Scripts, model: Caller, tool: str, arguments: dict[str, JsonValue]) -> Report:
+async def perform(scripts: Scripts, waits: Waits, model: Caller, tool: str, arguments: dict[str, JsonValue]) -> Report:
     if tool == RUN_SCRIPT:
         order = RunScript.model_validate(arguments)
         return await scripts.run(model, order.script, order.data)
     if tool == READ_RUN:
-        return await _awaited(scripts, model, ReadRun.model_validate(arguments))
+        return await _awaited(scripts, waits, model, ReadRun.model_validate(arguments))
     if tool == ANSWER_RUN:
         return await _answered(scripts, model, AnswerRun.model_validate(arguments))
     return await scripts.call(model, tool, arguments)
 
 
-async def _awaited(scripts: Scripts, model: Caller, wanted: ReadRun) -> Report:
-    deadline = time.monotonic() + wanted.wait_seconds
-    while True:
-        report = await scripts.report(model, wanted.run_id)
-        if time.monotonic() >= deadline or not (report.status == "running" or _needs_a_person(report)):
-            return report
-        await asyncio.sleep(POLL_S)
+async def _awaited(scripts: Scripts, waits: Waits, model: Caller, wanted: ReadRun) -> Report:
+    report = await scripts.report(model, wanted.run_id)
+    with waits.at_most(wanted.wait_seconds):
+        while report.status == "running" or _needs_a_person(report):
+            await asyncio.sleep(POLL_S)
+            report = await scripts.report(model, wanted.run_id)
+    return report
 
 
 async def _answered(scripts: Scripts, model: Caller, answer: AnswerRun) -> Report:

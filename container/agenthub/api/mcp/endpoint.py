@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agenthub.api.access import RateLimit
 from agenthub.api.catalogue import EVENT_STREAM, Route
+from agenthub.api.mcp.waits import Waits
 from agenthub.core.principal import Permission
 from agenthub.scripting.scripts import Scripts
 
@@ -33,7 +34,7 @@ class _Relayed(Response):
 
 class McpEndpoint:
     def __init__(self, scripts: Scripts, rate: RateLimit) -> None:
-        self._scripts, self._rate = scripts, rate
+        self._scripts, self._rate, self.waits = scripts, rate, Waits()
         self._server: McpServer | None = None
 
     def routes(self) -> list[Route]:
@@ -50,7 +51,7 @@ class McpEndpoint:
             await asyncio.to_thread(importlib.import_module, "agenthub.api.mcp.server")
             from agenthub.api.mcp.server import McpServer  # noqa: PLC0415
 
-            self._server = self._server or McpServer(self._scripts, self._rate)
+            self._server = self._server or McpServer(self._scripts, self._rate, self.waits)
         return _Relayed(self._server)
 
     async def end_session(self, request: Request) -> Response:
