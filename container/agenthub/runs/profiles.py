@@ -32,12 +32,16 @@ def under(profiles: Selection, usual: Orchestrator, config: Config) -> Orchestra
         return usual
     key = tuple((one.key, one.only_limits) for one in profiles.chosen)
     if key not in usual.narrowed:
-        models, embeddings = usual.models.within(profiles.models, profiles.model), config.embeddings
-        embeds = embeddings.source != "provider" or models.allows(embeddings.provider_model or "")
-        router = Router(_agents_of(profiles, usual.router.agents), usual.router.registry)
-        meanings = usual.meanings if embeds else None
-        usual.narrowed[key] = replace(usual, models=models, router=router, meanings=meanings, embeds=embeds)
+        usual.narrowed[key] = narrowed(profiles, usual, config)
     return usual.narrowed[key]
+
+
+def narrowed(profiles: Selection, usual: Orchestrator, config: Config) -> Orchestrator:
+    """As `under`, but also for a profile that is not the config's."""
+    models, embeddings = usual.models.within(profiles.models, profiles.model), config.embeddings
+    embeds = embeddings.source != "provider" or models.allows(embeddings.provider_model or "")
+    router = Router(_agents_of(profiles, usual.router.agents), usual.router.registry)
+    return replace(usual, models=models, router=router, meanings=usual.meanings if embeds else None, embeds=embeds)
 
 
 def _agents_of(profiles: Selection, usual: Agents) -> Agents:

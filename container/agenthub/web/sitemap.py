@@ -51,7 +51,10 @@ _SCHEDULE = Page("schedule", {"timers": "Timers", "events": "Events", "calendars
 
 _ROUTINES = Page("routines", {"list": "Routines"}, ("turns.css",))
 
-_AGENTS = Page("agents", {"list": "Agents", "providers": "Models", "tools": "Tools", "personality": "Personality"})
+_AGENTS = Page(
+    "agents",
+    {"list": "Agents", "profiles": "Profiles", "providers": "Models", "tools": "Tools", "personality": "Personality"},
+)
 
 _SETTINGS = Page(
     "settings",

@@ -14,6 +14,7 @@ const SPANS = {
   documents: "Looking in files",
   model: "Asking the model",
   stopped: "A model’s call was stopped",
+  guard: "A policy flagged the answer",
   rewrite: "Rewording the reply",
 };
 

@@ -70,6 +70,7 @@ export const GROUPS = {
     "budget.daily_usd": { ...said("Daily budget (US dollars)", "The most that models may cost in a day."), page: "settings/budget" },
     "budget.conversation_usd": { ...said("Budget for a chat (US dollars)", "What each new chat or task starts with."), page: "settings/budget" },
     "models.default": said("Default model", "For agents that name none, such as ollama/qwen3:8b."),
+    "models.in_the_cloud": said("Cloud models behind your own server", "Name those that a proxy in the house passes on, so that a profile with no cloud model avoids them. One on each line."),
     "models.fallbacks": said("Fallback models", "Tried in order when a model fails. One on each line."),
     "models.deadline_s": said("Time limit (seconds)", "For all that models do for one request."),
     "a2a.default_timeout": said("Time for one answer (seconds)", "For agents that have no limit of their own."),

@@ -1,0 +1,98 @@
+"""The routes of profiles, and who may use those of profiles and policies."""
+
+import re
+
+from agenthub.core.logs import REDACTED
+from agenthub.runs.policies.bindings import POLICY_TYPES
+
+KIDS = "config/recipes/kids-room"
+PREVIEWED = [kind for kind in POLICY_TYPES if kind not in ("rag", "memory", "response_cache")]
+NEEDS = {
+    "docs.read": ["GET /v1/models"],
+    "config.read": [
+        *(f"GET /api/v1/config/recipes{rest}" for rest in ("", "/{name}")),
+        "POST /api/v1/config/recipes/validate",
+        *(f"GET /api/v1/plugins{rest}" for rest in ("", "/{type}", "/{type}/bindings")),
+        *(f"GET /api/v1/plugins/context_compression/{rest}" for rest in ("capabilities", "health")),
+        *(f"POST /api/v1/plugins/{kind}/preview" for kind in PREVIEWED),
+    ],
+    "config.write": [f"{method} /api/v1/config/recipes/{{name}}" for method in ("PUT", "DELETE")],
+    "metrics.read": ["GET /api/v1/observability/plugins/context_compression/stats"],
+    "data.read": ["POST /api/v1/plugins/rag/preview"],
+    "data.write": ["POST /api/v1/storage/context-recovery/invalidate"],
+}
+
+
+async def test_a_profile_is_checked_stored_chosen_and_deleted(api, home, voice):
+    mia, study = await home.hass.auth.async_create_user("Mia"), home.simulated.devices["study"]
+    entrypoints = {"satellites": ["study satellite"], "rooms": ["Bedroom"], "users": ["mia"], "names": ["Kids’ Room"]}
+    headers = {"*": {"header_mutation": {"update": {"X-Key": "hunter2"}}}}
+    kids = {"entrypoints": entrypoints, "reach": "listed", "rooms": ["Living Room"], "policies": headers}
+
+    for change, fault in {
+        "entrypoints.rooms: there is no room Nursery": {"entrypoints": {"rooms": ["Nursery"]}},
+        "entrypoints.users: there is no user Bo": {"entrypoints": {"users": ["Bo"]}},
+        "there is no agent custom-cook": {"agents": ["custom-cook"]},
+        "there is no entity light.none": {"entities": ["light.none"]},
+        "there is no vector store vs_1": {"policies": {"*": {"rag": {"vector_store_ids": ["vs_1"]}}}},
+        "there is no action lock.open": {"policies": {"*": {"tools": {"block": ["lock.open"]}}}},
+        "limit nothing while reach is home": {"reach": "home"},
+        "holds the provider's key": {"policies": {"*": {"header_mutation": {"delete": ["Authorization"]}}}},
+        "X-A": {"policies": {"*": {"header_mutation": {"add": {"X-A": "one\r\nX-B: two"}}}}},
+    }.items():
+        assert change in (await api.write("PUT", KIDS, kids | fault, status=400))["error"]["message"]
+    checked = await api.post("config/recipes/validate", {"name": "Kids' Room", "recipe": kids})
+    tidy = {"satellites": [study], "rooms": ["bedroom"], "users": [mia.id], "names": ["kids-room"]}
+    assert (checked["recipe"]["entrypoints"], checked["changed"]) == (tidy, True)
+    await api.get(KIDS, status=404)
+    await api.put(KIDS, kids, status=428)
+    await api.put(KIDS, kids, headers={"If-Match": '"old"'}, status=412)
+    assert (await api.write("PUT", KIDS, kids))["etag"] == checked["candidate_etag"]
+    twin = await api.write("PUT", "config/recipes/twin", {"entrypoints": {"rooms": ["bedroom"]}}, status=400)
+    assert "both kids-room and twin" in twin["error"]["message"]
+
+    operator = await api.with_role("operator")
+    read = await operator.get(KIDS)
+    assert read["policies"]["*"]["header_mutation"]["update"] == {"X-Key": REDACTED}
+    written = await operator.write("PUT", KIDS, read | {"models": "local"})
+    assert "no model in the house" in written["warnings"][0]["message"]
+    listed = await api.get("config/recipes")
+    assert [(one["name"], one["is_default"]) for one in listed["recipes"]] == [("default", True), ("kids-room", False)]
+    assert listed["recipes"][1]["policies"]["*"]["header_mutation"]["update"] == {"X-Key": "hunter2"}
+    assert listed["models"] == [{"name": "openai/scripted", "is_in_the_house": False}]
+    assert [one["id"] for one in (await api.get("/v1/models"))["data"]] == ["default", "kids-room"]
+
+    async def outcomes(**fields):
+        return [(await voice.say(f"turn on the {name} lamp", **fields))["outcome"] for name in ("floor", "desk")]
+
+    for fields in ({"device_id": study}, {"area_id": "bedroom"}, {"user_id": mia.id}, {"profile": "KIDS' room"}):
+        assert await outcomes(**fields) == ["done", "no_target"], fields
+    assert await outcomes() == ["done", "done"]
+    await api.write("PUT", "config/recipes/default", {"agents": ["timer-agent"], "models": "none"})
+    assert ("done" in await outcomes(), await outcomes(profile="kids-room")) == (False, ["done", "no_target"])
+
+    await api.write("DELETE", "config/recipes/default", status=409)
+    await api.write("DELETE", KIDS, status=409)
+    await api.write("PUT", KIDS, {})
+    await api.delete(KIDS, status=428)
+    await api.write("DELETE", KIDS)
+    await api.write("DELETE", KIDS, status=404)
+    assert len((await api.get("observability/audit?action=recipe.delete"))["entries"]) == 5
+
+
+async def test_each_route_needs_its_permission(api):
+    roles = {one["id"]: one["permissions"] for one in (await api.get("/api/admin/tokens"))["roles"]}
+    ours = "recipes|/v1/models$|v1/plugins|context.(compression|recovery)"
+    declared = {f"{one.method} {one.path}": one.permission for one in api.hub.routes if re.search(ours, one.path)}
+    declared = {route: needs for route, needs in declared.items() if not re.search("inventory|diagnostics", route)}
+    assert declared == {route: permission for permission, routes in NEEDS.items() for route in routes}
+    for role in ("member", "viewer", "operator"):
+        client = await api.with_role(role)
+        for route, permission in declared.items():
+            reply = await client.request(*re.sub(r"{.*}", "rag", route).split(), status=None)
+            assert (f"lacks the permission {permission}" in str(reply)) == (permission not in roles[role]), route
+        if role == "viewer":
+            for kind in ("response_jailbreak", "hallucination"):
+                body = {"binding": {"recipe": "default"}, "configuration": {}}
+                await client.post(f"plugins/{kind}/preview", body)
+                await client.post(f"plugins/{kind}/preview", body | {"mode": "probe"}, status=403)
