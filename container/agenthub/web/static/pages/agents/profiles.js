@@ -61,6 +61,6 @@ function profileRow(profile, known) {
     tone: profile.is_default ? "" : "info",
     title: titleOf(profile),
     href: href("/dashboard/agents/profiles", { profile: profile.name }),
-    about: [chosen.length > 0 && h("div", `For ${chosen.join(", ")}`), limits, " ", warnings.length > 0 && badge("Has a note", "warning")],
+    about: [chosen.length > 0 && h("div", `For ${chosen.join(", ")}`), limits, warnings.map((one) => h("div", badge("Note", "warning"), ` ${format.capital(one.message)}.`))],
   });
 }
