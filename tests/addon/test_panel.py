@@ -37,6 +37,8 @@ async def test_every_walk_holds_in_the_panel_and_nothing_is_offered_that_is_refu
 
         await screen.fill({"Room": "Study"})
         await walks.say(screen, "turn on the gooseneck lamp", "Why")
+        await screen.press("New chat")
+        await walks.ask_about_a_file(screen, "Why")
         await screen.press("Teach")
         await walks.teach_the_gooseneck_lamp(screen)
         assert [one["entity_id"] for one in (await admin.get("learned-names"))["items"]] == ["light.desk"]

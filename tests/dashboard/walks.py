@@ -1,5 +1,7 @@
 """Walks that use only the screen, so that they hold under any prefix."""
 
+import asyncio
+
 from playwright.async_api import expect
 
 HTML = "<img src=x onerror=alert(1)> & <b>Co</b>"
@@ -9,6 +11,53 @@ async def say(screen, text, reply):
     await screen.fill({"Message": text})
     await screen.page.keyboard.press("Enter")
     await expect(screen.page.locator(".thread > li").last).to_contain_text(reply)
+
+
+async def open_chat(screen, title):
+    await screen.page.locator(".chats .plain", has_text=title).click()
+
+
+async def choose(screen, item):
+    await screen.press("Options for this chat")
+    await screen.page.locator(".chat-menu").get_by_role("button", name=item, exact=True).click()
+
+
+async def ask_about_a_file(screen, reply):
+    """On Talk, attach a file, fetch it back, export the chat, and delete the file."""
+    file = {"name": "Kessel & Söhne.txt", "mimeType": "text/plain", "buffer": b"E4 means low pressure."}
+    await screen.page.locator("input[type=file]").set_input_files(file)
+    await say(screen, "what does E4 mean", reply)
+    async with screen.page.expect_download() as download:
+        await screen.press(file["name"])
+    assert await asyncio.to_thread((await (await download.value).path()).read_bytes) == file["buffer"]
+    await choose(screen, "Export")
+    async with screen.page.expect_download() as download:
+        await screen.press("Download")
+    assert "what does E4 mean" in await asyncio.to_thread((await (await download.value).path()).read_text)
+    await choose(screen, "Files")
+    await screen.press(f"Delete {file['name']}")
+    await screen.press("Delete")
+    await screen.shows("No files")
+    await screen.press("Close")
+
+
+async def run_a_task(screen, check):
+    """On Tasks, cancel one, and approve and comment on another. It ends in that one's chat, with the door unlocked."""
+    for text in ("set a timer", "unlock the front door"):
+        await screen.press("New task")
+        await screen.fill({"What should be done": text})
+        await screen.press("Start")
+        await expect(screen.page.locator(".item", has_text=text)).to_contain_text("Waits for you")
+    await screen.press("Cancel the task: set a timer")
+    await screen.press("Cancel the task")
+    await expect(screen.page.locator(".item", has_text="set a timer")).to_contain_text("Cancelled")
+    await check("talk-tasks")
+    await screen.press("unlock the front door")
+    await screen.shows("Yes, unlock Front Door")
+    await check("talk-task")
+    await screen.press("Yes, unlock Front Door")
+    await screen.shows("Completed")
+    await say(screen, "is the front door locked", "is unlocked")
 
 
 async def give_a_first_command(screen):

@@ -30,7 +30,7 @@ class Page:
 
 _HOME = Page("home", {"overview": "Overview", "statistics": "Statistics"})
 
-_TALK = Page("talk", {"chat": "Chat", "questions": "Open questions"}, ("turns.css",))
+_TALK = Page("talk", {"chat": "Chat", "tasks": "Tasks", "questions": "Open questions"}, ("turns.css",))
 
 _HISTORY = Page(
     "history",

@@ -38,35 +38,45 @@ export async function undo(turn, changed) {
   if (reply) await changed(reply);
 }
 
-/** `changed` is called with the reply once an undo or an answer has been given, and with none if it came too late. */
-export function exchange(turn, { names, question, undone, changed }) {
-  const canUndo = turn.trace_id && !undone && turn.calls.some((call) => call.reversible);
-  const why = h("a.button.quiet", { href: href("/dashboard/history", { turn: turn.trace_id }), "aria-label": `Why: ${turn.text}` }, icon("info"), "Why");
+export const undoButton = (turn, changed) =>
+  turn.calls.some((call) => call.reversible) && button("Undo", () => undo(turn, changed), { icon: "undo", name: `Undo: ${turn.text}` });
+
+/** How a turn that has a trace went, with Undo and Why. */
+export function turnFoot(turn, { undone, changed }) {
   const troubled = ["warning", "error"].includes(OUTCOMES[turn.outcome]?.tone);
-  const foot = h(
+  return h(
     "div.reply-foot",
     troubled && outcomeBadge(turn.outcome),
     undone && badge("Undone"),
     h("span.hint", joined(turn.path !== "answer" && PATHS[turn.path], millis(turn.duration_ms ?? 0))),
-    canUndo && button("Undo", () => undo(turn, changed), { icon: "undo", name: `Undo: ${turn.text}` }),
-    why,
+    !undone && undoButton(turn, changed),
+    h("a.button.quiet", { href: href("/dashboard/history", { turn: turn.trace_id }), "aria-label": `Why: ${turn.text}` }, icon("info"), "Why"),
   );
+}
+
+/** `changed` is called with the reply once an undo or an answer has been given, and with none if it came too late. */
+export function exchange(turn, { names, question, undone, changed }) {
+  const foot = turn.trace_id && turnFoot(turn, { undone, changed });
   const unfinished = turn.error ? "This turn was cut short, and gave no reply." : "This turn is still going.";
   return [
     said(turn.text, joined(names.person(turn.owner), names.room(turn.area_id), time(turn.created_at))),
-    replied(h("p.speech", turn.speech ?? unfinished), deeds(turn.calls.flatMap(callDeeds)), question && answers(question, changed), turn.trace_id && foot),
+    replied(h("p.speech", turn.speech ?? unfinished), deeds(turn.calls.flatMap(callDeeds)), question && answers(question, changed), foot),
   ];
 }
 
 /** Each control is for this one asking. The hub refuses it once the question has been answered or replaced. */
 export function answers(question, changed) {
-  const give = async (answer) => {
+  return answerControls(question, async (answer) => {
     const reply = await api.post(path`/approvals/${question.id}`, answer).catch(async (error) => {
       if (error.status === 409) await changed();
       throw error;
     });
     await changed(reply);
-  };
+  });
+}
+
+/** `give` gets one of `decision`, `option`, `code` and `text`. */
+export function answerControls(question, give) {
   const decline = (label) => button(label, () => give({ decision: "decline" }), { look: "outline" });
   const group = (...controls) => h("div.answers", { role: "group", "aria-label": "Answer" }, controls);
   if (question.kind === "approval") {

@@ -47,6 +47,7 @@ export const number = (value, digits = 0) => value.toLocaleString(locale, { maxi
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 export const percent = (share) => `${number(share * 100)}%`;
 export const millis = (ms) => (ms < 1000 ? `${number(ms, ms < 10 ? 1 : 0)} ms` : `${number(ms / 1000, 1)} s`);
+export const size = (bytes) => (bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${number(bytes / 1e6, 1)} MB`);
 export const money = (usd) => `$${usd.toFixed(usd && usd < 0.1 ? 4 : 2)}`;
 
 export const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());

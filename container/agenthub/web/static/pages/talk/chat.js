@@ -1,57 +1,118 @@
-// The chat: whom to speak as, the conversation, and the box to type in.
+// The chat: the list of conversations, whom to speak as, the open one, and the box to type in.
+// `?conversation=ID` opens one, with `user` if it is not the household's.
 
-import { api, button, empty, every, fill, h, icon, notice, params, selectField, switchField } from "../../kit.js";
-import { household, languageName } from "../../kit/turns.js";
+import { api, button, empty, fill, format, h, hint, iconButton, load, notice, params, toast } from "../../kit.js";
+import { household } from "../../kit/turns.js";
+import { abilities, clientOf } from "./client.js";
+import { composer } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { kept } from "./kept.js";
+import { conversationList } from "./list.js";
+import { menuButton, titleOf } from "./menu.js";
+import { languageField, personField, roomField } from "./speaker.js";
+import { cancelButton, statusBadge } from "./tasks.js";
+import { thread } from "./thread.js";
 
-const RECHECK_MS = 5000;
+const RECHECK_MS = 2000;
 const MOST_EXAMPLES = 4;
 
 export default async function chat() {
-  const [names, examples] = await Promise.all([household(), api.get("/examples").catch(() => null)]);
-  const box = h("textarea", { rows: 1, maxlength: 10_000, "aria-label": "Message", placeholder: "Say something to your home", enterkeyhint: "send" });
-  box.value = params.get("say") || (kept.get("unsent") ?? "");
-  const language = params.get("language");
-  if (language) kept.set("language", language === names.speakers?.default_language ? null : language);
-  params.set({ say: null, language: null });
-  const type = (text) => {
-    box.value = text;
-    box.focus();
-  };
-  const welcome = h("div.empty");
-  const conversation = new Conversation(names, welcome, () => box.focus({ preventScroll: true }));
-  const greet = () => fill(welcome, greeting(kept.get("language") ?? names.speakers?.default_language ?? "en", examples, type));
-  const options = speakingAs(names.speakers, greet);
-  const speaker = () => Object.fromEntries([...options.querySelectorAll("[data-field]")].map((one) => [one.dataset.field, one.read()]));
-  greet();
-  await conversation.refresh();
-  every(RECHECK_MS, () => conversation.isWaiting && conversation.refresh().catch(() => {}));
+  const [names, can, examples] = await Promise.all([household(), abilities(), api.get("/examples").catch(() => null)]);
+  const text = readAddress(names);
+  const page = new Page(names, can, examples);
+  page.box.value = text;
+  const check = () => page.conversation.check();
+  setInterval(check, RECHECK_MS);
+  document.addEventListener("visibilitychange", check);
   // On a phone, the keyboard would cover the page.
-  if (box.value || matchMedia("(pointer: fine)").matches) setTimeout(() => box.focus());
-  return h("div.chat", options, conversation.element, composer(box, conversation, speaker));
+  if (text || matchMedia("(pointer: fine)").matches) setTimeout(page.refocus);
+  return page.element;
 }
 
-function speakingAs(speakers, changed) {
-  if (!speakers) return notice("warning", "Home Assistant cannot be reached, so nothing can be done yet. Reload this page once it is back.");
-  const choose = (name, label, none, choices) => {
-    const onchange = (value) => {
-      kept.set(name, value);
-      changed();
-    };
-    const options = [{ value: null, label: none }, ...choices.map((one) => ({ value: one.id, label: one.name }))];
-    return selectField({ name, label, options, value: kept.get(name), onchange });
-  };
-  const languages = speakers.languages
-    .filter((one) => one.code !== speakers.default_language)
-    .map((one) => ({ ...one, id: one.code, name: languageName(one.code) }))
-    .sort((one, other) => other.has_grammar - one.has_grammar || one.name.localeCompare(other.name));
-  return h(
-    "div.chat-options",
-    choose("area_id", "Room", "No room", speakers.rooms),
-    choose("user_id", "Person", "Anyone", speakers.people),
-    choose("language", "Language", languageName(speakers.default_language), languages),
-  );
+/** Keep what the address asks for, and give the text for the box. A sentence from a link gets a chat of its own. */
+function readAddress(names) {
+  const [say, language, id] = ["say", "language", "conversation"].map(params.get);
+  if (language) kept.set("language", language === names.speakers?.default_language ? null : language);
+  if (id) kept.set("user", params.get("user") || null);
+  if (id || say) kept.set("open", id || null);
+  params.set({ say: null, language: null });
+  return say || (kept.get("unsent") ?? "");
+}
+
+class Page {
+  box = h("textarea", { rows: 1, maxlength: 10_000, "aria-label": "Message", enterkeyhint: "send" });
+  client = clientOf(kept.get("user"));
+  #welcome = h("div.empty");
+  #title = h("div.chat-title");
+  #spoken = h("p.hidden-label", { role: "status" });
+  #log = h("div.chat-log", { role: "region", "aria-label": "Conversation", tabindex: 0 });
+  #list;
+  #menu;
+  #composer;
+  #headed;
+
+  refocus = () => this.box.focus({ preventScroll: true });
+  changed = () => Promise.all([this.conversation.refresh(), this.#list.sync()]);
+
+  constructor(names, can, examples) {
+    Object.assign(this, { names, can });
+    const type = (text) => Object.assign(this.box, { value: text }).focus();
+    const greet = () => fill(this.#welcome, greeting(kept.get("language") ?? names.speakers?.default_language ?? "en", examples, type));
+    const become = (user) => Object.assign(this, { client: clientOf(user) }).open(null);
+    const [room, language] = names.speakers ? [roomField(names.speakers), languageField(names.speakers, greet)] : [];
+    const options = names.speakers
+      ? h("div.chat-options", room, personField(names.speakers, become), language)
+      : notice("warning", "Home Assistant cannot be reached, so nothing can be done yet. Reload this page once it is back.");
+    this.#composer = composer(this.box, this, (draft) => {
+      this.conversation.say({ ...draft, room: room?.read(), language: language?.read() });
+      this.#log.scrollTop = 0;
+    });
+    this.#menu = menuButton("Options for this chat", () => this.conversation.record, this);
+    this.#list = conversationList(this);
+    const narrow = h("span.narrow", iconButton("history", "Chats", () => this.#list.showPopover()), iconButton("plus", "New chat", () => this.open(null)));
+    const head = h("div.chat-head", this.#title, narrow, this.#menu);
+    this.element = h("div.talk", this.#list, h("div.chat", head, options, this.#log, this.#composer, this.#spoken));
+    greet();
+    this.open(kept.get("open"));
+  }
+
+  /** Null begins a new one. */
+  open(id) {
+    if (this.conversation && !id) kept.set("dryRuns", kept.get("dryRuns")?.filter((one) => one.id));
+    if (this.#list.matches(":popover-open")) this.#list.hidePopover();
+    this.conversation?.close();
+    const conversation = (this.conversation = new Conversation(id, kept.get("user")));
+    conversation.addEventListener("change", () => this.#update());
+    conversation.addEventListener("answer", ({ detail }) => (this.#spoken.textContent = detail));
+    conversation.addEventListener("gone", () => {
+      toast("That chat is no longer there.");
+      this.open(null);
+    });
+    const view = load(() => conversation.refresh().then(() => thread(conversation, this)));
+    fill(this.#log, this.#welcome, view);
+    this.#update();
+  }
+
+  async leave(ids) {
+    if (ids.includes(this.conversation.id)) this.open(null);
+  }
+
+  #update() {
+    const { id, user, record, task, messages, outbox, dryRuns } = this.conversation;
+    this.#welcome.hidden = Boolean((id && !record) || task || messages.length || outbox.length || dryRuns.length);
+    this.#composer.update();
+    const version = JSON.stringify([id, user, record, task]);
+    if (version === this.#headed) return;
+    this.#headed = version;
+    kept.set("open", id);
+    if (id !== (params.get("conversation") || null)) params.set({ conversation: id, user: id && user });
+    this.#menu.hidden = !record;
+    const spent = record?.budget ? `${format.money(record.spentUsd)} of ${format.money(record.budget.maxCostUsd)}` : record?.spentUsd > 0 && format.money(record.spentUsd);
+    const about = format.joined(record?.agentId !== "orchestrator" && record?.agentName, spent);
+    const ofTask = task && [statusBadge(task), cancelButton(task, this.client, this.changed)];
+    fill(this.#title, h("h2", id && !record ? "Chat" : titleOf(record)), about && hint(about), ofTask);
+    this.#list.sync();
+  }
 }
 
 function greeting(language, examples, type) {
@@ -59,32 +120,4 @@ function greeting(language, examples, type) {
   const offer = (text) => button(text, () => type(text), { look: "outline" });
   const text = "What you type here really happens, as if it were said to a satellite. Switch on Dry run to see what would happen instead.";
   return empty("talk", "Talk to your home", text, h("div.suggestions", { lang: language }, sentences.map(offer)));
-}
-
-function composer(box, conversation, speaker) {
-  const dry = switchField({ name: "dry", label: "Dry run", value: kept.get("dry"), onchange: (on) => kept.set("dry", on) });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const text = box.value.trim();
-    box.focus();
-    if (!text) return;
-    box.value = "";
-    conversation.say({ text, ...speaker() }, dry.read());
-  };
-  const anew = () => {
-    conversation.startAnew();
-    box.focus();
-  };
-  const element = h(
-    "form.composer",
-    { onsubmit },
-    h("div.composer-box", box, h("button", { "aria-label": "Send", title: "Send" }, icon("send"))),
-    h("div.composer-tools", dry, button("New chat", anew, { icon: "plus" })),
-  );
-  box.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    element.requestSubmit();
-  });
-  return element;
 }

@@ -1,129 +1,219 @@
-// One conversation. A reply is shown as it streams in, and then as the hub has stored it.
+// One conversation: what the hub has stored of it, the answer that is coming in, and what can be done in it.
 
-import { api, button, fill, h, notice, report } from "../../kit.js";
-import { exchange, latestOf, replied, said, undoneIn } from "../../kit/chat.js";
+import { api, path } from "../../kit.js";
+import { latestOf } from "../../kit/chat.js";
+import { clientOf } from "./client.js";
+import { inline } from "./files.js";
 import { kept } from "./kept.js";
-import { rehearsal } from "./rehearsal.js";
 
+const MESSAGES_PER_PAGE = 60;
 const MOST_DRY_RUNS = 30;
+const CHANGES = ["user.message", "session.status_running", "action.resolved", "agent.message", "session.error", "session.status_idle"];
 
 // `crypto.randomUUID` is missing on plain http.
 const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(16).padStart(8, "0")).join("");
-const blank = () => ({ id: `dashboard-${newKey()}`, owners: [], dryRuns: [] });
-const typing = () => h("div.typing", { role: "img", "aria-label": "Waiting for the reply" }, h("span"), h("span"), h("span"));
 
-export class Conversation {
-  #state = kept.get("conversation") ?? blank();
-  #list = h("ol.thread");
-  #spoken = h("p.hidden-label", { role: "status" });
-  #shown = new Map();
-  #latest = 0;
+/** It has no `id` until its first message is sent. It fires `change`, `answer`, and `gone` once it has been deleted. */
+export class Conversation extends EventTarget {
+  /** The hub's own record, and with it `messages`, `pending`, `task`, and the `turns` that tell what was done. */
+  record = null;
+  messages = [];
+  turns = [];
+  /** What was typed, and is not stored yet. */
+  outbox = [];
+  /** The running turn's answer so far. */
+  text = "";
+  #wanted = MESSAGES_PER_PAGE;
   #queue = Promise.resolve();
-  isWaiting = false;
+  #source;
+  #reading;
+  #isStale;
+  #isClosed;
 
-  /** `refocus` is called when the control that had the focus has gone. */
-  constructor(names, welcome, refocus) {
-    Object.assign(this, { names, welcome, refocus });
-    this.element = h("div.chat-log", { role: "region", "aria-label": "Conversation", tabindex: 0 }, welcome, this.#list, this.#spoken);
+  constructor(id, user) {
+    super();
+    Object.assign(this, { id, user, client: clientOf(user) });
   }
 
-  toEnd() {
-    this.element.scrollTop = 0;
+  get route() {
+    return path`/conversations/${this.id}`;
   }
 
-  startAnew() {
-    kept.set("conversation", (this.#state = blank()));
-    this.#latest++;
-    this.#shown.clear();
-    fill(this.#list);
-    this.isWaiting = this.welcome.hidden = false;
+  get isRunning() {
+    return this.record?.runtime.status === "running" || ["pending", "running"].includes(this.task?.status);
   }
 
-  /** Sentences go out in the order in which they were typed. Trying again keeps the id, so nothing is done twice. */
-  say(fields, dry) {
-    const [state, key] = [this.#state, newKey()];
-    const body = { ...fields, conversation_id: state.id, turn_id: key, device_name: "Dashboard" };
-    const show = (...reply) => state === this.#state && this.#put(key, null, () => [said(body.text), replied(reply)]);
-    const attempt = async () => {
-      // An expired session leads away to signing in. What has a number in it may hold a code, and is not kept.
-      kept.set("unsent", /\d/.test(body.text) ? null : body.text);
-      try {
-        await (dry ? this.#rehearse(body, state) : this.#stream(body, state, show));
-        await this.refresh().catch(report);
-      } catch (error) {
-        const message = error.status === undefined ? "The connection broke before the reply was complete." : error.message;
-        show(notice("error", message), h("div", button("Try again", send, { look: "outline", icon: "refresh" })));
-      }
-      kept.set("unsent", null);
-    };
-    const send = () => {
-      show(typing());
-      this.toEnd();
-      this.#queue = this.#queue.then(attempt);
-    };
-    send();
+  get dryRuns() {
+    return (kept.get("dryRuns") ?? []).filter((one) => one.id === this.id && one.user === this.user);
   }
 
-  async #stream(body, state, show) {
-    let speech = "";
-    for await (const frame of api.stream("/chat/stream", body)) {
-      if (frame.error) throw Object.assign(new Error(frame.error), { status: 500 });
-      if (!frame.is_filler) speech += frame.token;
-      show(h("p.speech", speech || frame.token), !frame.done && typing());
-    }
-    this.#spoken.textContent = speech;
-    state.owners = [...new Set([...state.owners, body.user_id ? `user:${body.user_id}` : "household"])];
-    kept.set("conversation", this.#state);
+  /** What is in the outbox is still sent. */
+  close() {
+    this.#isClosed = true;
+    this.#unfollow();
   }
 
-  async #rehearse(body, state) {
-    const found = await api.post("/chat/dry-run", body);
-    const keys = [...this.#shown.keys()];
-    const after = keys.slice(0, keys.indexOf(body.turn_id)).findLast((key) => this.#shown.get(key).isStored) ?? null;
-    state.dryRuns = [...state.dryRuns, { key: body.turn_id, after, found, user: body.user_id }].slice(-MOST_DRY_RUNS);
-    kept.set("conversation", this.#state);
-    this.#spoken.textContent = `Dry run finished. ${found.speech ?? ""}`;
+  /** Call it now and then. It mends a broken stream, and gives that up out of sight: a browser has few connections. */
+  check() {
+    if (document.hidden) this.#unfollow();
+    else if (!this.#reading && (!this.#source || this.isRunning)) this.refresh().catch(() => {});
   }
 
-  /** Each person has a conversation of their own under the same id. Here they are shown as one. */
+  /** Resolves once what is shown is no older than this call. */
   async refresh() {
-    const [run, { id, owners, dryRuns }] = [++this.#latest, this.#state];
-    const turnsOf = (owner) => latestOf(id, owner).then(({ turns }) => turns, (error) => (error.status === 404 ? [] : Promise.reject(error)));
-    const [{ approvals }, ...threads] = await Promise.all([api.get("/approvals"), ...owners.map(turnsOf)]);
-    if (run !== this.#latest) return;
-    const turns = threads.flat().sort((one, other) => Date.parse(one.created_at) - Date.parse(other.created_at));
-    const undone = undoneIn(turns);
-    const dryRunsAfter = (key) => {
-      for (const one of dryRuns.filter(({ after }) => after === key)) {
-        this.#put(one.key, "dry", () => rehearsal(one.found, one.user, this.names)).element.classList.add("dry");
-      }
-    };
-    dryRunsAfter(null);
-    for (const turn of turns) {
-      const view = { question: approvals.find((one) => one.trace_id === turn.trace_id), undone: undone.has(turn.trace_id) };
-      const draw = () => exchange(turn, { ...view, names: this.names, changed: (reply) => this.#changed(reply) });
-      this.#put(turn.turn_id, JSON.stringify([turn.trace_id, view]), draw).isStored = true;
-      dryRunsAfter(turn.turn_id);
+    this.#isStale = true;
+    if (this.id) await (this.#reading ??= this.#read());
+  }
+
+  showEarlier() {
+    this.#wanted += MESSAGES_PER_PAGE;
+    return this.refresh();
+  }
+
+  /** Begin a turn with one of the conversation's routes. A refusal may mean that the page is out of date. */
+  async begin(route, body, headers) {
+    try {
+      await this.client.begin(`${this.route}${route}`, body, headers);
+    } finally {
+      await this.refresh().catch(() => {});
     }
-    this.isWaiting = approvals.some((one) => one.conversation_id === id);
   }
 
-  async #changed(reply) {
+  resolve(action, resolution) {
+    return this.begin(path`/actions/${action.id}`, { resolution: { type: action.type, ...resolution } });
+  }
+
+  answer(action, text) {
+    return this.resolve(action, { answers: { [action.questions[0].question]: text } });
+  }
+
+  async cancel() {
+    const isOpenTask = this.task && !this.task.completedAt;
+    await this.client.post(isOpenTask ? path`/tasks/${this.task.id}/cancel` : `${this.route}/cancel`).finally(() => this.refresh());
+  }
+
+  /** Sentences go out in the order in which they were typed. Trying again keeps the key, so nothing is done twice. */
+  say(draft) {
+    const entry = Object.assign(draft, { key: draft.key ?? newKey(), isRetry: Boolean(draft.error), error: null });
+    if (!this.outbox.includes(entry)) this.outbox.push(entry);
+    this.#tell("change");
+    this.#queue = this.#queue.then(async () => {
+      // An expired session leads away to signing in. What has a number in it may hold a code, and is not kept.
+      kept.set("unsent", /\d/.test(entry.text) ? null : entry.text);
+      await (entry.dry ? this.#rehearse(entry) : this.#send(entry)).then(() => this.#drop(entry), (error) => (entry.error = error));
+      kept.set("unsent", null);
+      this.#tell("change");
+    });
+  }
+
+  async discard(entry) {
+    this.#drop(entry);
+    this.#tell("change");
+    await Promise.allSettled(entry.files.filter((one) => one.id).map((one) => this.client.delete(path`/files/${one.id}`)));
+  }
+
+  #drop(entry) {
+    this.outbox = this.outbox.filter((one) => one !== entry);
+  }
+
+  async #send(entry) {
+    if (!this.id) await this.#create();
+    if (entry.isRetry) await this.refresh();
+    while (this.isRunning) await new Promise((resolve) => setTimeout(resolve, 500)).then(() => this.#isClosed && this.refresh());
+    if (!this.outbox.includes(entry) || (this.pending && (await this.#settles(entry)))) return;
+    const body = { areaId: entry.room, language: entry.language, metadata: { key: entry.key } };
+    if (this.task) return this.client.post(path`/tasks/${this.task.id}/comments`, { ...body, content: entry.text }).then(() => this.refresh().catch(() => {}));
+    for (const one of entry.files) one.id ??= (await this.client.post("/files", { file: await inline(one.file), conversationId: this.id })).file.id;
+    await this.begin("/messages", { ...body, message: entry.text, fileIds: entry.files.map((one) => one.id) }, { "Idempotency-Key": entry.key });
+  }
+
+  /** As in speech, words answer "Which one?" or take its place. They never approve, and are never taken for a code. */
+  async #settles({ text, files }) {
+    if (!takesWords(this.pending)) throw Object.assign(new Error(ANSWER_FIRST), { status: 409 });
+    const isNoAnswer = (error) => (error.status === 400 ? false : Promise.reject(error));
+    if (!files.length && (await this.answer(this.pending, text).then(() => true, isNoAnswer))) return true;
+    await this.cancel();
+    return false;
+  }
+
+  async #create() {
+    const { conversation } = await this.client.post("/conversations", { agentId: "orchestrator" });
+    kept.set("dryRuns", (kept.get("dryRuns") ?? []).map((one) => (one.id === null && one.user === this.user ? { ...one, id: conversation.id } : one)));
+    this.id = conversation.id;
     await this.refresh();
-    this.#spoken.textContent = reply?.speech ?? "";
-    this.toEnd();
   }
 
-  /** An entry is drawn again only if its `version` has changed, so that what is typed into it stays. */
-  #put(key, version, draw) {
-    if (!this.#shown.has(key)) this.#shown.set(key, { element: this.#list.appendChild(h("li")) });
-    const entry = this.#shown.get(key);
-    if (version !== null && version === entry.version) return entry;
-    const hadFocus = entry.element.contains(document.activeElement);
-    entry.version = version;
-    fill(entry.element, draw());
-    this.welcome.hidden = true;
-    if (hadFocus) this.refocus();
-    return entry;
+  async #rehearse({ key, text, room, language }) {
+    const found = await api.post("/chat/dry-run", { text, area_id: room, language, user_id: this.user, conversation_id: this.id });
+    const one = { key, found, id: this.id, user: this.user, after: this.messages.at(-1)?.createdAt ?? "" };
+    kept.set("dryRuns", [...(kept.get("dryRuns") ?? []), one].slice(-MOST_DRY_RUNS));
+    this.#tell("answer", `Dry run finished. ${found.speech ?? ""}`);
+  }
+
+  async #read() {
+    try {
+      let found;
+      while (this.#isStale) {
+        this.#isStale = false;
+        found = await this.#fetch();
+      }
+      Object.assign(this, found);
+      this.outbox = this.outbox.filter((entry) => !this.messages.some((one) => one.metadata.key === entry.key));
+      if (!this.isRunning) this.text = "";
+      if (!this.#source && !this.#isClosed) this.#follow();
+      this.#tell("change");
+    } catch (error) {
+      if ([403, 404].includes(error.status)) this.#tell("gone");
+      throw error;
+    } finally {
+      this.#reading = null;
+    }
+  }
+
+  async #fetch() {
+    const page = (before) => this.client.get(this.route, { limit: MESSAGES_PER_PAGE, before });
+    const { conversation: record, messages, messagesPage, pendingActions } = await page();
+    let hasEarlier = messagesPage.hasMoreBefore;
+    while (hasEarlier && messages.length < this.#wanted) {
+      const earlier = await page(messages[0].id);
+      messages.unshift(...earlier.messages);
+      hasEarlier = earlier.messagesPage.hasMoreBefore;
+    }
+    const newest = messages.findLast((one) => one.role === "assistant")?.metadata.traceId;
+    const isKnown = !newest || this.turns.some((one) => one.trace_id === newest);
+    const [{ turns }, { task }] = await Promise.all([
+      isKnown ? this : latestOf(this.id, this.user ? `user:${this.user}` : "household").catch(() => this),
+      record.metadata.taskId ? this.client.get(path`/tasks/${record.metadata.taskId}`) : {},
+    ]);
+    return { record, messages, hasEarlier, turns, task, pending: pendingActions?.[0] };
+  }
+
+  #follow() {
+    const source = (this.#source = new EventSource(this.client.href(`${this.route}/events/stream`, { after: this.record.runtime.lastEventSeq })));
+    const on = (type, work) => source.addEventListener(type, (event) => work(JSON.parse(event.data).data));
+    const write = (text) => {
+      this.text = text;
+      this.#tell("change");
+    };
+    on("agent.message.snapshot", ({ text }) => write(text));
+    on("agent.message.delta", ({ text }) => write(this.text + text));
+    on("agent.message", ({ content }) => this.#tell("answer", content));
+    on("session.error", ({ message }) => (this.problem = message));
+    on("session.status_running", () => Object.assign(this, { text: "", problem: null }));
+    for (const type of CHANGES) on(type, () => this.refresh().catch(() => {}));
+    // The browser would reconnect by itself, but notice neither an expired session nor a deleted conversation.
+    source.addEventListener("error", () => this.#unfollow());
+  }
+
+  #unfollow() {
+    this.#source?.close();
+    this.#source = null;
+  }
+
+  #tell(type, detail) {
+    if (!this.#isClosed) this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 }
+
+export const ANSWER_FIRST = "Answer the open question with its own buttons first.";
+export const takesWords = (action) => action.type === "user_question" && !action.questions[0].secret;

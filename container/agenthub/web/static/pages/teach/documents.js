@@ -31,7 +31,6 @@ export default async function (reload) {
 
 const membersOf = async (store) => (await storage.get(path`/vector-stores/${store.id}/files`, ALL)).data;
 const isBusy = (one) => one.status === "in_progress" || (one.status === "completed" && (one.embedded ?? Infinity) < one.passages);
-const size = (bytes) => (bytes < 1e6 ? `${format.number(Math.ceil(bytes / 1e3))} kB` : `${format.number(bytes / 1e6, 1)} MB`);
 
 function collection(store, members, reload) {
   const shelf = h("div");
@@ -64,7 +63,7 @@ function entry(file, reload, home) {
   const question = { title: "Delete this document?", text: filename, label: "Delete", done: "Deleted" };
   const remove = async () => (await confirmed(question, () => storage.delete(path`/files/${id}`))) && reload();
   const attach = () => storage.post(path`/vector-stores/${home.id}/files`, { file_id: id }).then(reload);
-  const facts = [size(file.usage_bytes), passages > 0 && format.count(passages, "passage"), format.when(file.created_at)];
+  const facts = [format.size(file.usage_bytes), passages > 0 && format.count(passages, "passage"), format.when(file.created_at)];
   const download = h("a", { href: href(path`/api/v1/storage/files/${id}/content`) }, filename);
   return row({
     icon: fault ? "alert" : "file",
