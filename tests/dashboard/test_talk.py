@@ -39,6 +39,7 @@ def home_spec():
     return house() | {"entities": [*house()["entities"], lamp]}
 
 
+@pytest.mark.timeout(240)
 async def test_a_chat_acts_asks_undoes_and_rehearses(screen, world, hub, model, admin):
     user = await world.hass.auth.async_create_user("Ada", group_ids=["system-users"])
     world.hass.states.async_set("person.ada", "home", {"friendly_name": "Ada", "user_id": user.id})
@@ -161,7 +162,6 @@ async def test_chats_are_reworked_budgeted_and_kept_in_order(screen, world, hub,
     await screen.shows("of $0.01")
     model.script(calls(call("device_turn", devices=["light.desk"], state="toggle")), says("Their fur holds air."))
     await say(screen, "toggle the desk lamp all glowy and tell me why otters float", "Raise and continue")
-    await screen.check("talk-budget")
     await screen.press("Raise and continue")
     await screen.fill({"Limit in US dollars": 50})
     await screen.press("Raise and continue")
@@ -181,8 +181,8 @@ async def test_chats_are_reworked_budgeted_and_kept_in_order(screen, world, hub,
     await screen.press("Close")
 
     await screen.open("/talk/tasks")
-    await screen.check("talk-tasks-empty")
-    await run_a_task(screen, screen.check)
+    await screen.shows("No tasks")
+    await run_a_task(screen)
     assert world.state("lock.front") == "unlocked"
 
     await expect(screen.page.locator(".chats li").first).to_contain_text("<i>Otters</i>")

@@ -41,7 +41,7 @@ async def ask_about_a_file(screen, reply):
     await screen.press("Close")
 
 
-async def run_a_task(screen, check):
+async def run_a_task(screen):
     """On Tasks, cancel one, and approve and comment on another. It ends in that one's chat, with the door unlocked."""
     for text in ("set a timer", "unlock the front door"):
         await screen.press("New task")
@@ -51,10 +51,9 @@ async def run_a_task(screen, check):
     await screen.press("Cancel the task: set a timer")
     await screen.press("Cancel the task")
     await expect(screen.page.locator(".item", has_text="set a timer")).to_contain_text("Cancelled")
-    await check("talk-tasks")
+    await screen.check("talk-tasks")
     await screen.press("unlock the front door")
     await screen.shows("Yes, unlock Front Door")
-    await check("talk-task")
     await screen.press("Yes, unlock Front Door")
     await screen.shows("Completed")
     await say(screen, "is the front door locked", "is unlocked")

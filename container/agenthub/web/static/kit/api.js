@@ -31,7 +31,7 @@ export const params = {
   },
 };
 
-/** A client of the routes below `root`. A body is sent as JSON, unless it is a FormData. */
+/** A client of the routes below `root`. A body is sent as JSON, unless it is a FormData or a Blob. */
 function under(root) {
   const send = (method, route, ...rest) => request(method, `${root}${route}`, ...rest);
   const json = (method) => async (...given) => {
@@ -55,7 +55,7 @@ function under(root) {
 export const api = { ...under("/api/admin"), under };
 
 async function request(method, route, body, query, headers) {
-  const isJson = body !== undefined && !(body instanceof FormData);
+  const isJson = body !== undefined && !(body instanceof FormData || body instanceof Blob);
   const response = await fetch(href(route, query), {
     method,
     headers: { "X-CSRF-Token": csrf, ...(isJson && { "Content-Type": "application/json" }), ...headers },

@@ -13,6 +13,9 @@ export function clientOf(user) {
     patch: (route, body) => agents.patch(route, body, who),
     delete: (route) => agents.delete(route, undefined, who),
     download: (name, route, query) => agents.download(name, route, { ...who, ...query }),
+    // With no type, the body would be read as JSON.
+    upload: (file, conversationId) =>
+      agents.post("/files", file, { ...who, name: file.name, conversationId }, { "Content-Type": file.type || "application/octet-stream" }),
     href: (route, query) => href(`${ROOT}${route}`, { ...who, ...query }),
     /** Resolves once the turn is stored. It goes on without this request, and the event stream tells the rest. */
     async begin(route, body, headers) {

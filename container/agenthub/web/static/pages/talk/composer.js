@@ -42,7 +42,7 @@ export function composer(box, page, send) {
     const { task, isRunning } = page.conversation;
     stop.hidden = !isRunning || Boolean(task);
     files.opener.hidden = !page.can.attachments.enabled || Boolean(task);
-    box.placeholder = task ? "Comment, to run it again" : "Say something to your home";
+    box.placeholder = task ? "Comment, to run it again" : "Talk to your home";
   };
   return element;
 }

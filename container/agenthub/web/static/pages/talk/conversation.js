@@ -3,7 +3,6 @@
 import { api, path } from "../../kit.js";
 import { latestOf } from "../../kit/chat.js";
 import { clientOf } from "./client.js";
-import { inline } from "./files.js";
 import { kept } from "./kept.js";
 
 const MESSAGES_PER_PAGE = 60;
@@ -123,7 +122,7 @@ export class Conversation extends EventTarget {
     if (!this.outbox.includes(entry) || (this.pending && (await this.#settles(entry)))) return;
     const body = { areaId: entry.room, language: entry.language, metadata: { key: entry.key } };
     if (this.task) return this.client.post(path`/tasks/${this.task.id}/comments`, { ...body, content: entry.text }).then(() => this.refresh().catch(() => {}));
-    for (const one of entry.files) one.id ??= (await this.client.post("/files", { file: await inline(one.file), conversationId: this.id })).file.id;
+    for (const one of entry.files) one.id ??= (await this.client.upload(one.file, this.id)).file.id;
     await this.begin("/messages", { ...body, message: entry.text, fileIds: entry.files.map((one) => one.id) }, { "Idempotency-Key": entry.key });
   }
 

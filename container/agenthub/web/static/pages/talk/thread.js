@@ -55,6 +55,8 @@ function* entries(conversation, page) {
     // Editing and regenerating take back no effect, so what the replaced turns did stays in sight.
     const replaced = turns.filter((one) => +one.trace_id > since && +one.trace_id < +trace && one.calls.some((call) => call.has_effects));
     const view = { turn, replaced, undone: [turn, ...replaced].map((one) => one?.trace_id).filter((id) => undone.has(id)), isLast: isFree && at === messages.length - 1 };
+    // What answers a question is a turn, but no message.
+    if (turn?.path === "answer" && messages[at - 1]?.role === "assistant") yield [`to-${message.id}`, null, () => said(turn.text)];
     yield [message.id, [message, view], () => answered(message, view, conversation, page)];
     since = +trace;
   }
