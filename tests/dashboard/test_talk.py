@@ -97,7 +97,9 @@ async def test_a_chat_acts_asks_undoes_and_rehearses(screen, world, hub, model, 
     await screen.shows("Once upon a time")
     gate.set()
     story = "Once upon a time there was a house. It was quiet. The end."
-    await expect(screen.page.locator(".thread > li", has_text="Once upon").filter(has_text="Why")).to_contain_text(story)
+    await expect(screen.page.locator(".thread > li", has_text="Once upon").filter(has_text="Why")).to_contain_text(
+        story
+    )
     await screen.fill({"Dry run": True})
     await say(screen, "make the kitchen cosy", "A model would decide")
     await screen.check("talk-dry-model")
