@@ -99,6 +99,7 @@ async def test_faults_are_named_and_secrets_outlast_a_redacted_round_trip(lone, 
                 error = (await lone.write(method, path, document, status=400))["error"]
                 assert (error["code"], "sk-pasted" in str(error)) == ("INVALID_INPUT", False)
                 assert faults == [""] or paths(error["details"]["faults"]) == faults
+    assert (await lone.put("/api/admin/settings", {"items": {"x\ud800": 1}}, status=400))["detail"][:3] == "x?:"
     assert not (await lone.get("config/versions"))["versions"]
 
     async with open_store(lone.hub.data_dir) as store:

@@ -1,5 +1,6 @@
 """The `error` envelope, and the codes and statuses in which each API that uses it differs from the hub's own."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -9,6 +10,12 @@ from fastapi.responses import JSONResponse
 
 from agenthub.api.browser import own_path
 from agenthub.core import errors
+
+
+class ErrorReply(JSONResponse):
+    def render(self, content: object) -> bytes:
+        """A message can quote the request, and JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+        return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Envelope:
         )
         body = {"code": error.case or code, "message": str(error), "details": error.details}
         challenge = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else {}
-        return JSONResponse({"error": body}, status, {**challenge, **(headers or {})})
+        return ErrorReply({"error": body}, status, {**challenge, **(headers or {})})
 
 
 _SHARED: Mapping[type[errors.HubError], tuple[int, str]] = {

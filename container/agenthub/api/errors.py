@@ -7,11 +7,10 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from agenthub.api.envelope import envelope_for
+from agenthub.api.envelope import ErrorReply, envelope_for
 from agenthub.core import errors
 from agenthub.llm.messages import ModelError
 
@@ -66,7 +65,7 @@ def install_renderers(app: FastAPI) -> None:
 async def hub_error_reply(request: Request, error: errors.HubError) -> Response:
     if envelope := envelope_for(request):
         return envelope.reply(error, status_of(error), headers_of(error))
-    return JSONResponse({"detail": str(error), "code": error.code}, status_of(error), headers_of(error))
+    return ErrorReply({"detail": str(error), "code": error.code}, status_of(error), headers_of(error))
 
 
 async def _invalid_request(request: Request, error: RequestValidationError) -> Response:
@@ -83,7 +82,7 @@ async def _invalid_request(request: Request, error: RequestValidationError) -> R
             details={"faults": [{"path": path, "message": message} for path, message in named[:MOST_FAULTS]]},
         )
         return await hub_error_reply(request, refusal)
-    return JSONResponse({"detail": faults, "code": errors.InvalidInputError.code}, 422)
+    return ErrorReply({"detail": faults, "code": errors.InvalidInputError.code}, 422)
 
 
 async def _unreadable(request: Request, error: HTTPException) -> Response:
