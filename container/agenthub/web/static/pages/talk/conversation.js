@@ -117,13 +117,21 @@ export class Conversation extends EventTarget {
 
   async #send(entry) {
     if (!this.id) await this.#create();
-    if (entry.isRetry) await this.refresh();
+    if (entry.isRetry || !this.record) await this.refresh();
     while (this.isRunning) await new Promise((resolve) => setTimeout(resolve, 500)).then(() => this.#isClosed && this.refresh());
     if (!this.outbox.includes(entry) || (this.pending && (await this.#settles(entry)))) return;
     const body = { areaId: entry.room, language: entry.language, metadata: { key: entry.key } };
-    if (this.task) return this.client.post(path`/tasks/${this.task.id}/comments`, { ...body, content: entry.text }).then(() => this.refresh().catch(() => {}));
+    if (this.task) return this.#comment(entry, body);
     for (const one of entry.files) one.id ??= (await this.client.upload(one.file, this.id)).file.id;
     await this.begin("/messages", { ...body, message: entry.text, fileIds: entry.files.map((one) => one.id) }, { "Idempotency-Key": entry.key });
+  }
+
+  /** A comment has no Idempotency-Key, so a retry first looks whether it got through. */
+  async #comment({ key, text, isRetry }, body) {
+    const route = path`/tasks/${this.task.id}/comments`;
+    if (isRetry && (await this.client.get(route)).comments.some((one) => one.metadata.key === key)) return;
+    await this.client.post(route, { ...body, content: text });
+    await this.refresh().catch(() => {});
   }
 
   /** As in speech, words answer "Which one?" or take its place. They never approve, and are never taken for a code. */
