@@ -50,7 +50,7 @@ async def _screenshots(folder: Path) -> None:
                 for at, text in enumerate(TYPED):
                     await page.get_by_label("Message").fill(text)
                     await page.keyboard.press("Enter")
-                    await page.locator(".reply-foot").nth(at).wait_for()
+                    await page.locator(".replied .reply-foot").nth(at).wait_for()
                 await _save(page, folder / "talk.png")
 
                 await page.emulate_media(color_scheme="light")
