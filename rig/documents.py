@@ -77,7 +77,7 @@ async def documents(count: int, settings: Sequence[str]) -> Iterator[str]:
             reading_s, index = time.perf_counter() - started, Path(work) / "hub-data/index/passages.db"
             if members[0]["embedded"] is not None:
                 phases["while passages are embedded"] = [await talker.turn_ms() for _ in range(IDLE_TURNS)]
-                await asyncio.to_thread(_multiply_vectors, index)
+                await asyncio.to_thread(_invent_vectors, index)
             else:
                 phases["idle"] += [await talker.turn_ms() for _ in range(IDLE_TURNS)]
             searches = {
@@ -133,10 +133,15 @@ async def _search_ms(http: aiohttp.ClientSession, store: str, query: str) -> flo
     return (time.perf_counter() - started) * 1000
 
 
-def _multiply_vectors(path: Path) -> None:
-    """Embedding all would take an hour. A search takes as long over copies of the first vectors."""
+def _invent_vectors(path: Path) -> None:
+    """Embedding all would take an hour. A search takes as long over random signs, and copies of one vector."""
+    chance = random.Random(2)
     with closing(sqlite3.connect(path, timeout=30)) as db, db:
-        if not (sample := db.execute("SELECT count, model, block FROM vectors").fetchone()):
+        sample = db.execute("SELECT count, model, bits, bytes FROM signs JOIN vectors ON passage = first").fetchone()
+        if not sample:
             raise RigError("no passage was embedded")
-        starts = db.execute("SELECT rowid FROM passages WHERE rowid % ? = 0", sample[:1]).fetchall()
-        db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?, ?)", [(*start, *sample) for start in starts])
+        count, model, bits, whole = sample
+        rows = [row for (row,) in db.execute("SELECT rowid FROM passages")]
+        signs = [(row, count, model, chance.randbytes(len(bits))) for row in rows if row % count == 0]
+        db.executemany("INSERT OR IGNORE INTO signs VALUES (?, ?, ?, ?)", signs)
+        db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(row, whole) for row in rows])

@@ -77,6 +77,7 @@ async def test_documents_are_uploaded_attached_searched_and_removed(hub, storage
     (hub.data_dir / "index/passages.db").write_bytes(b"damaged")
     await hub.start()
     await storage.settled(path)
+    assert await storage.search(path, "bins")
     await storage.delete(f"{path}/files/{notes['id']}")
     assert await storage.search(path, "bins") == []
     assert await storage.search(path, "E4")

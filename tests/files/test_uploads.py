@@ -84,7 +84,7 @@ async def test_a_file_comes_back_as_it_was_sent_and_only_to_its_owner(hub, chat,
     await eventually(lambda: kept(hub) == {document["id"]})
 
 
-async def test_what_is_refused_leaves_nothing_behind(hub, chat, admin, subtests):
+async def test_what_is_refused_leaves_nothing_behind(hub, chat, admin, storage, subtests):
     limits = {"files.max_file_bytes": 1000, "files.max_files": 2, "files.allowed_types": ["text/*"]}
     await hub.restart(limits)
     path, other = await chat.create(), await chat.create()
@@ -148,6 +148,10 @@ async def test_what_is_refused_leaves_nothing_behind(hub, chat, admin, subtests)
     assert [one["name"] for one in (await chat.get(f"{path}/files"))["files"]] == ["spare.txt", "new.txt"]
     assert "files" not in await edited(message, fileIds=[])
     assert kept(hub) == {one["id"] for one in (loose, elsewhere, spare)}
+
+    await admin.put("settings", {"files.max_total_mb": 1})
+    assert (await storage.upload("big.txt", b"x" * 2**20, status=409))["error"]["code"] == "storage_full"
+    assert len(kept(hub)) == 3
 
     await admin.put("settings", {"files.attachments": "false"})
     assert not (await chat.get("agents/orchestrator"))["capabilities"]["attachments"]["enabled"]

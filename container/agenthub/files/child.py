@@ -1,4 +1,4 @@
-"""Heavy work on files, in a process that is small, comes last for the processor, and can be ended."""
+"""Heavy work on files, in a process that is small, gives way to turns, and can be ended."""
 
 import asyncio
 import os
@@ -11,12 +11,12 @@ from contextlib import asynccontextmanager, suppress
 LARGEST_MEMORY_BYTES = 512 * 1024 * 1024
 LONGEST_CPU_S = 900
 LONGEST_LINE_BYTES = 8 * 1024 * 1024
-_NICENESS = 15
+_AWAITED_NICENESS, _BACKGROUND_NICENESS = 2, 10
 
 
-def confine() -> None:
+def confine(*, is_awaited: bool) -> None:
     """For the child to call first."""
-    os.nice(_NICENESS)
+    os.nice(_AWAITED_NICENESS if is_awaited else _BACKGROUND_NICENESS)
     for kind, most in ((resource.RLIMIT_DATA, LARGEST_MEMORY_BYTES), (resource.RLIMIT_CPU, LONGEST_CPU_S)):
         # A system that has set a lower limit, or has none of this kind, refuses.
         with suppress(ValueError):

@@ -66,6 +66,8 @@ def _rows(text: str) -> str:
     reader = csv.reader(io.StringIO(text), delimiter=stated[1] if stated else max("\t;,", key=head.count))
     rows = ([" ".join(cell.split()) for cell in row] for row in reader if any(row))
     names = next(rows, [])
+    if len(names) == 1:
+        return text
     labelled = (
         " | ".join(
             f"{names[at]}: {cell}" if at < len(names) and names[at] else cell for at, cell in enumerate(row) if cell

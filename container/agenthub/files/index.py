@@ -12,7 +12,7 @@ from pathlib import Path
 from agenthub.files.problems import Problem
 from agenthub.store.database import BUSY_TIMEOUT_S
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the tables, the passages or the terms change. Every file is then read again."""
 PLACE_BITS = 20
 """A passage's row id is its document's number, followed by this many bits for its place."""
@@ -28,8 +28,9 @@ CREATE TABLE documents (
     code_page TEXT, problem TEXT, passages INTEGER, chars INTEGER, picture TEXT
 );
 CREATE VIRTUAL TABLE passages USING fts5(terms, text UNINDEXED, page UNINDEXED, tokenize = ascii);
--- Each row holds the vectors of `count` passages from `first` on, with a signed byte for each number.
-CREATE TABLE vectors (first INTEGER PRIMARY KEY, count INTEGER NOT NULL, model TEXT NOT NULL, block BLOB NOT NULL);
+-- Each row holds the signs of the vectors of `count` passages from `first` on. A search reads all of these.
+CREATE TABLE signs (first INTEGER PRIMARY KEY, count INTEGER NOT NULL, model TEXT NOT NULL, bits BLOB NOT NULL);
+CREATE TABLE vectors (passage INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -132,22 +133,22 @@ def erase_some(db: sqlite3.Connection, number: int) -> bool:
     some = f"SELECT rowid FROM passages WHERE rowid BETWEEN ? AND ? LIMIT {ROWS_PER_DELETE}"
     if db.execute(f"DELETE FROM passages WHERE rowid IN ({some})", bounds).rowcount:
         return True
-    db.execute("DELETE FROM vectors WHERE first BETWEEN ? AND ?", bounds)
+    db.execute("DELETE FROM signs WHERE first BETWEEN ? AND ?", bounds)
+    db.execute("DELETE FROM vectors WHERE passage BETWEEN ? AND ?", bounds)
     db.execute("DELETE FROM documents WHERE number = ?", (number,))
     return False
 
 
 def embedded_count(db: sqlite3.Connection, number: int, model: str) -> int:
-    """Drop the vectors of another model, which do not compare."""
-    db.execute("DELETE FROM vectors WHERE first BETWEEN ? AND ? AND model != ?", (*_bounds(number), model))
-    return int(
-        db.execute("SELECT total(count) FROM vectors WHERE first BETWEEN ? AND ?", _bounds(number)).fetchone()[0]
-    )
+    """Those of another model do not compare. Without their signs they are never read, and are written over."""
+    db.execute("DELETE FROM signs WHERE first BETWEEN ? AND ? AND model != ?", (*_bounds(number), model))
+    return int(db.execute("SELECT total(count) FROM signs WHERE first BETWEEN ? AND ?", _bounds(number)).fetchone()[0])
 
 
-def add_vectors(db: sqlite3.Connection, first: int, count: int, model: str, block: bytes) -> None:
-    query = "INSERT OR REPLACE INTO vectors SELECT ?, ?, ?, ? FROM documents WHERE number = ? AND file NOT NULL"
-    db.execute(query, (first, count, model, block, first >> PLACE_BITS))
+def add_vectors(db: sqlite3.Connection, first: int, model: str, signs: bytes, vectors: Sequence[bytes]) -> None:
+    if db.execute("SELECT 1 FROM documents WHERE number = ? AND file NOT NULL", (first >> PLACE_BITS,)).fetchone():
+        db.execute("INSERT OR REPLACE INTO signs VALUES (?, ?, ?, ?)", (first, len(vectors), model, signs))
+        db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", enumerate(vectors, first))
 
 
 def read_passages(db: sqlite3.Connection, rows: Sequence[int]) -> list[Passage]:

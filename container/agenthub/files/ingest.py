@@ -123,7 +123,10 @@ class Ingest:
         if file.kind is Kind.OTHER:
             reading.problem = Problem.UNSUPPORTED
             return None
-        picture, order = None, json.dumps([str(self._path_of(file)), file.name, file.kind, reading.code_page])
+        picture, order = (
+            None,
+            json.dumps([str(self._path_of(file)), file.name, file.kind, reading.code_page, bool(file.owner)]),
+        )
         async with child("agenthub.files.reader", order.encode()) as output:
             while line := await _next_line(output):
                 word, share, rest = line.split(" ", 2)

@@ -178,7 +178,7 @@ class Library:
         found = await database.read(lambda db: index.read_passages(db, range(first, first + EMBEDDED_AT_ONCE)))
         if not found or (vectors := await embedder.embed([one.text for one in found], [])) is None:
             return False
-        await database.write(lambda db: index.add_vectors(db, first, len(found), model, packed(vectors)))
+        await database.write(lambda db: index.add_vectors(db, first, model, *packed(vectors)))
         reading.embedded += len(found)
         return True
 

@@ -23,7 +23,7 @@ CANDIDATES = 60
 CODE_WEIGHT = 2
 FULL_COSINE = 0.6
 """A question and the passage that answers it are seldom closer than this."""
-BLOCKS_AT_ONCE = 64
+NEAREST_BY_SIGNS = 400
 BYTE_SCALE = 127
 _IN_SCOPE = f"passages MATCH ? AND rowid BETWEEN ? AND ? AND rowid >> {PLACE_BITS} IN (SELECT value FROM json_each(?))"
 
@@ -100,32 +100,35 @@ def _by_words(db: sqlite3.Connection, counts: Mapping[str, int], within: tuple[i
     return {row: score for match in matches for row, score in db.execute(query, (match, *within))}
 
 
-def packed(vectors: "NDArray[np.float32]") -> bytes:
-    """A byte for each number is a quarter of the size, and moves a cosine by about 0.002."""
-    return (vectors * BYTE_SCALE).round().astype("int8").tobytes()
+def packed(vectors: "NDArray[np.float32]") -> tuple[bytes, list[bytes]]:
+    """Give a bit for each number's sign, and a byte for each number, which moves a cosine by about 0.002."""
+    import numpy as np  # noqa: PLC0415 - Not loaded while embeddings are off.
+
+    rounded = (vectors * BYTE_SCALE).round().astype(np.int8)
+    return np.packbits(vectors > 0, axis=1).tobytes(), [one.tobytes() for one in rounded]
 
 
 def _by_meaning(
     db: sqlite3.Connection, scope: Sequence[Reading], model: str, vector: "NDArray[np.float32]", also: Sequence[int]
 ) -> dict[int, float]:
-    """The vectors are read a few blocks at a time, and none is kept in memory."""
+    """The signs choose a few hundred, and only those are compared in full. Nothing is kept in memory."""
     import numpy as np  # noqa: PLC0415 - Not loaded while embeddings are off.
 
-    rows, cosines = [], []
     query = (
-        "SELECT first, count, block FROM vectors"
-        " WHERE first BETWEEN ? AND ? AND model = ? AND length(block) = count * ?"
+        "SELECT first, count, bits FROM signs WHERE first BETWEEN ? AND ? AND model = ? AND length(bits) = count * ?"
     )
-    for one in scope:
-        cursor = db.execute(query, (one.first, one.first + one.passages, model, len(vector)))
-        while blocks := cursor.fetchmany(BLOCKS_AT_ONCE):
-            matrix = np.frombuffer(b"".join(block for _, _, block in blocks), np.int8).reshape(-1, len(vector))
-            # Unlike `@`, this starts no threads.
-            cosines.append(np.einsum("ij,j->i", matrix.astype(np.float32), vector) / BYTE_SCALE)
-            rows += [np.arange(first, first + count) for first, count, _ in blocks]
-    if not rows:
+    own = np.packbits(vector > 0)
+    blocks = [row for one in scope for row in db.execute(query, (one.first, one.first + one.passages, model, len(own)))]
+    if not blocks:
         return {}
-    every_row, every_cosine = np.concatenate(rows), np.concatenate(cosines)
-    kept = np.isin(every_row, also)
-    kept[np.argsort(-every_cosine)[:CANDIDATES]] = True
-    return dict(zip(every_row[kept].tolist(), every_cosine[kept].tolist(), strict=True))
+    firsts, counts, signs = zip(*blocks, strict=True)
+    rows = np.repeat(np.array(firsts) - np.cumsum(counts) + counts, counts) + np.arange(sum(counts))
+    unlike = np.bitwise_count(np.frombuffer(b"".join(signs), np.uint8).reshape(len(rows), -1) ^ own)
+    nearest = np.argsort(unlike.sum(axis=1, dtype=np.uint16), kind="stable")[:NEAREST_BY_SIGNS]
+    chosen = json.dumps([*rows[nearest].tolist(), *rows[np.isin(rows, also)].tolist()])
+    found = db.execute("SELECT * FROM vectors WHERE passage IN (SELECT value FROM json_each(?))", (chosen,)).fetchall()
+    matrix = np.frombuffer(b"".join(whole for _, whole in found), np.int8).reshape(len(found), -1)
+    # Unlike `@`, this starts no threads.
+    cosines = (np.einsum("ij,j->i", matrix, vector) / BYTE_SCALE).tolist()
+    ranked = sorted(zip(cosines, (row for row, _ in found), strict=True), reverse=True)
+    return {row: cosine for at, (cosine, row) in enumerate(ranked) if at < CANDIDATES or row in also}

@@ -65,8 +65,8 @@ def _read_picture(path: Path) -> None:
 
 
 def main() -> None:
-    confine()
-    path, name, kind, code_page = json.load(sys.stdin)
+    path, name, kind, code_page, is_awaited = json.load(sys.stdin)
+    confine(is_awaited=is_awaited)
     try:
         if kind == Kind.IMAGE:
             _read_picture(Path(path))

@@ -110,6 +110,6 @@ def typeset(sheet: Sheet, scratch: Path) -> bytes:
 
 
 if __name__ == "__main__":
-    confine()
+    confine(is_awaited=True)
     with tempfile.TemporaryDirectory() as folder:
         sys.stdout.buffer.write(typeset(pickle.load(sys.stdin.buffer), Path(folder)))

@@ -18,7 +18,7 @@ export default async function (reload) {
   const first = async () => (await storage.post("/vector-stores", { name: "Household" })).id;
   return [
     stores.length
-      ? h("div.row.documents-head", hint(about), button("New collection", () => edit({ answers_questions: true }, reload), { icon: "plus" }))
+      ? h("div.documents-head", hint(about), button("New collection", () => edit({ answers_questions: true }, reload), { icon: "plus" }))
       : card({ title: "Documents", about }, empty("file", "No documents yet", "Add the boiler's manual, and ask “what does E4 mean?”", uploader(first, reload))),
     stores.map((store, at) => collection(store, members[at], reload)),
     loose.length > 0 &&
@@ -72,7 +72,7 @@ function entry(file, reload, home) {
     about: fault?.message ?? facts.filter(Boolean).join(" · "),
     end: [
       status === "in_progress" && badge(`Reading ${format.percent(progress)}`, "info"),
-      !home && status === "completed" && (isBusy(file) ? badge(`Embedding ${format.percent(embedded / passages)}`, "info") : badge("Ready", "success")),
+      !home && status === "completed" && isBusy(file) && badge(`Embedding ${format.percent(embedded / passages)}`, "info"),
       home && passages > 0 && button(`Add to ${home.name}`, attach, { name: `Add to ${home.name}: ${filename}` }),
       iconButton("trash", `Delete ${filename}`, remove),
     ],
@@ -123,7 +123,7 @@ function trial(store) {
   const found = async (query) => {
     const { data } = await storage.post(path`/vector-stores/${store.id}/search`, { query, max_num_results: 3 });
     const rows = data.map(({ filename, page, score, content }) =>
-      row({ title: page ? `${filename}, page ${page}` : filename, about: h("p.passage", content[0].text), end: badge(`${format.percent(score)} match`) }),
+      row({ title: [page ? `${filename}, page ${page}` : filename, " ", badge(`${format.percent(score)} match`)], about: h("p.passage", content[0].text) }),
     );
     return list(rows, hint("No passage has these words."));
   };
