@@ -15,7 +15,6 @@ from agenthub.files.records import File
 from agenthub.files.terms import terms
 from agenthub.language.catalogue import Language
 
-READING_WAIT_S = 10
 MOST_PICTURES = 4
 DOCUMENT_PASSAGES = 3
 LEAST_SCORE = 0.4
@@ -50,7 +49,7 @@ class Material:
 
 async def from_attachments(library: Library, files: Sequence[File], question: Question, most_chars: int) -> Material:
     """Give short files whole. Of long ones give what fits the question, then what follows that, then a sample."""
-    readings, material = await library.ingest.reading_of(files, READING_WAIT_S), Material()
+    readings, material = await library.ingest.reading_of(files), Material()
     for file in files:
         reading = readings[file.id]
         if reading.problem or not reading.is_done:

@@ -92,13 +92,17 @@ class Checker:
         for entity in targets:
             own = clues.stretches_about([entity])
             yield from self._by_mood(own, has_text=has_text)
+            # "Compare this with my shopping list" names a target, and would leave the deed to what the model has read.
+            deed = Deed(clues, own)
+            if self.tainted and not (step.action in deed.worded_actions() if has_text else deed.is_stated):
+                yield Verdict.ASK
             if step.action.startswith("list."):
-                yield from Deed(clues, own).check_list(step)
+                yield from deed.check_list(step)
             elif has_text:
-                yield from Deed(clues, own).check_playing(step)
+                yield from deed.check_playing(step)
             else:
                 yield from self._by_what_is_missing(entity, own)
-                yield from Deed(clues, own).check(step, entity)
+                yield from deed.check(step, entity)
                 only_mentioned = self._only_mentions(step, entity, own) or self._is_a_landmark(step, entity, own)
                 yield from [Verdict.ASK] if only_mentioned else []
             yield from self._by_the_opening(step, entity, has_text=has_text)

@@ -233,14 +233,16 @@ class Deed:
             if settings and not self.is_relative and (plain or Cue.OFF in said) and said & VERBS - {Cue.SET}:
                 yield Verdict.ASK
 
+    def worded_actions(self) -> set[str]:
+        """Give the actions with free text whose usual words, such as "add" or "play", begin one of the stretches."""
+        said, frames = self.clues.sentence.words, self.clues.situation.language.vocabulary.frames
+        leads = ((frame, one.lead) for frame in frames for one in self.stretches)
+        return {frame.action for frame, at in leads if any(end > at for end, _ in frame.before.at(said, at))}
+
     def check_list(self, step: Step) -> Iterator[Ruling]:
         """A model may come up with items to add, and with none to take away."""
         clues, items = self.clues, step.args.get("items")
-        frames = clues.situation.language.vocabulary.frames
-        leads = ((frame, one.lead) for frame in frames if frame.action.startswith("list.") for one in self.stretches)
-        worded = {
-            frame.action for frame, at in leads if any(end > at for end, _ in frame.before.at(clues.sentence.words, at))
-        }
+        worded = {action for action in self.worded_actions() if action.startswith("list.")}
         if worded and step.action not in worded:
             yield OPPOSITE
         heard = set(clues.sentence.words)
