@@ -57,8 +57,13 @@ async def test_a_long_manual_gives_the_passages_that_fit_and_no_orders(hub, home
 
     model.default = calls(call("list_add", devices=["todo.shopping"], items=["flour"]))
     files = [inline("cake.txt", b"Take 200 g of flour.")]
-    added = await chat.say(await chat.create(), "add whatever this recipe needs to my shopping list", files=files)
-    assert "flour" in added["response"]["content"]
+    path, asked = await chat.create(), len(model.requests)
+    for text, item in (
+        ("add the ingredients to my shopping list", "flour"),
+        ("add batteries to my shopping list", "batteries"),
+    ):
+        assert item in (await chat.say(path, text, files=files))["response"]["content"]
+    assert len(model.requests) == asked + 1
 
 
 async def test_each_kind_of_file_reaches_the_model_or_is_explained(hub, model, chat, admin, subtests):

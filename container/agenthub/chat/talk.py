@@ -180,6 +180,8 @@ class Talk:
     async def begin(self, chat: Chat, turn: Turn) -> Begun:
         """The caller holds the door. What stops the turn before it is stored is raised here."""
         self.conversations.agent(chat.agent or ORCHESTRATOR)
+        if turn.writing and not self.attachments.library.is_empty and await self.attachments.of(chat):
+            turn = replace(turn, writing=replace(turn.writing, has_files=True))
         self.refuse_if_busy(chat)
         live = self.conversations.turns.start(turn)
         await live.begun.wait()

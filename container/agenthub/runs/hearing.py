@@ -21,6 +21,7 @@ from agenthub.runs.buttons import Button, no_answer, pressed
 from agenthub.runs.calendars import unless_unfounded
 from agenthub.runs.journal import Heard, PausedRun
 from agenthub.runs.later import only_for_later
+from agenthub.runs.pointing import unless_about_a_file
 from agenthub.runs.programs import passed_on
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.writing import Writing
@@ -103,6 +104,8 @@ async def sense_of(
         return passed_on(meant, waiting)
     pause, has_model = waiting.pause if waiting else None, has_model and not turn.local_only
     understood = passed_on(understand(speech, pause, has_model=has_model), waiting)
+    if has_model and turn.writing and turn.writing.has_files:
+        understood = unless_about_a_file(understood, speech.situation)
     if (redo := turn.writing and turn.writing.redo) and redo.told:
         # The journal has the whole answer, unless a model had more to say.
         return (

@@ -35,6 +35,8 @@ class Writing:
     remembered: frozenset[tuple[str, str]] = frozenset()
     """The action and the binding of each approval that stands."""
     client_tools: tuple[Tool, ...] = ()
+    has_files: bool = False
+    """Its conversation has."""
     redo: Redo | None = None
     done: tuple[Deed, ...] = ()
     """What earlier versions of the message did, and this turn must not do again."""
