@@ -117,7 +117,7 @@ export class Conversation extends EventTarget {
 
   async #send(entry) {
     if (!this.id) await this.#create();
-    if (entry.isRetry || !this.record) await this.refresh();
+    if (entry.isRetry || !this.record || this.#reading) await this.refresh();
     while (this.isRunning) await new Promise((resolve) => setTimeout(resolve, 500)).then(() => this.#isClosed && this.refresh());
     if (!this.outbox.includes(entry) || (this.pending && (await this.#settles(entry)))) return;
     const body = { areaId: entry.room, language: entry.language, metadata: { key: entry.key } };
@@ -205,6 +205,7 @@ export class Conversation extends EventTarget {
     on("agent.message.snapshot", ({ text }) => write(text));
     on("agent.message.delta", ({ text }) => write(this.text + text));
     on("agent.message", ({ content }) => this.#tell("answer", content));
+    on("action.resolved", () => (this.pending = null));
     on("session.error", ({ message }) => (this.problem = message));
     on("session.status_running", () => Object.assign(this, { text: "", problem: null }));
     for (const type of CHANGES) on(type, () => this.refresh().catch(() => {}));
