@@ -63,9 +63,10 @@ async def test_its_own_lights_music_and_timers_work_and_no_words_reach_further(w
     assert (pending(world.hub), family.unheard, world.state("script.goodnight", "last_triggered")) == ([], {}, None)
 
     # A group can stand in the room, and drive what does not.
-    members = {"entity_id": ["light.bedroom_ceiling", "light.hall"], "friendly_name": "Upper Glow"}
-    hass.states.async_set("light.bedside_left", "off", dict(hass.states.get("light.bedside_left").attributes) | members)
-    assert (await world.say("turn on upper glow", room="bedroom")).commanded == {}
+    for member, moved in (("light.hall", set()), ("light.bedroom_ceiling", {"light.bedside_left"})):
+        attributes = dict(hass.states.get("light.bedside_left").attributes)
+        hass.states.async_set("light.bedside_left", "off", attributes | {"entity_id": [member]})
+        assert set((await world.say("turn on the left bedside lamp", room="bedroom")).commanded) == moved
 
     # Another room's alarm is not theirs to cancel, nor to undo from within the same conversation.
     await family.say("wake me at 7 am", room="study")

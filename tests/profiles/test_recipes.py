@@ -71,6 +71,11 @@ async def test_a_profile_is_checked_stored_chosen_and_deleted(api, home, voice):
     await api.write("PUT", "config/recipes/default", {"agents": ["timer-agent"], "models": "none"})
     assert ("done" in await outcomes(), await outcomes(profile="kids-room")) == (False, ["done", "no_target"])
 
+    for listed in ([], ["button.feeder"]):
+        await api.write("PUT", "config/recipes/default", {"reach": "room", "entities": listed})
+        reply = await voice.say("press the cat feeder", area_id="kitchen")
+        assert [one["entity_id"] for one in reply["targets"] if one["success"]] == listed, reply
+
     await api.write("DELETE", "config/recipes/default", status=409)
     await api.write("DELETE", KIDS, status=409)
     await api.write("PUT", KIDS, {})

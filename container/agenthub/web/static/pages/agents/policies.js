@@ -1,7 +1,7 @@
 // A profile's policies, and a form for each type.
 
 import {
-  api, areaField, badge, button, card, checksField, columns, dialog, fault, fill, formDialog, h, hint, iconButton,
+  api, areaField, badge, button, card, checksField, columns, dialog, fault, fill, format, formDialog, h, hint, iconButton,
   linesField, list, numberField, pickField, row, selectField, switchField,
 } from "../../kit.js";
 
@@ -151,7 +151,7 @@ function policyForm(old, bound, agents, known, keep) {
       throw fault("agent", "This is already set for it. Change that one.");
     const policy = { ...old.policy, ...tidy(values) };
     // A preview refuses what saving would, while the cause can still be shown at its field.
-    if (!lifts) await plugins.post(`/${old.type}/preview`, { binding: { recipe: "default" }, configuration: policy }).catch(unlessNotFound);
+    if (!lifts) await plugins.post(`/${old.type}/preview`, { binding: { recipe: "default" }, configuration: policy }).catch(atItsField);
     keep({ agent, type: old.type, policy });
   };
   return formDialog(
@@ -163,5 +163,12 @@ function policyForm(old, bound, agents, known, keep) {
   );
 }
 
-/** The default profile may have no agent to try it on. */
-const unlessNotFound = (error) => error.status === 404 || Promise.reject(error);
+function atItsField(error) {
+  // The default profile may have no agent to try it on.
+  if (error.status === 404) return;
+  const [, field, reason] = /^configuration\.?(\w*).*?: (?:Value error, )?([^;]+)/.exec(error.message) ?? [];
+  if (!reason) throw error;
+  if (field === "vector_store_ids") throw fault(field, "Choose 1 to 20 collections.");
+  const isHeader = ["update", "add", "delete"].includes(field) && reason.startsWith("String");
+  throw fault(field, isHeader ? "A name has no spaces, and a value is plain letters, digits and signs." : `${format.capital(reason)}.`);
+}
