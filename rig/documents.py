@@ -15,6 +15,7 @@ from statistics import median
 from typing import Any
 
 import aiohttp
+import psutil
 
 from rig.client import connect
 from rig.errors import RigError
@@ -80,10 +81,10 @@ async def documents(count: int, settings: Sequence[str]) -> Iterator[str]:
                 await asyncio.to_thread(_invent_vectors, index)
             else:
                 phases["idle"] += [await talker.turn_ms() for _ in range(IDLE_TURNS)]
-            searches = {
-                name: [await _search_ms(http, store, corpus.question(ranks)) for _ in range(SEARCHES)]
+            searches = [
+                [name, *await _time_searches(http, store, [corpus.question(ranks) for _ in range(SEARCHES)], hub.pid)]
                 for name, ranks in _RANKS.items()
-            }
+            ]
             summary = (
                 f"{sum(one['passages'] for one in members):,} passages, {sum(map(len, texts)) / 1e6:.0f} MB, read in "
                 f"{reading_s:.0f} s. Index: {index.stat().st_size / 1e6:.0f} MB. "
@@ -92,13 +93,12 @@ async def documents(count: int, settings: Sequence[str]) -> Iterator[str]:
     return _report(summary, searches, phases)
 
 
-def _report(summary: str, searches: dict[str, list[float]], phases: dict[str, list[float]]) -> Iterator[str]:
-    found = [[name, f"{median(ms):.0f}", f"{max(ms):.0f}"] for name, ms in searches.items()]
+def _report(summary: str, searches: list[list[str]], phases: dict[str, list[float]]) -> Iterator[str]:
     idle = median(phases["idle"])
     turns = [[name, f"{median(ms):.1f}", f"{p95(ms):.1f}", f"{median(ms) / idle:.2f}"] for name, ms in phases.items()]
     return itertools.chain(
         [summary, ""],
-        table([["a search for", "median ms", "worst ms"], *found], labels=1),
+        table([["a search for", "median ms", "worst ms", "processor ms, mean"], *searches], labels=1),
         [""],
         table([["voice turns", "median ms", "p95 ms", "ratio"], *turns], labels=1),
     )
@@ -124,6 +124,14 @@ async def _ingest(http: aiohttp.ClientSession, store: str, texts: Sequence[bytes
             print(file=sys.stderr)
             return members
         await asyncio.sleep(POLL_S)
+
+
+async def _time_searches(http: aiohttp.ClientSession, store: str, queries: Sequence[str], pid: int) -> list[str]:
+    """The hub's processor time says more than the clock does when the machine is busy."""
+    before_s = sum(psutil.Process(pid).cpu_times()[:2])
+    ms = [await _search_ms(http, store, query) for query in queries]
+    used_ms = (sum(psutil.Process(pid).cpu_times()[:2]) - before_s) * 1000
+    return [f"{one:.0f}" for one in (median(ms), max(ms), used_ms / len(queries))]
 
 
 async def _search_ms(http: aiohttp.ClientSession, store: str, query: str) -> float:
