@@ -65,7 +65,7 @@ class Pool:
     async def close(self) -> None:
         await self.transport.aclose()
         if self.used_litellm_clients:
-            await close_litellm_async_clients()  # type: ignore[no-untyped-call]
+            await close_litellm_async_clients()
         await GLOBAL_LOGGING_WORKER.stop(discard_pending=True)
 
 
@@ -183,7 +183,7 @@ class Gateway:
         return error if isinstance(error, ModelError) else explain(model, error, secrets, texts, begun=begun)
 
 
-class _Unlogged(Logging):
+class _Unlogged(Logging):  # type: ignore[misc]
     """litellm's record of one request, without the pricing and logging that the hub has no use for."""
 
     def pre_call(self, *_: object, **__: object) -> None:
