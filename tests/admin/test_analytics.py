@@ -44,7 +44,7 @@ async def test_every_figure_follows_from_the_turns(world, hub, model, admin):
 
     overview = await admin.get("analytics/overview")
     assert pick(overview, "total_requests total_conversations local_share cache_hit_rate") == [10, 9, 50, 42.9]
-    assert overview["by_path"] == {"answer": 0, "local": 3, "cache": 2, "model": 5}
+    assert overview["by_path"] == {"answer": 0, "local": 3, "cache": 2, "model": 5, "script": 0}
     assert pick(await admin.get("analytics/cache"), "hits misses invalidations entries") == [3, 4, 2, 1]
     tiers = (await admin.get("analytics/cache/tiers"))["tiers"]
     assert [pick(tiers[tier], "hits misses invalidations") for tier in ("action", "routing")] == [[2, 5, 1], [1, 4, 1]]
