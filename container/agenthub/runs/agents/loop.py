@@ -7,11 +7,12 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
 from agenthub.actions.definition import Refused
-from agenthub.core.plan import CLIENT_ACTIONS, WATCH, Step
+from agenthub.core.plan import CLIENT_ACTIONS, Step
 from agenthub.core.results import Outcome, Stop
-from agenthub.language.cues import Cue, meaning
+from agenthub.language.cues import meaning
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, Tool, ToolCall
 from agenthub.llm.models import Models
+from agenthub.runs.agents.coverage import Coverage
 from agenthub.runs.agents.prompts import BY_PLACE, Briefing, device_line
 from agenthub.runs.agents.reading import CallReader, Fault, Planned
 from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_of, tools_for
@@ -24,7 +25,6 @@ from agenthub.runs.transcript import Transcript
 from agenthub.understanding.routing.candidates import BYSTANDER, candidates
 from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.clues import Clues, gather
-from agenthub.understanding.routing.moods import VERBS, Mood
 from agenthub.understanding.routing.routes import Hints, Route, Router
 from agenthub.understanding.routing.timing import is_for_later
 from agenthub.wording.passages import Passages
@@ -181,16 +181,6 @@ class Loop:
             self.transcript.say(sentence, Outcome.ANSWERED)
         self._unspoken.clear()
 
-    def _was_looked_up(self, readings: Sequence[list[Planned] | Fault | str]) -> bool:
-        """A plain question about the home is answered by its reading, with no need to ask the model again."""
-        clues, steps = self.clues, [one for reading in readings if isinstance(reading, list) for one in reading]
-        return (
-            clues.only_asks
-            and len(clues.stretches) == len(readings) == len(steps) == 1
-            and clues.is_plain(clues.stretches[0])
-            and (steps[0].step.action == "clock.read" or any(map(clues.ties, steps[0].targets)))
-        )
-
     def _is_commanded(self) -> bool:
         return is_a_command(self.clues, self.part)
 
@@ -282,13 +272,13 @@ class Loop:
             self._give_up(say("rest_skipped") if partly else self._refusal(speech))
             return False
         reads = len(self._unspoken) > read_before or any(isinstance(one, str) for one in readings)
-        if reads and self._was_looked_up(readings):
+        if reads and self._coverage.was_looked_up(readings):
             self._speak_readings()
             return False
-        if not (self.paused or reads or self._failed) and self._has_other_wishes():
+        if not (self.paused or reads or self._failed) and self._coverage.has_other_wishes():
             voice.finish(beside_calls=True)
         self.talked |= bool(voice.spoken)
-        if self.paused or not (reads or self._is_unserved() or self._owes_an_answer()):
+        if self.paused or not (reads or self._is_unserved() or self._coverage.owes_an_answer()):
             return False
         self._reply(completion, calls, results)
         return True
@@ -427,36 +417,9 @@ class Loop:
             self.notes += [f"Already done: {self.transcript.speech}"] if self.transcript.speech else []
         return bool(route)
 
-    def _own_stretches(self) -> list[int]:
-        return list(range(len(self.clues.stretches)) if self.part is None else self.part)
+    @property
+    def _coverage(self) -> Coverage:
+        return Coverage(self.clues, self.part, self.performed, talked=self.talked)
 
     def _is_unserved(self) -> bool:
-        """Tell whether the sentence asks for a change to something that no call has touched."""
-        if self.run.redo and self.run.redo.told:
-            return False
-        clues = self.clues
-        served = {at for one in self.performed for entity in one.targets for at in clues.ties(entity)}
-        pointed = {at for one in clues.named.values() if one.whole for at in one.positions}
-        pointed |= {at for span in clues.kinds for at in span}
-        own = [clues.stretches[at] for at in self._own_stretches()]
-        has_text = any("items" in one.step.args or "text" in one.step.args for one in self.performed)
-        return len(own) > 1 and any(
-            one.mood is Mood.WISHES
-            and (one.cues & VERBS or not has_text)
-            and Cue.REMARK not in one.cues
-            and Cue.EXCEPT not in clues.cues
-            and pointed.intersection(one.span)
-            and served.isdisjoint(one.span)
-            for one in own
-        )
-
-    def _has_other_wishes(self) -> bool:
-        """With one stretch, the call is the whole answer, and any words beside it are a preamble."""
-        return len(self._own_stretches()) > 1 and (
-            self._owes_an_answer() or any("items" in one.step.args for one in self.performed)
-        )
-
-    def _owes_an_answer(self) -> bool:
-        """A request like "tell me when it opens" has the form of a question, and a watch answers it."""
-        asks = any(self.clues.stretches[at].mood is Mood.ASKS for at in self._own_stretches())
-        return asks and not self.talked and all(one.step.action != WATCH for one in self.performed)
+        return not (self.run.redo and self.run.redo.told) and self._coverage.is_unserved()
