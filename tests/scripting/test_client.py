@@ -31,6 +31,7 @@ seen.refused = [
   await thrown(hub.deviceTurn({ target: roomless, state: "on" })),
   await thrown(hub.deviceTurn({ target: "light.vivarium", state: "off" })),
   await thrown(hub.run("\\nthrow 1")),
+  await thrown(hub.homeStates({ place: undefined as unknown as string })),
   await thrown(new AgentHub({ ...options, token: "wrong" }).homeRooms()),
 ].map((error) => error instanceof HubError && [error.status, error.details.reason ?? error.details.line ?? null]);
 
@@ -79,7 +80,7 @@ async def test_the_client_compiles_rejects_wrong_arguments_and_runs_under_node(h
     node = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, stdout=asyncio.subprocess.PIPE)
     assert json.loads((await node.communicate())[0]) == {
         "lit": ["on", "light.desk"],
-        "refused": [[400, None], [422, "no_target"], [422, None], [401, None]],
+        "refused": [[400, None], [422, "no_target"], [422, 2], [400, None], [401, None]],
         "resumed": ["interrupted", "unlocked", "RESUMPTION_USED"],
         "asked": True,
         "pressed": "approval",

@@ -25,6 +25,7 @@ def home_spec():
         home["entities"].append(
             {"id": f"binary_sensor.{room}", "name": f"{room} motion", "area": room, "values": values}
         )
+    home["entities"].append({"id": "button.hall_feeder", "name": "Cat Feeder", "area": "hall"})
     return home
 
 
@@ -45,6 +46,9 @@ async def test_routines_are_saved_and_run_by_voice_with_no_model(world, hub, adm
     assert world.state("light.floor_lamp") == "off"
     await world.say("undo that", after=answer)
     assert world.state("light.floor_lamp") == "on"
+    assert not (await world.say("bedtime\N{FULLWIDTH QUESTION MARK}")).commanded
+    for sentence in ("no bedtime", "bedtime in ten minutes", "is it bedtime"):
+        assert not (await world.say(sentence)).commanded
     asked = await world.say("bedtime?")
     assert (asked.speech, asked.commanded) == ("Are you sure you want me to run the routine Good night?", {})
     world.set("light.hall", available=False)
@@ -77,7 +81,8 @@ async def test_an_automation_runs_a_routine_and_approves_only_if_it_says_so(worl
     def service(name, *, respond=True, **fields):
         return world.hass.services.async_call("ha_agenthub", name, fields, blocking=True, return_response=respond)
 
-    script = f"{WELCOME}data.speech = `Hello, ${{data.guest}} of ${{data.day}}.`"
+    script = f"""{WELCOME}const here = (await homeRooms()).rooms.find((room) => room.is_here);
+        data.speech = `Hello, ${{data.guest}} of ${{data.day}}, in the ${{here?.name}}.`"""
     await admin.post("routines", {"name": "Welcome home", "script": script}, status=201)
     ran = await service(
         "run_routine", routine="welcome HOME", area_id="den", data={"guest": "Ann", "day": date(2030, 1, 2)}
@@ -88,13 +93,27 @@ async def test_an_automation_runs_a_routine_and_approves_only_if_it_says_so(worl
         await service("ask", text="yes", **answering)
     await service("ask", text="yes", may_approve=True, **answering)
     done = await service("ask", text="73914", may_approve=True, **answering)
-    assert done["speech"] == "Hello, Ann of 2030-01-02."
+    assert done["speech"] == "Hello, Ann of 2030-01-02, in the Study."
     assert commands(world.home) == {"light.desk": 1, "lock.safe": 1, "switch.coffee": 1}
 
     with pytest.raises(HomeAssistantError, match="Line 2"):
         await service("run_routine", routine="welcome-home", respond=False)
     with pytest.raises(ServiceValidationError, match="There are: Welcome home"):
         await service("run_routine", routine="Goodbye")
+
+
+async def test_a_run_keeps_its_chooser_and_its_language_after_an_answer(home, api):
+    def answer(run, given):
+        return api.request("/resume", {"position": 0, "state": run["interrupt"]["state"], "data": given})
+
+    run = await api.request("/actions/deviceActivate?chosenByModel=true", {"target": "Cat Feeder"})
+    run = await answer(run, {"option": "button.feeder"})
+    assert (run["status"], commands(home)) == ("interrupted", {})
+
+    run = await api.request(
+        body={"script": "await lockSet({target: 'lock.front', command: 'unlock'})", "language": "de"}
+    )
+    assert (await answer(run, {"approved": True}))["status"] == "completed"
 
 
 async def test_a_model_may_be_given_scripts_and_its_changes_are_asked_about(world, hub, model, admin):

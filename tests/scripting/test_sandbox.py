@@ -26,6 +26,15 @@ TYPESCRIPT = {
     "\ufeff// «note»\r\nconst a: 'ü' = 'ü'\r\ndata.v = a // end": "ü",
     "const a = 1, b = 2; data.v = [a < b, !a, a ? b : a, `${a as number}`, new Map<string, number>().size]": [True, False, 2, "1", 0],
     "data.v = [new Date().getHours(), Date.now(), new Date(5).getTime(), new Date() instanceof Date]": [1, 1000, 5, True],
+    "const f = async <T>\n(x: T)\n: Promise<T> => x, g = () => <const>{ a: 1 }.a\nfunction h() { return <number>\n2 }\n"
+    "const { length } = <number[]>[0]!\ndata.v = [await f(0), g(), h(), length]": [0, 1, 2, 1],
+    "let kept: any; const start = () => kept = Promise.reject(1)\nstart()\nawait echo(); try { await kept } catch (e) { data.v = e }\n"
+    "start().catch(() => {}); start(); kept.then(null, () => {})": 1,
+    "data.v = await echo({ target: { without: [{ name: undefined }] }, place: undefined, other: undefined })": {"target": {"without": [{"name": None}]}, "place": None},
+    "data.v = await echo({ target: undefined })": {"target": None},
+    "class A extends Error { n = 1 // a\n constructor(public code: number) { super('a') // b\n } }\n"
+    "namespace N { export const n = 2 // c\n } // d\nenum E { A = 3 // e\n } // f\nlet b: number // g\n"
+    "(b = 4) // h\ndata.v = [new A(1).code, N.n, E.A, b]": [1, 2, 3, 4],
     "data.v = [typeof process, typeof require, typeof fetch, typeof std, typeof os, typeof setTimeout].join('')": "undefined" * 6,
     "data.v = await eval('imp' + 'ort(\"os\")').catch((error: Error) => error.name)": "ReferenceError",
 }  # fmt: skip
@@ -38,7 +47,13 @@ FAULTS = {
     "\nimport fs from 'fs'": ("syntax", 2, "cannot import"),
     "await import('os')": ("syntax", 1, "cannot import"),
     "await echo();\nthrow new Error('mine')": ("runtime", 2, "Error: mine"),
-    "throw null": ("runtime", None, "null"),
+    "throw null": ("runtime", 1, "null"),
+    "await echo();\nthrow 'mine' as string // why": ("runtime", 2, "mine"),
+    "async function main() {\nawait echo();\n(null as any).a\n}\nmain()": ("runtime", 3, "TypeError"),
+    "void (async () => {\nthrow new Error('mine') })(); await new Promise(() => {})": ("runtime", 2, "mine"),
+    "[1].forEach(async () => {\nawait echo();\nthrow new Error('mine') })": ("runtime", 3, "mine"),
+    "await echo();\nconst { a } = data.missing": ("runtime", 2, "TypeError"),
+    "\n\nJSON.parse('{')": ("runtime", 3, "JSON"),
     "\nawait echo({ brightness: 0 / 0 })": ("runtime", 2, "brightness is NaN"),
     "data.self = data": ("runtime", None, "data cannot be written as JSON"),
     "let a: any = data; for (let i = 0; i < 500; i++) a = a.a = {}": ("runtime", None, "nested too deeply"),

@@ -6,7 +6,8 @@
   const waiting = [];
   const printed = [];
   const used = { calls: 0, input: 0, output: 0, entries: 0 };
-  let now = 0, settled = false, failure = null, exceeded = null, current = null;
+  let now = 0, settled = false, failure = null, exceeded = null, current = null, thrown = null;
+  const dropped = [], heeded = new WeakSet();
 
   // A script can catch the error, but the worker ends it at the next step all the same.
   function exceed(limit) {
@@ -43,11 +44,14 @@
 
   // JSON would drop a missing room or turn NaN into null, and the call would mean more than was written.
   function asJson(input) {
+    const selectors = new Set();
     return stringify(input, function (key, value) {
       if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`${key} is ${value}`);
       if (value instanceof Promise) throw new TypeError(`${key || "The input"} is a promise: await it first`);
-      if (value instanceof Set) return [...value];
-      return value === undefined && this === input?.target ? null : wellFormed(value);
+      const narrows = selectors.has(this) || (this === input && (key === "target" || key === "place"));
+      const plain = value instanceof Set ? [...value] : wellFormed(value);
+      if (narrows) selectors.add(plain);
+      return plain === undefined && narrows ? null : plain;
     });
   }
 
@@ -81,9 +85,27 @@
   }
 
   function described(error) {
-    if (!(error instanceof Error)) return { name: "Error", message: shown(error), stack: "" };
+    if (!(error instanceof Error)) return { name: "Error", message: shown(error), stack: thrown?.value === error ? thrown?.stack : "" };
     const code = error instanceof ActionError ? `${error.code}` : undefined;
     return { name: `${error.name}`, message: `${error.message}`, stack: `${error.stack}`, code };
+  }
+
+  // The engine tells nobody of a rejection that nothing handles, so `main();` would seem to have succeeded.
+  // The stripper passes here what a statement discards, and what is thrown with no stack of its own.
+  function watchErrors() {
+    const RealPromise = Promise, { forEach } = Array.prototype;
+    const drop = (promise) => {
+      if (!(promise instanceof RealPromise) || heeded.has(promise)) return;
+      promise.then(undefined, (error) => dropped.push({ promise, error }));
+      heeded.delete(promise);
+    };
+    // Both `await` and `then` read this.
+    Object.defineProperty(RealPromise.prototype, "constructor", { get() { heeded.add(this); return RealPromise; } });
+    Array.prototype.forEach = function (visit, self) {
+      forEach.call(this, typeof visit === "function" ? (one, at, all) => drop(visit.call(self, one, at, all)) : visit);
+    };
+    globalThis.$dropped$ = drop;
+    globalThis.$thrown$ = (value) => (thrown = { value, stack: new Error().stack }).value;
   }
 
   const verbs = {
@@ -109,6 +131,7 @@
       if (exceeded || failure) return stringify({ failure: exceeded ?? described(failure.error) }, (_, one) => wellFormed(one));
       current = waiting.shift();
       if (current) return stringify({ name: current.name, input: current.json, stack: current.error.stack });
+      if ((failure = dropped.find(({ promise }) => !heeded.has(promise)))) return verbs.next();
       return stringify(settled ? {} : { failure: { limit: "stalled", stack: "" } });
     },
     exceeded: () => stringify(exceeded),
@@ -118,6 +141,7 @@
 
   // What these do depends on when memory is collected, or blocks.
   for (const name of ["WeakRef", "FinalizationRegistry", "Atomics", "SharedArrayBuffer"]) delete globalThis[name];
+  watchErrors();
   globalThis.ActionError = ActionError;
   globalThis.console = Object.fromEntries(["log", "info", "warn", "error", "debug"].map((level) => [level, printer(level)]));
   return (verb, argument) => verbs[verb](argument);

@@ -78,6 +78,13 @@ def _has(node: Node, *types: str) -> bool:
     return any(child.type in types for child in node.children)
 
 
+def _end(node: Node) -> int:
+    """A statement with no semicolon takes in the comment behind it, which would swallow what is added there."""
+    while inner := next((child for child in reversed(node.children) if child.type != "comment"), None):
+        node = inner
+    return node.end_byte
+
+
 def _unwrapped(node: Node) -> Node:
     while node.type in ("export_statement", "expression_statement") and node.named_children:
         node = node.child_by_field_name("declaration") or node.named_children[0]
@@ -91,9 +98,14 @@ class _Stripper:
         self._statements: list[Node] = []
         self._rules: dict[str, Callable[[Node], object]] = {
             "arrow_function": self._arrow,
+            "expression_statement": self._discard,
+            "throw_statement": self._throw,
+            "lexical_declaration": self._declaration,
+            "variable_declaration": self._declaration,
             "as_expression": self._cast,
             "satisfies_expression": self._cast,
-            "type_assertion": self._assertion,
+            # After an arrow a bare object would be a block, and after `return` a line must not end.
+            "type_assertion": self._wrap,
             "required_parameter": self._parameter,
             "public_field_definition": self._class_field,
             "method_definition": self._constructor,
@@ -117,9 +129,9 @@ class _Stripper:
             elif not self._rewrite(node):
                 waiting += reversed(node.named_children)
         # A statement that ended in a type must not run on into the next line.
-        for statement in self._statements:
-            if self._code[statement.end_byte - 1] == ord(" "):
-                self._code[statement.end_byte - 1] = ord(";")
+        for end in map(_end, self._statements):
+            if self._code[end - 1] == ord(" "):
+                self._added[end] += ";"
         cuts = [0, *sorted(self._added)]
         pieces = zip(cuts, [*cuts[1:], len(self._code)], strict=True)
         return "".join(self._code[start:end].decode() + self._added.pop(end, "") for start, end in pieces)
@@ -147,20 +159,38 @@ class _Stripper:
         keyword = next(child for child in node.children if child.type in ("as", "satisfies"))
         self._blank(keyword.start_byte, node.end_byte)
 
-    def _assertion(self, node: Node) -> None:
-        """After an arrow, a bare object would be a block."""
-        if node.children[-1].type == "object":
-            self._added[node.start_byte] += "("
-            self._added[node.end_byte] = ")" + self._added[node.end_byte]
+    def _wrap(self, node: Node, function: str = "") -> None:
+        self._added[node.start_byte] += f"{function}("
+        self._added[_end(node)] = ")" + self._added[_end(node)]
+
+    def _discard(self, node: Node) -> None:
+        """Let the prelude see a promise that nothing awaits."""
+        value = node.children[0]
+        value = _field(value, "argument") if _has(value, "void") else value
+        if value.type == "call_expression":
+            self._wrap(value, "$dropped$")
+
+    def _throw(self, node: Node) -> None:
+        """Let the prelude note the line, which only an Error does by itself."""
+        value = next(one for one in node.named_children if one.type != "comment")
+        if value.type != "new_expression":
+            self._wrap(value, "$thrown$")
+
+    def _declaration(self, node: Node) -> None:
+        """The engine notes no line for destructuring, and would blame the last statement for which it did."""
+        is_in_a_block = node.parent and node.parent.type in ("program", "statement_block", "switch_case")
+        if is_in_a_block and any(_has(one, "object_pattern", "array_pattern") for one in node.named_children):
+            self._added[node.start_byte] += "$dropped$();"
 
     def _arrow(self, node: Node) -> None:
         """No line may end just before the parameters, or between them and the arrow."""
         if (parameters := node.child_by_field_name("parameters")) is None:
             return
-        if (generics := node.child_by_field_name("type_parameters")) and "\n" in _text(generics):
+        generics = node.child_by_field_name("type_parameters")
+        if generics and generics.start_point[0] < parameters.start_point[0]:
             self._added[generics.start_byte] += "("
             self._blank(parameters.start_byte, parameters.start_byte + 1)
-        if (returned := node.child_by_field_name("return_type")) and "\n" in _text(returned):
+        if (returned := node.child_by_field_name("return_type")) and returned.end_point[0] > parameters.end_point[0]:
             self._blank(parameters.end_byte - 1, parameters.end_byte)
             self._added[returned.end_byte] += ")"
 
@@ -172,7 +202,7 @@ class _Stripper:
     def _class_field(self, node: Node) -> bool:
         if _has(node, "declare", "abstract"):
             return self._remove(node)
-        self._added[node.end_byte] += ";"
+        self._added[_end(node)] += ";"
         return False
 
     def _constructor(self, node: Node) -> None:
@@ -180,7 +210,7 @@ class _Stripper:
         names = [_text(_field(one, "pattern")) for one in parameters if _has(one, *_PROPERTY_MARKS)]
         if names:
             calls = (one for one in body.named_children if _has(_unwrapped(one), "super"))
-            at = next((one.end_byte for one in calls if _unwrapped(one).type == "call_expression"), body.start_byte + 1)
+            at = next((_end(one) for one in calls if _unwrapped(one).type == "call_expression"), body.start_byte + 1)
             self._added[at] += "".join(f";this.{name} = {name};" for name in names)
 
     def _open(self, node: Node) -> tuple[str, Node]:
@@ -193,7 +223,7 @@ class _Stripper:
         earlier = (_unwrapped(one) for one in (statement.parent or node).children if one.end_byte <= node.start_byte)
         merges = any(one.type in _NAMESAKES and _text(one.child_by_field_name("name")) == name for one in earlier)
         self._blank(node.start_byte, body.start_byte, f"{'' if merges else f'let {name}'};(({name}, $value) => ")
-        self._added[node.end_byte] = f")({name} ||= {{}}, -1);" + self._added[node.end_byte]
+        self._added[_end(node)] = f")({name} ||= {{}}, -1);" + self._added[_end(node)]
         return name, body
 
     def _enum(self, node: Node) -> None:
@@ -211,7 +241,7 @@ class _Stripper:
                 for one in _below(value) if value else ():
                     if one.type == "identifier" and _text(one) in known:
                         self._added[one.start_byte] += f"{name}."
-                self._added[member.end_byte] += f'); if (typeof $value !== "string") {name}[$value] = {key};'
+                self._added[_end(member)] += f'); if (typeof $value !== "string") {name}[$value] = {key};'
                 known.add(label.strip("'\""))
 
     def _namespace(self, node: Node) -> None:
@@ -224,7 +254,7 @@ class _Stripper:
                 if part.type in ("identifier", "type_identifier", "shorthand_property_identifier_pattern"):
                     own = _text(part)
                     access = f"{{enumerable: true, configurable: true, get: () => {own}, set: ($) => {{ {own} = $ }}}}"
-                    self._added[export.end_byte] += f';Object.defineProperty({name}, "{own}", {access});'
+                    self._added[_end(export)] += f';Object.defineProperty({name}, "{own}", {access});'
 
     def _export(self, node: Node) -> bool:
         """`export {}` is how a file tells tsc that it may await at the top. Nothing reads the exports."""

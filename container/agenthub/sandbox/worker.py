@@ -130,7 +130,9 @@ def _has_filled_memory() -> bool:
 
 
 def _line(stack: object) -> int | None:
-    return next((line for line in map(int, re.findall(r"<input>:(\d+)", str(stack))) if line < PRELUDE_LINE), None)
+    """A place outside any function is in text that was being parsed: the script's own only if nothing ran yet."""
+    found = re.findall(r"\(<input>:(\d+)", str(stack)) or re.findall(r"<input>:(\d+)", str(stack))
+    return next((line for line in map(int, found) if line < PRELUDE_LINE), None)
 
 
 def _confine() -> None:

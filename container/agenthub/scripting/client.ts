@@ -183,7 +183,7 @@ function keepingEmptyTargets(key: string, value: unknown): unknown {
       : one && typeof one === "object"
         ? Object.fromEntries(Object.entries(one).map(([name, field]) => [name, kept(field)]))
         : (one ?? null);
-  return key === "target" ? kept(value) : value;
+  return key === "target" || key === "place" ? kept(value) : value;
 }
 
 function parsed(text: string): {

@@ -72,9 +72,10 @@ class Runner:
         if handed:
             order, run.trace.path = handed.order, Path.SCRIPT
         now_ms, zone = int(run.situation.clock() * 1000), run.situation.index.locale.time_zone
-        progress = Progress(order=order, seed=secrets.randbits(48), started_ms=now_ms, zone=zone)
+        seed, area_id = secrets.randbits(48), run.situation.area_id
+        progress = Progress(order=order, seed=seed, started_ms=now_ms, zone=zone, area_id=area_id)
         stretch = Stretch(
-            run=_inner(run, order), halt=transcript.halt, progress=progress, within=position, position=position + 1
+            run=_inner(run, progress), halt=transcript.halt, progress=progress, within=position, position=position + 1
         )
         return await self._go(stretch, transcript)
 
@@ -83,9 +84,8 @@ class Runner:
     ) -> Called:
         within = run.plan[position].within or 0
         progress = await self.database.read(lambda db: read_progress(db, run.entry.run_id(), within))
-        inner = _inner(run, progress.order)
         stretch = Stretch(
-            run=inner,
+            run=_inner(run, progress),
             halt=transcript.halt,
             progress=progress,
             within=within,
@@ -118,9 +118,12 @@ class Runner:
         return Performed(Result(speech=speech, failed=progress.failure is not None), had_effects=True)
 
 
-def _inner(run: Run, order: Order) -> Run:
+def _inner(run: Run, progress: Progress) -> Run:
     """Whoever set a script off, its calls are not that person's own words."""
-    situation, chooser = run.situation, Chooser.SCRIPT if run.chooser is Chooser.PERSON else run.chooser
+    order, situation = progress.order, run.situation
+    chooser = order.chooser or (Chooser.SCRIPT if run.chooser is Chooser.PERSON else run.chooser)
+    if situation.area_id is None:
+        situation = replace(situation, origin=situation.origin.model_copy(update={"area_id": progress.area_id}))
     if order.caller:
         situation = replace(situation, config=situation.config.model_copy(update={"pause_timeout_s": CALLERS_PAUSE_S}))
     return replace(run, registry=with_readers(run.registry), situation=situation, chooser=chooser)

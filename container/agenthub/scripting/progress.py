@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from agenthub.core.plan import Model, PauseKind
+from agenthub.core.plan import Chooser, Model, PauseKind
 from agenthub.runs.journal import QUESTION_ID
 from agenthub.runs.rehearsal import Named
 from agenthub.sandbox.process import Failure, Printed
@@ -50,6 +50,9 @@ class Order(Model):
     """Its name."""
     caller: str | None = None
     """Who alone may resume it by its token. None if it was asked for in words."""
+    chooser: Chooser | None = None
+    """As it was begun. Whoever answers a question does not become the one who chose the calls."""
+    language: str | None = None
 
 
 class Progress(Model):
@@ -57,6 +60,8 @@ class Progress(Model):
     seed: int
     started_ms: int
     zone: str
+    area_id: str | None = None
+    """What "here" goes on meaning, if the answer to a question comes from no room."""
     log: tuple[Logged, ...] = ()
     data: JsonValue = None
     console: tuple[Printed, ...] = ()

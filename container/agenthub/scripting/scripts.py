@@ -141,6 +141,8 @@ class Scripts:
         answer = Answer(
             question_id=report.question_id or "", approves=decision.approved, option=decision.option, code=decision.code
         )
+        # An approval binds to its wording, so in another language it would be asked for again.
+        caller = replace(caller, language=report.progress.order.language)
         turn = self._turn(caller, report.id, decision.text or "", answer)
         async with self._place():
             try:
@@ -151,7 +153,8 @@ class Scripts:
 
     async def _submit(self, caller: Caller, order: Order, step: Step, text: str) -> Report:
         _check_sizes([order.data, order.script])
-        run_id, order = f"script-{uuid.uuid4().hex}", order.model_copy(update={"caller": caller.principal.key})
+        begun = {"caller": caller.principal.key, "chooser": caller.chooser, "language": caller.language}
+        run_id, order = f"script-{uuid.uuid4().hex}", order.model_copy(update=begun)
         # The turn goes on even if its caller is cancelled, and must still find its order.
         reply, progress = await asyncio.shield(
             self._see_through(self._turn(caller, run_id, text, Submit(step, text)), order)
