@@ -1,12 +1,16 @@
 """Pending actions are the journal's pauses."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
+from agenthub.access.roles import ROLES, Role
+from agenthub.core.principal import Permission
 from tests.support.hub import eventually
 from tests.support.mcp_server import Garden
 from tests.support.model import call, calls, says
+from tests.support.voice import voice_of
 
 INVALID = "VALIDATION_ERROR"
 ALWAYS = pytest.mark.parametrize("settings", [{"risk.confirm": "always"}])
@@ -22,7 +26,7 @@ async def code_of(chat, path, asked, status=400, **resolution):
 
 
 @ALWAYS
-async def test_an_approval_is_answered_once_or_lapses(chat, hub, devices):
+async def test_an_approval_is_answered_once_or_lapses(chat, hub, admin, devices, monkeypatch):
     path, door = await chat.create(), devices["lock.front"]
     asked = await chat.say(path, "unlock the front door")
     [action] = asked["pendingActions"]
@@ -45,6 +49,11 @@ async def test_an_approval_is_answered_once_or_lapses(chat, hub, devices):
         409,
         "action_not_pending",
     )
+
+    # Every role that can chat may approve, so one is made that may not.
+    monkeypatch.setitem(ROLES, Role.MEMBER, replace(ROLES[Role.MEMBER], permissions=frozenset({Permission.CONVERSE})))
+    guest = chat.acting_as("ada", (await admin.post("tokens", {"name": "Hall", "role": "member"}, status=201))["token"])
+    assert await code_of(guest, path, asked, 403, decision="allow") == "action_forbidden"
 
     async def allow():
         body = {"resolution": ALLOW["resolution"] | {"rememberForSession": True}}
@@ -113,6 +122,14 @@ async def test_questions_are_answered_and_a_code_is_stored_nowhere(chat, hub, de
         assert await code_of(chat, path, asked, answers=wrong) == INVALID
     assert "pendingActions" not in await chat.resolve(path, asked, answers={key: option["label"].upper()})
     assert devices[option["value"]].commands == 1
+
+    async with voice_of(hub) as voice:
+        for text in ("set a timer", "no"):
+            await voice.say(text, conversation_id=path.partition("/")[2], user_id="ada")
+    answer = (await chat.get(path))["messages"][-1]
+    for _ in range(2):
+        answer = (await chat.post(f"{path}/messages/{answer['id']}/regenerate"))["response"]
+        assert answer["content"] == "Okay, I'll leave it."
 
     asked = await chat.say(path, "set a timer")
     assert "5 minutes" in content(await chat.resolve(path, asked, answers={content(asked): "five minutes"}))

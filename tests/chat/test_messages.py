@@ -14,7 +14,7 @@ def of(path, message, verb):
     return f"{path}/messages/{message['id']}/{verb}"
 
 
-async def test_messages_are_sent_streamed_and_paged(chat, model, devices, subtests):
+async def test_messages_are_sent_streamed_and_paged(chat, model, devices, subtests, monkeypatch):
     path = await chat.create()
     retry = {"headers": {"Idempotency-Key": "one"}}
     sent = await chat.post(f"{path}/messages", {"message": "toggle the desk lamp", "metadata": {"n": 1}}, **retry)
@@ -73,6 +73,8 @@ async def test_messages_are_sent_streamed_and_paged(chat, model, devices, subtes
     ):
         with subtests.test(str(request)[:120]):
             assert await chat.refusal(*request) == refusal
+    monkeypatch.setattr("agenthub.chat.reading.count_of", None)
+    assert await chat.refusal("GET", f"{path}/messages") == (500, "INTERNAL_ERROR")
 
 
 @pytest.mark.parametrize("settings", [{"models.cooldown_s": 0}])
@@ -111,6 +113,16 @@ async def test_regenerating_rewords_and_never_acts_twice(chat, model, devices):
     said = await chat.post(of(path, said["message"], "regenerate"), {"stream": False})
     assert (said["response"]["content"], lamp.commands) == ("Set Desk Lamp to 60 percent.", 3)
 
+    # What is left of a masked message is not what was asked.
+    model.default = says("I cannot tell when that is.")
+    for command, device in (("turn on the hall light", "light.hall"), ("open the garage door", "cover.garage")):
+        said = await chat.say(path, f"{command} 1200 seconds after the door has been unlocked by the postman")
+        assert said["message"]["content"] == f"{command} ****"
+        said = await chat.post(of(path, said["response"], "regenerate"))
+        assert said["response"]["content"] == "I cannot tell when that is."
+        said = await chat.post(of(path, said["message"], "edit"), {"content": said["message"]["content"]})
+        assert (said["response"]["content"], devices[device].commands) == ("I cannot tell when that is.", 0)
+
 
 async def test_an_edit_does_what_is_new_and_nothing_again(chat, hub, model, devices):
     path = await chat.create()
@@ -135,6 +147,12 @@ async def test_an_edit_does_what_is_new_and_nothing_again(chat, hub, model, devi
     await chat.say(path, "what is the capital of Italy")
     assert "France" not in str(model.requests[-1])
     assert sql(hub.data_dir, "SELECT count(*) FROM calls WHERE has_effects") == [(3,)]
+
+    said = await chat.say(path, "add milk to my shopping list")
+    for items, answer in (("Milk and eggs", "Added eggs to Shopping List."), ("eggs", "I didn't repeat")):
+        said = await chat.post(of(path, said["message"], "edit"), {"content": f"add {items} to my shopping list"})
+        assert said["response"]["content"].startswith(answer)
+    assert devices["todo.shopping"].commands == 2
 
 
 async def test_a_bad_rating_evicts_the_plan_and_shows_in_teach(chat, hub, admin, model):
@@ -177,3 +195,4 @@ async def test_a_bad_rating_evicts_the_plan_and_shows_in_teach(chat, hub, admin,
     await admin.put("settings", {"api.turns_per_minute": "1"})
     await chat.say(path, "what time is it")
     assert await refusals() == [(429, "rate_limited")] * 3
+    assert await chat.refusal("POST", f"{path}/messages", {"message": "hello"}) == (429, "rate_limited")

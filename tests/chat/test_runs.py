@@ -14,7 +14,7 @@ STORY = {"message": "tell me a story", "stream": True}
 IDLE, DELTA = "session.status_idle", "agent.message.delta"
 
 
-async def test_a_client_that_leaves_mid_turn_reattaches_with_no_gap_or_duplicate(chat, hub, model):
+async def test_a_client_that_leaves_mid_turn_reattaches_with_no_gap_or_duplicate(chat, hub, model, monkeypatch):
     path, gate = await chat.create(), asyncio.Event()
     first = await chat.say(path, "what time is it")
     model.script(says("Once there was a fox. ", "It ", gate, "slept.\n\nThe end."))
@@ -59,6 +59,9 @@ async def test_a_client_that_leaves_mid_turn_reattaches_with_no_gap_or_duplicate
         assert (len(page["events"]), page["hasMore"]) == (5, True)
         assert await chat.get(f"{path}/events?after=99") == {"events": [], "hasMore": False, "lastSeq": 99}
         assert await chat.refusal("GET", f"{path}/events?after=1.5") == (400, "VALIDATION_ERROR")
+        monkeypatch.setattr("agenthub.chat.following.PING_INTERVAL_S", 0.01)
+        async with chat.stream("GET", f"{path}/events/stream?after=99") as idle:
+            assert [await idle.content.readuntil(b"\n\n") for _ in range(3)] == [b": open\n\n", *[b": ping\n\n"] * 2]
         await chat.delete(path, status=204)
         assert (await frames.next(), await filtered.next()) == (None, None)
 

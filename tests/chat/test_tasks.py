@@ -52,7 +52,7 @@ def attached(text, **fields):
 
 
 async def test_tasks_take_turns_and_can_be_read_cancelled_and_commented_on(
-    chat, world, admin, model, devices, subtests
+    chat, world, admin, model, devices, subtests, monkeypatch
 ):
     chat = chat.acting_as((await world.hass.auth.async_create_user("Ada", group_ids=["system-users"])).id)
     model.script(says("They float.", gate=(gate := asyncio.Event())))
@@ -63,6 +63,9 @@ async def test_tasks_take_turns_and_can_be_read_cancelled_and_commented_on(
     assert [one["status"] for one in (await chat.get("tasks"))["tasks"]] == ["pending", "pending", "running"]
     assert await chat.refusal("GET", f"{first}/result") == (404, "NOT_FOUND")
     assert await chat.refusal("POST", f"{first}/comments", {"content": "hurry"}) == (409, "task_busy")
+    with monkeypatch.context() as patch:
+        patch.setattr("agenthub.chat.tasks.board.MOST_OPEN", 3)
+        assert await chat.refusal("POST", "tasks", {"agentId": "orchestrator", "input": "hi"}) == (429, "rate_limited")
     assert (await chat.post(f"{second}/cancel"))["task"]["status"] == "cancelled"
     gate.set()
     await until(chat, third, "completed")
@@ -156,6 +159,17 @@ async def test_a_task_that_waits_tells_its_owner_and_goes_on_with_the_answer(
         return (await ada.get("tasks?status=completed"))["total"] == 2
 
     await eventually(completed)
+    model.script(says("I see."))
+    made = await ada.post(f"{by_button}/comments", {"content": "perhaps 73914 works"}, status=201)
+    await until(ada, by_button, "completed")
+    assert made["comment"]["content"] == (await ada.contents(f"conversations/{place}"))[-2] == "perhaps ****"
+
+    devices["lock.front"].reset({})
+    asked = await until(ada, await start(ada, "unlock the front door"), "waiting_for_input")
+    denied = (await ada.resolve(place_of(asked), asked, decision="deny"))["response"]
+    again = await ada.post(f"{place_of(asked)}/messages/{denied['id']}/regenerate")
+    assert (again["stopReason"], devices["lock.front"].commands) == ("requires_action", 1)
+
     hub.clock_offset_s = 86_401
     assert (await household.get(f"{shared}/status"))["error"].startswith("Nobody answered")
 

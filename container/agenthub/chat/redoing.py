@@ -10,7 +10,7 @@ from agenthub.chat.budgets import held_in
 from agenthub.chat.records import Chat, Message, Mode, Opening
 from agenthub.chat.talk import Begun, Draft, Talk, also
 from agenthub.core.errors import ConflictError, InvalidInputError, UnsupportedTypeError
-from agenthub.core.plan import Deed, Recent
+from agenthub.core.plan import Chooser, Deed, Recent
 from agenthub.core.principal import Credential
 from agenthub.core.results import Result, Status
 from agenthub.core.traces import Path
@@ -48,6 +48,8 @@ class _Earlier:
     """The conversation's newest message, if that is an answer."""
     path: str | None
     """What understood the turn of that answer."""
+    was_a_reply: bool
+    """The message answered a question of the hub's, and means nothing without it."""
 
 
 async def regenerate(talk: Talk, chat: Chat, credential: Credential, message_id: str, draft: Draft) -> Begun:
@@ -62,7 +64,7 @@ async def answer_again(talk: Talk, chat: Chat, credential: Credential, message_i
         earlier = await talk.conversations.look(chat, partial(_to_regenerate, message_id))
         redo = Redo(since=earlier.message.turn, recent=earlier.recent)
         own = [one.result for one in earlier.effects if one.turn >= earlier.message.turn]
-        if own or (earlier.path == Path.ANSWER and earlier.answer and earlier.answer.turn == earlier.message.turn):
+        if own or earlier.was_a_reply:
             language = await talk.conversations.turns.languages.first_of(earlier.language)
             redo = _sealed(redo, own, earlier, language.replies.say("interrupted"))
         opening = Opening(mode=Mode.REGENERATE, message=earlier.message.row, metadata=draft.metadata)
@@ -102,6 +104,9 @@ async def _begin(
 ) -> Begun:
     earlier, opening, redo = again
     draft = replace(draft, language=draft.language or earlier.language, area_id=draft.area_id or earlier.area_id)
+    if opening.mode is not Mode.EDIT:
+        # Asking for another answer is no command to open a door, least of all one whose approval was denied.
+        draft = replace(draft, chooser=Chooser.SCRIPT)
     writing = await talk.writing(chat, opening, draft.pause_life_s)
     writing = replace(writing, redo=redo, done=tuple(one.deed for one in earlier.effects))
     # A message that is answered again stays, with its files.
@@ -150,7 +155,6 @@ def _earlier(db: sqlite3.Connection, row: int, message: Message) -> _Earlier:
     before, newest = reading.newest(db, row, "assistant", message.row), reading.newest(db, row)
     focus = before.reply.targets if before and before.reply and message.at - before.at < RECENT_LIFE_S else ()
     answer = newest if newest and newest.reply else None
-    trace = db.execute("SELECT path FROM traces WHERE turn = ?", (answer and answer.turn,)).fetchone()
     return _Earlier(
         message=message,
         language=language,
@@ -158,8 +162,14 @@ def _earlier(db: sqlite3.Connection, row: int, message: Message) -> _Earlier:
         recent=Recent(focus=tuple(dict.fromkeys(one.entity_id for one in focus))),
         effects=[effect for call in db.execute(_EFFECTS, (row, message.turn)) if (effect := _effect(call))],
         answer=answer,
-        path=trace["path"] if trace else None,
+        path=_path(db, answer.turn) if answer else None,
+        was_a_reply=_path(db, message.turn) == Path.ANSWER,
     )
+
+
+def _path(db: sqlite3.Connection, turn: int) -> str | None:
+    trace = db.execute("SELECT path FROM traces WHERE turn = ?", (turn,)).fetchone()
+    return str(trace["path"]) if trace else None
 
 
 def _effect(call: sqlite3.Row) -> _Effect | None:

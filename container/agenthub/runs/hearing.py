@@ -25,6 +25,7 @@ from agenthub.runs.pointing import unless_about_a_file
 from agenthub.runs.programs import passed_on
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.writing import Writing
+from agenthub.understanding.codes import MASK
 from agenthub.understanding.glosses import glossed
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.times.speech import Speech
@@ -104,6 +105,10 @@ async def sense_of(
         return passed_on(meant, waiting)
     pause, has_model = waiting.pause if waiting else None, has_model and not turn.local_only
     understood = passed_on(understand(speech, pause, has_model=has_model), waiting)
+    if turn.writing and MASK in turn.text and isinstance(understood.sense, tuple):
+        # A stored message is cut off where a code may begin. The lost words may have been a time or a condition.
+        refusal = NotUnderstood(speech.situation.language.replies.say("not_understood"))
+        understood = Understanding(HandedOver(refusal) if has_model else refusal, understood.safe_text)
     if has_model and turn.writing and turn.writing.has_files:
         understood = unless_about_a_file(understood, speech.situation)
     if (redo := turn.writing and turn.writing.redo) and redo.told:

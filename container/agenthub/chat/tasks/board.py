@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from agenthub.chat import reading
 from agenthub.chat.attachments import Inline
 from agenthub.chat.budgets import default_budget
 from agenthub.chat.conversations import Caller, Changes, Conversations
@@ -110,7 +111,9 @@ class Board:
             if task.status in (TaskStatus.PENDING, TaskStatus.RUNNING) or conversations.speaker(task.chat):
                 raise ConflictError("The task is not through yet. Wait for it, or cancel it.", case="task_busy")
             await worker.talk.free(task.chat)
-            job = await self._job(draft, task.job)
+            last = await conversations.look(task.chat, lambda db, row: reading.newest(db, row, "assistant"))
+            focus = [one.entity_id for one in last.reply.targets] if last and last.reply else []
+            job = await self._job(draft, task.job, focus)
 
             def add(db: sqlite3.Connection, _row: int) -> tuple[Comment, Task]:
                 row = (task.id, job.text, json.dumps(draft.metadata), job.queued_at)
@@ -122,12 +125,13 @@ class Board:
         conversations.turns.journal.watchers.tell(task.chat.place)
         return comment, queued
 
-    async def _job(self, draft: Draft, before: Job | None = None) -> Job:
+    async def _job(self, draft: Draft, before: Job | None = None, focus: Sequence[str] = ()) -> Job:
+        """`focus` is what the last answer was about. After a lock, any four digits may be its code."""
         if self.worker.open_count >= MOST_OPEN:
             raise RateLimitedError(f"{MOST_OPEN} tasks are open. Wait for some to end, or cancel them.", RETRY_AFTER_S)
         turns, language = self.conversations.turns, draft.language or (before.language if before else None)
         situation = await turns.situation_of(Origin(language=language or ""), turns.link.index or HomeIndex())
-        text = fit_for_a_model(draft.text, situation, ())
+        text = fit_for_a_model(draft.text, situation, focus)
         return Job(
             text=text,
             is_masked=text != draft.text,
