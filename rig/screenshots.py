@@ -40,11 +40,11 @@ async def _screenshots(folder: Path) -> None:
                 for text in SAID:
                     await client.converse(hub.agent_id, text)
             async with dashboard(hub) as page:
-                await page.set_viewport_size({"width": 1440, "height": 1050})
+                await page.set_viewport_size({"width": 1440, "height": 1100})
                 await show(page, f"{hub.url}/dashboard")
                 await _save(page, folder / "home.png")
 
-                await page.set_viewport_size({"width": 900, "height": 820})
+                await page.set_viewport_size({"width": 1100, "height": 900})
                 await page.emulate_media(color_scheme="dark")
                 await show(page, f"{hub.url}/dashboard/talk")
                 for at, text in enumerate(TYPED):

@@ -18,13 +18,15 @@ from agenthub.insights.satellites import Satellite, Satellites
 Kind: TypeAlias = Literal["asked_for", "hidden_kind", "satellite_no_room", "duplicate", "unspeakable", "no_room"]
 
 MOST_THINGS = 10
-MOST_MISSES = 30
+MOST_MISSES = 10
+"""Each is parsed again."""
 _EXPECTED = ("weather", "calendar")
 """People ask for these in any home, and Home Assistant hides them by default."""
 _IN_ROOMS = ("light", "cover", "fan", "climate", "media_player", "humidifier")
 _BY_KIND = (*_IN_ROOMS, "lock", "vacuum", "lawn_mower", "water_heater", "valve")
 """A room's only one of these needs no name."""
 _COMMANDED = frozenset((*_BY_KIND, "switch", "scene", "script"))
+_DIGIT = re.compile(r"\d")
 _PART_NUMBER = re.compile(r"(?<!\S)(?!\d+[^\W\d]{1,3}(?!\S))(?=\S*[^\W\d_])(?=\S*\d\S*\d)\S{4,}")
 """Letters with several digits, as in KP115 or 0x00158d, but not 10th or 60W."""
 
@@ -70,7 +72,8 @@ class Checkup:
 
     async def report(self, kind: Kind | None, offset: int, limit: int) -> Report:
         """Give what people have run into first."""
-        situation, (misses, _) = await self.overseer.look(), await self.misses.page("", "", 0, MOST_MISSES)
+        situation = await self.overseer.look()
+        misses, _ = await self.misses.page("", "no_target", 0, MOST_MISSES)
         satellites = await self.satellites.listed(situation)
         found = [
             *_not_exposed(misses, situation),
@@ -112,7 +115,7 @@ def _not_exposed(misses: Sequence[Miss], situation: Situation) -> Iterator[_Foun
 
 async def _scan(situation: Situation) -> list[_Found]:
     index, names = situation.index, situation.index.names.names
-    commanded = [one async for one in paced(index.everything()) if one.exposed and one.domain in _COMMANDED]
+    commanded = index.entities(sorted(key for domain in _COMMANDED for key in index.in_domain(domain)))
     bearers: dict[tuple[str | None, str, Words], list[Entity]] = {}
     alike = Counter[tuple[str | None, str, str | None]]()
     async for one in paced(commanded):
@@ -135,4 +138,4 @@ async def _scan(situation: Situation) -> list[_Found]:
 
 
 def _is_speakable(name: str) -> bool:
-    return any(map(str.isalpha, name)) and not _PART_NUMBER.search(name)
+    return any(map(str.isalpha, name)) and not (_DIGIT.search(name) and _PART_NUMBER.search(name))

@@ -59,11 +59,11 @@ class Rereading:
         say, origin = self.situation.language.replies.say, self.situation.origin
         if speech == say("refusals.no_room"):
             return Fix(kind="room") if origin.device_id in self.situation.index.devices else None
-        step = self._step()
+        # The parser fits any words into the place of a name, and says so only where they were meant as one.
+        step = None if speech == say("not_understood") else self._step()
         if hidden := self._things(self._hidden_kind(speech)) or self._things(self._hidden_name(step)):
             return Fix(kind="expose", options=hidden)
-        # The parser fits any words into the place of a name, and says so only where they were meant as one.
-        if step is None or not (name := self._name(step)) or speech == say("not_understood"):
+        if step is None or not (name := self._name(step)):
             return None
         likely = [one.entity for one in candidates(gather(self.text, self.situation)) if not one.stands_by]
         return Fix(kind="name", name=name, options=self._bearers(name, step, likely))

@@ -70,7 +70,7 @@ _GROUPS = f"""
         SELECT max(turn) AS turn, reason, count(*) AS count FROM missed LEFT JOIN settled USING (wording)
         WHERE turn > coalesce(until, 0) GROUP BY wording HAVING :reason IN ('', reason)
     )
-    SELECT (SELECT count(*) FROM grouped) AS total, page.*, text, language, device_id, area_id, heard_at, owner,
+    SELECT (SELECT count(*) FROM grouped) AS total, page.*, text, masked, language, device_id, area_id, heard_at, owner,
         json_extract(reply, '$.speech') AS speech, (
             SELECT entity_ids FROM turns AS next CROSS JOIN runs AS its ON its.id = next.run
             CROSS JOIN calls ON calls.run = its.id
@@ -129,6 +129,9 @@ class Misses:
             raise NotFoundError("There is no such sentence.")
 
     async def _unless_fixed(self, row: sqlite3.Row, index: HomeIndex) -> Miss | None:
+        # With its code masked, a sentence can be neither read again nor retried.
+        if row["masked"]:
+            return None
         origin, turns = _origin(row, index), self.overseer.turns
         situation = await turns.situation_of(origin, index)
         again = Rereading(row["text"], json.loads(row["meant"] or "[]"), turns.registry, situation)

@@ -38,7 +38,7 @@ class Page(View, Generic[T]):
 
 
 class MissQuery(Searching):
-    per_page: int = Field(default=20, ge=1, le=50)
+    per_page: int = Field(default=10, ge=1, le=50)
     reason: Annotated[str, Field(pattern=f"^({'|'.join(SOURCES)})?$"), LOWER] = ""
 
 

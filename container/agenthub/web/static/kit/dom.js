@@ -43,5 +43,16 @@ export function debounced(work, ms = 250) {
   };
 }
 
-/** Repeat `work` while the page is in sight. */
-export const every = (ms, work) => setInterval(() => document.hidden || work(), ms);
+/** Repeat `work` while the page is in sight. A round is left out while the last one still waits for the hub. */
+export function every(ms, work) {
+  let isBusy = false;
+  return setInterval(async () => {
+    if (document.hidden || isBusy) return;
+    isBusy = true;
+    try {
+      await work();
+    } finally {
+      isBusy = false;
+    }
+  }, ms);
+}

@@ -40,7 +40,10 @@ export function table(label, columns, items) {
   return h("div.scrolls", { role: "region", "aria-label": label, tabindex: 0 }, h("table", head, body));
 }
 
-/** Show what `render` gives, with a placeholder until then and a retry if it fails. It is handed the reload. */
+/**
+ * Show what `render` gives, with a placeholder until then and a retry if it fails. It is handed the reload.
+ * The element's `drawn` resolves after the first time.
+ */
 export function load(render) {
   const element = h("div.stack", h("div.skeleton", { role: "status", "aria-label": "Loading" }));
   let latest = 0;
@@ -52,7 +55,7 @@ export function load(render) {
     keepingFocus(element, () => fill(element, content));
     element.removeAttribute("aria-busy");
   };
-  element.reload();
+  element.drawn = element.reload();
   return element;
 }
 
@@ -68,7 +71,7 @@ export function watch({ read, ms = 4000, mark = JSON.stringify }, render) {
   every(ms, async () => {
     // Never under a dialog, which hands the focus back to its button.
     if (document.querySelector("dialog[open]")) return;
-    if ((await read().then(mark, () => null)) !== shown) view.reload();
+    if ((await read().then(mark, () => null)) !== shown) await view.reload();
   });
   return view;
 }

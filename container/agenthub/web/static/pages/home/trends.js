@@ -13,7 +13,7 @@ export function trends() {
     );
   });
   const head = h("div.card-head", h("h2", "How it is going"), h("div.tools", periodPicker(charts.reload), more));
-  return Object.assign(h("section.stack", head, charts), { reload: charts.reload });
+  return Object.assign(h("section.stack", head, charts), { reload: charts.reload, drawn: charts.drawn });
 }
 
 function locally({ total_requests: total, local_requests: local, local_share: share }, requests) {

@@ -17,9 +17,9 @@ const RECHECK_MS = 2000;
 const MOST_EXAMPLES = 4;
 
 export default async function chat() {
-  const [names, can, examples] = await Promise.all([household(), abilities(), api.get("/examples").catch(() => null)]);
+  const [names, can] = await Promise.all([household(), abilities()]);
   const text = readAddress(names);
-  const page = new Page(names, can, examples);
+  const page = new Page(names, can);
   page.box.value = text;
   const check = () => page.conversation.check();
   setInterval(check, RECHECK_MS);
@@ -54,7 +54,8 @@ class Page {
   refocus = () => this.box.focus({ preventScroll: true });
   changed = () => Promise.all([this.conversation.refresh(), this.#list.sync()]);
 
-  constructor(names, can, examples) {
+  constructor(names, can) {
+    let examples;
     Object.assign(this, { names, can });
     const type = (text) => Object.assign(this.box, { value: text }).focus();
     const greet = () => fill(this.#welcome, greeting(kept.get("language") ?? names.speakers?.default_language ?? "en", examples, type));
@@ -74,6 +75,8 @@ class Page {
     this.element = h("div.talk", this.#list, h("div.chat", head, options, this.#log, this.#composer, this.#spoken));
     greet();
     this.open(kept.get("open"));
+    // The hub parses each, so the page does not wait for them.
+    api.get("/examples").then((found) => greet((examples = found)), () => {});
   }
 
   /** Null begins a new one. */
