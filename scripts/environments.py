@@ -52,6 +52,8 @@ def main() -> None:
     except (SetupError, OSError) as error:
         say(str(error))
         sys.exit(2)
+    # Or each test process, and each hub that a test starts, would compile the checkout anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # -P, so that a folder named like one of our packages in the caller's directory is not imported.
     os.execv(python, [str(python), "-P", *sys.argv[1:]])
 
