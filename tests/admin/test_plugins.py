@@ -10,6 +10,7 @@ from textwrap import dedent
 from rig.instance import ROOT
 from tests.support.hub import eventually
 from tests.support.model import call, calls
+from tests.support.scripts import Evaluator
 from tests.support.voice import sql
 
 HEAD = """\
@@ -147,6 +148,12 @@ async def test_an_action_goes_through_the_door(world, admin, model, hass_admin_u
     assert (await world.say("yes", room="study", after=asked)).speech == "Pumping."
     assert notes(world.hub, "pump") == ["pond study"]
     assert sql(world.hub.data_dir, "SELECT action, status FROM calls") == [("plugin.pump.run", "finished")]
+
+    scripts, script = Evaluator(world.hub), "data.said = await pluginPumpRun({ target: 'well' })"
+    paused = await scripts.run(script)
+    assert (paused["status"], notes(world.hub, "pump")) == ("interrupted", ["pond study"])
+    assert "Pumping." in str((await scripts.resume(script, paused, {"approved": True}))["data"])
+    assert notes(world.hub, "pump") == ["pond study", "well None"]
 
     only_the_study = {"visibility": [{"rule_type": "area_include", "rule_value": "study"}]}
     devices = world.home.simulated.devices

@@ -4,6 +4,7 @@ import { api, badge, button, confirmed, format, h, iconButton, path, row, svg } 
 import { noonOf } from "./days.js";
 import { editItem } from "./item-form.js";
 import { repeatInWords } from "./repeat.js";
+import { askInWords } from "./sentence.js";
 
 const ICONS = { timer: "timer", alarm: "schedule", reminder: "bell", command: "bolt", revert: "undo", watch: "eye" };
 const CHANNELS = { satellite: "on the satellite", aloud: "announced", in_writing: "as a notification" };
@@ -72,11 +73,10 @@ function tools(item, ringing, { reload }) {
   return [
     item.state === "paused" && iconButton("play", `Resume ${name}`, then(resume)),
     !ringing &&
-      item.item_kind !== "watch" &&
       iconButton(
         "edit",
         `Edit ${name}`,
-        then(() => editItem(item, nameOf(item))),
+        then(() => (item.item_kind === "watch" ? askInWords(item) : editItem(item, nameOf(item)))),
       ),
     iconButton(
       "trash",

@@ -106,6 +106,8 @@ class Page {
     this.#composer.update();
     const version = JSON.stringify([id, user, record, task]);
     if (version === this.#headed) return;
+    // The first time, the list is reading itself.
+    if (this.#headed) this.#list.sync();
     this.#headed = version;
     kept.set("open", id);
     if (id !== (params.get("conversation") || null)) params.set({ conversation: id, user: id && user });
@@ -114,7 +116,6 @@ class Page {
     const about = format.joined(record?.agentId !== "orchestrator" && record?.agentName, spent);
     const ofTask = task && [statusBadge(task), cancelButton(task, this.client, this.changed)];
     fill(this.#title, h("h2", id && !record ? "Chat" : titleOf(record)), about && hint(about), ofTask);
-    this.#list.sync();
   }
 }
 

@@ -9,7 +9,7 @@ const STATUSES = { running: "Answering", requires_action: "Waits for you", budge
 
 /** It is a drawer where the screen is narrow. `sync` brings it up to date. */
 export function conversationList(page) {
-  let [at, client, found, shown, chosen] = [1, page.client, null, null, null];
+  let [at, client, found, shown, chosen, stale] = [1, page.client, null, null, null, true];
   const tools = h("div.chats-tools");
   const mark = () => JSON.stringify([found, page.conversation.id]);
   const read = async () => {
@@ -17,7 +17,7 @@ export function conversationList(page) {
     const asked = [client, at];
     const reply = await client.get("/conversations", { orderBy: "updatedAt", limit: PER_PAGE, offset: (at - 1) * PER_PAGE });
     if (asked[0] !== page.client || asked[1] !== at) return read();
-    found = reply;
+    [found, stale] = [reply, false];
     if (found.conversations.length || at === 1) return;
     at--;
     await read();
@@ -26,18 +26,22 @@ export function conversationList(page) {
     chosen = now;
     return view.reload();
   };
+  const reread = (now) => {
+    stale = true;
+    return choose(now);
+  };
   const drawTools = () => {
     const all = found.conversations.map((one) => one.id);
-    if (chosen) return fill(tools, button("All", () => choose(new Set(all))), chosen.size > 0 && deleter([...chosen], page, choose), button("Done", () => choose(null)));
+    if (chosen) return fill(tools, button("All", () => choose(new Set(all))), chosen.size > 0 && deleter([...chosen], page, () => reread(null)), button("Done", () => choose(null)));
     const select = page.can.history.bulkDelete && all.length > 0 && button("Select", () => choose(new Set()));
     fill(tools, button("New chat", () => page.open(null), { look: "outline", icon: "plus" }), select);
   };
   const view = load(async () => {
-    await read();
+    if (stale) await read();
     shown = mark();
     drawTools();
     if (!found.total) return empty("talk", "No chats yet", "What is typed here, or said to a satellite, is listed here.");
-    const turn = (to) => ([at] = [to]) && choose(chosen && new Set());
+    const turn = (to) => ([at] = [to]) && reread(chosen && new Set());
     return [h("ul", found.conversations.map((one) => (chosen ? choice(one, chosen, drawTools) : entry(one, page)))), pager({ page: at, per_page: PER_PAGE, total: found.total }, turn)];
   });
   const close = iconButton("close", "Close the list", () => element.hidePopover());
@@ -62,12 +66,12 @@ function choice(record, chosen, changed) {
   return h("li", h("label", h("input", { type: "checkbox", checked: chosen.has(record.id), "aria-label": `Select ${titleOf(record)}`, onchange }), summary(record)));
 }
 
-function deleter(ids, page, choose) {
+function deleter(ids, page, deleted) {
   const work = async () => {
     const { results } = await page.client.post("/conversations/bulk-delete", { ids });
     const failed = results.find((one) => one.status === "error");
     if (failed) throw Object.assign(new Error(failed.message), { status: 409 });
   };
-  const ask = async () => (await confirmDeletion(format.count(ids.length, "chat"), ids, page, work)) && choose(null);
+  const ask = async () => (await confirmDeletion(format.count(ids.length, "chat"), ids, page, work)) && deleted();
   return button(`Delete ${ids.length}`, ask, { look: "danger" });
 }
