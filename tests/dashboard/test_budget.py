@@ -10,7 +10,7 @@ async def test_the_budget_is_set_in_settings_and_shown_at_home(screen, world, ad
     await screen.shows("Not counted, for want of a price: custom_openai/scripted")
     await screen.fill({"Most to spend in a day": 0.05, "Most for each new chat or task": 2})
     await screen.press("Save")
-    await screen.shows("$0.0500 left")
+    await screen.shows("$0.05 left")
     await screen.check("settings-budget")
     await screen.press("Set a price")
     await screen.fill({"Input": 1000, "Output": 0})
@@ -19,7 +19,7 @@ async def test_the_budget_is_set_in_settings_and_shown_at_home(screen, world, ad
     await world.say("tell me about seals")
     await screen.open()
     await screen.shows("Today's budget is used up")
-    await screen.shows("of $0.0500")
+    await screen.shows("of $0.05")
     await screen.check("home-budget")
 
     await screen.open("/settings/tasks")

@@ -48,7 +48,8 @@ export const count = (value, one, many = `${one}s`) => `${number(value)} ${value
 export const percent = (share) => `${number(share * 100)}%`;
 export const millis = (ms) => (ms < 1000 ? `${number(ms, ms < 10 ? 1 : 0)} ms` : `${number(ms / 1000, 1)} s`);
 export const size = (bytes) => (bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${number(bytes / 1e6, 1)} MB`);
-export const money = (usd) => `$${usd.toFixed(usd && usd < 0.1 ? 4 : 2)}`;
+/** Small sums keep up to four places. */
+export const money = (usd) => `$${usd.toFixed(usd < 0.1 ? 4 : 2).replace(/(\.\d\d\d*?)0*$/, "$1")}`;
 
 export const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");
