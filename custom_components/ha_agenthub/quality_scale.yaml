@@ -90,7 +90,7 @@ rules:
     comment: docs/automations.md#entities
   docs-troubleshooting:
     status: done
-    comment: docs/install.md#when-it-does-not-work
+    comment: docs/troubleshooting.md#troubleshooting
   docs-use-cases:
     status: done
     comment: docs/automations.md#automations
