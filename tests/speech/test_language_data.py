@@ -11,7 +11,7 @@ from agenthub.actions.kinds import CATCH_ALLS, KINDS
 from agenthub.language.catalogue import Languages
 from agenthub.schedule.book import Schedule
 from agenthub.skills import builtin_actions
-from agenthub.skills.lights import COLORS
+from agenthub.skills.devices.lights import COLORS
 from agenthub.skills.memories import Memories
 from agenthub.store.database import open_database
 

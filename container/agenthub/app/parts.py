@@ -48,8 +48,8 @@ from agenthub.llm.purse import LONGEST_DAY_S, Purse
 from agenthub.plugin_host.plugins import Plugins
 from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.agents.validator import Validator
+from agenthub.runs.direct.schedule import ScheduleEditor
 from agenthub.runs.journal import Journal
-from agenthub.runs.planner import Planner
 from agenthub.runs.policies.compression import Recoveries
 from agenthub.runs.turns import Lineup, Turns
 from agenthub.schedule.book import Schedule
@@ -110,7 +110,7 @@ class Parts:
         self.library = Library(store.database, environment.data_dir, lambda: self.live.config.files, clock)
         self.talk = Talk(Conversations(store.database, self.turns), Attachments(self.library))
         self.scripting = Scripting(self.turns, self.live, store.database, self.rate)
-        self.planner = Planner(self.schedule, self.turns)
+        self.schedule_editor = ScheduleEditor(self.schedule, self.turns)
         self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
         self.recoveries = Recoveries()

@@ -59,10 +59,10 @@ from agenthub.insights.overseer import Overseer
 from agenthub.insights.satellites import Satellites
 from agenthub.insights.status import Status
 from agenthub.insights.traces import Traces
-from agenthub.runs.desk import Desk
-from agenthub.runs.diary import Diary
-from agenthub.runs.herald import Herald
-from agenthub.runs.roster import Roster
+from agenthub.runs.direct.agents import AgentEditor
+from agenthub.runs.direct.announcing import Announcements
+from agenthub.runs.direct.calendars import CalendarEditor
+from agenthub.runs.direct.on_behalf import OnBehalf
 from agenthub.store.backup import locked_backup
 from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
@@ -92,8 +92,8 @@ def all_routes(parts: Parts) -> list[Route]:
 
 
 def _integration(parts: Parts) -> Iterator[Route]:
-    yield from speaking_routes(parts.turns, Herald(parts.turns, parts.sender), parts.rate)
-    yield from schedule_routes(parts.planner)
+    yield from speaking_routes(parts.turns, Announcements(parts.turns, parts.sender), parts.rate)
+    yield from schedule_routes(parts.schedule_editor)
     yield from model_routes(parts.turns, parts.live, parts.rate, parts.feed.note_activity)
     figures = partial(Analytics(parts.records, parts.clock, parts.link.zone).report, glance, HOURS)
     updates = Updates(
@@ -115,28 +115,28 @@ def _access(parts: Parts) -> Iterator[Route]:
 
 
 def _configuration(parts: Parts) -> Iterator[Route]:
-    live, roster = parts.live, Roster(parts.live, lambda: parts.turns.lineup, parts.registry, parts.link)
+    live, agents = parts.live, AgentEditor(parts.live, lambda: parts.turns.lineup, parts.registry, parts.link)
     yield from conversation_routes(parts.turns, parts.rate, "/api/admin/chat", Permission.ADMIN)
     yield from setting_routes(live, parts.environment)
     yield from personality_routes(live, parts.turns)
     yield from pairing_routes(parts.pairing)
     yield from provider_routes(parts.accounts)
     yield from budget_routes(parts.purse, live, parts.records.unpriced_since)
-    yield from visibility_routes(roster, parts.link)
-    yield from agent_routes(roster, live)
-    yield from custom_agent_routes(roster, live)
-    yield from assignment_routes(roster, parts.mcp_servers)
+    yield from visibility_routes(agents, parts.link)
+    yield from agent_routes(agents, live)
+    yield from custom_agent_routes(agents, live)
+    yield from assignment_routes(agents, parts.mcp_servers)
     yield from server_routes(live, parts.mcp_servers)
     yield from plugin_routes(parts.plugins)
     yield from entity_routes(parts.link)
-    yield from matching_routes(live, roster, parts.turns)
+    yield from matching_routes(live, agents, parts.turns)
 
 
 def _household(parts: Parts) -> Iterator[Route]:
-    yield from timer_routes(parts.planner, parts.rings, parts.courier)
+    yield from timer_routes(parts.schedule_editor, parts.rings, parts.courier)
     forget_mentions = partial(parts.turns.reminders.forget, parts.store.database)
     yield from calendar_routes(parts.live, parts.courier, forget_mentions)
-    yield from event_routes(Diary(parts.turns))
+    yield from event_routes(CalendarEditor(parts.turns))
     yield from delivery_routes(parts.live, parts.courier)
     yield from briefing_routes(parts.live, parts.turns)
 
@@ -167,7 +167,7 @@ def _insights(parts: Parts) -> Iterator[Route]:
         database=parts.store.database,
     )
     yield from trace_routes(Traces(records, zone), parts.link)
-    yield from talk_routes(Desk(parts.turns, parts.store.database))
+    yield from talk_routes(OnBehalf(parts.turns, parts.store.database))
     yield from history_routes(Conversations(records, zone))
     yield from analytics_routes(analytics)
     yield from overview_routes(analytics, status, parts.plugins)

@@ -9,7 +9,7 @@ from agenthub.home.model import Entity
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
-from agenthub.skills.changes import facets
+from agenthub.skills.devices.changes import facets
 from agenthub.skills.schedule.edits import new_item
 from agenthub.skills.schedule.watching import has_come, reading, request_of
 

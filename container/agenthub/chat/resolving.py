@@ -19,7 +19,7 @@ from agenthub.core.errors import ConflictError, ExpiredError, InvalidInputError,
 from agenthub.core.plan import Pause, PauseKind
 from agenthub.core.principal import Credential, Permission
 from agenthub.runs.buttons import NOT_OPEN, Answer
-from agenthub.runs.desk import Desk
+from agenthub.runs.direct.on_behalf import OnBehalf
 
 RESOLVE_WAIT_S = 10
 """How long a second answer waits for the turn of the first."""
@@ -72,7 +72,7 @@ async def resolve(talk: Talk, chat: Chat, credential: Credential, action_id: str
                 writing, remembered=writing.remembered | {(action.pause.step.action, action.pause.binding)}
             )
         try:
-            turn = await Desk(conversations.turns, conversations.database).turn_for(answer, text, credential)
+            turn = await OnBehalf(conversations.turns, conversations.database).turn_for(answer, text, credential)
             return await talk.begin(chat, replace(turn, device_name=DEVICE_NAME, writing=writing))
         except ConflictError as error:
             # Somebody answered by voice, or in the dashboard, in the meantime.

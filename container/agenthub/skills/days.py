@@ -8,7 +8,7 @@ from pydantic import Field
 from agenthub.actions.situation import Situation
 from agenthub.core.errors import InvalidInputError
 from agenthub.core.when import WEEK_DAYS, later
-from agenthub.skills.devices import DeviceRequest
+from agenthub.skills.devices.action import DeviceRequest
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _YEARS = range(1900, 2201)

@@ -11,9 +11,9 @@ from agenthub.core.results import Status, TargetResult
 from agenthub.home.connection import CommandError
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.devices import skipped
-from agenthub.skills.driving import refusal_status
-from agenthub.skills.orders import Skip
+from agenthub.skills.devices.action import skipped
+from agenthub.skills.devices.driving import refusal_status
+from agenthub.skills.devices.orders import Skip
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -15,12 +15,12 @@ from agenthub.core.results import Change, Result, Status, TargetResult
 from agenthub.core.text import words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.devices import DeviceRequest, skipped
-from agenthub.skills.driving import drive
-from agenthub.skills.features import Todo
+from agenthub.skills.devices.action import DeviceRequest, skipped
+from agenthub.skills.devices.driving import drive
+from agenthub.skills.devices.features import Todo
+from agenthub.skills.devices.helpers import as_number
+from agenthub.skills.devices.orders import Order, Skip
 from agenthub.skills.fetching import fetch
-from agenthub.skills.helpers import as_number
-from agenthub.skills.orders import Order, Skip
 from agenthub.skills.reading import answer, read_results
 from agenthub.skills.speech import report, todo
 

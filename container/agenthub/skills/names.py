@@ -20,7 +20,7 @@ from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue, meaning
 from agenthub.language.vocabulary import Vocabulary
-from agenthub.skills.devices import DeviceRequest
+from agenthub.skills.devices.action import DeviceRequest
 from agenthub.skills.reading import limited
 from agenthub.skills.speech import report, todo
 

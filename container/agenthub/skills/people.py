@@ -10,7 +10,7 @@ from agenthub.core.plan import Selector
 from agenthub.core.results import Result
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.devices import DeviceRequest
+from agenthub.skills.devices.action import DeviceRequest
 from agenthub.skills.reading import answer, limited, read_results
 
 _KEYS = {"home": "home", "not_home": "away", "unknown": "unknown", "unavailable": "unknown"}

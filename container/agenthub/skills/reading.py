@@ -16,8 +16,8 @@ from agenthub.core.text import words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.skills.days import clock_fields, now_at_home
-from agenthub.skills.devices import DeviceRequest
-from agenthub.skills.states import (
+from agenthub.skills.devices.action import DeviceRequest
+from agenthub.skills.devices.states import (
     Aspect,
     Condition,
     conditions,

@@ -16,11 +16,11 @@ from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind, Phase
-from agenthub.skills.devices import skipped
-from agenthub.skills.going_back import WayBack
+from agenthub.skills.devices.action import skipped
+from agenthub.skills.devices.orders import Skip
+from agenthub.skills.devices.way_back import WayBack
 from agenthub.skills.lists import restore_items
 from agenthub.skills.names import objection
-from agenthub.skills.orders import Skip
 from agenthub.skills.schedule.choosing import is_visible
 from agenthub.skills.schedule.telling import labels
 from agenthub.skills.speech import report, todo

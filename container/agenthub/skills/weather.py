@@ -16,10 +16,10 @@ from agenthub.core.results import Result, TargetResult
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.skills.days import DayRequest, at_home, now_at_home, say_day
-from agenthub.skills.devices import skipped
-from agenthub.skills.features import Weather
+from agenthub.skills.devices.action import skipped
+from agenthub.skills.devices.features import Weather
+from agenthub.skills.devices.orders import say_number
 from agenthub.skills.fetching import fetch
-from agenthub.skills.orders import say_number
 from agenthub.skills.reading import answer, read_results
 from agenthub.skills.speech import report
 

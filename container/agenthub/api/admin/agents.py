@@ -11,7 +11,7 @@ from agenthub.api.catalogue import Route
 from agenthub.config.agents import CUSTOM_PREFIX, Agent, McpTool
 from agenthub.config.live import LiveConfig
 from agenthub.runs.agents.prompts import preamble
-from agenthub.runs.roster import Roster
+from agenthub.runs.direct.agents import AgentEditor
 from agenthub.skills.titles import Titled, titled_actions
 
 
@@ -75,41 +75,41 @@ class PromptText(Body):
     content: str
 
 
-def agent_routes(roster: Roster, live: LiveConfig) -> list[Route]:
+def agent_routes(editor: AgentEditor, live: LiveConfig) -> list[Route]:
     async def views(*agents: Agent) -> list[AgentView]:
         dates = await live.dates(("agents", agent.id) for agent in agents)
-        default = roster.lineup().orchestrator.models.default
+        default = editor.lineup().orchestrator.models.default
         return [_view(agent, default, dates["agents", agent.id].updated_at) for agent in agents]
 
     async def list_agents() -> AgentList:
         """Every agent, enabled or not."""
-        return AgentList(agents=await views(*roster.agents.values()))
+        return AgentList(agents=await views(*editor.agents.values()))
 
     async def get_agent(agent_id: str) -> AgentView:
         """One agent."""
-        return (await views(roster.agent(agent_id)))[0]
+        return (await views(editor.agent(agent_id)))[0]
 
     async def put_agent(agent_id: str, body: AgentFields) -> AgentSaved:
         """Change the fields that are sent."""
         fields = {"timeout_s" if field == "timeout" else field: value for field, value in body.given().items()}
-        (view,) = await views(await roster.change(agent_id, fields, {"timeout_s": "timeout"}))
+        (view,) = await views(await editor.change(agent_id, fields, {"timeout_s": "timeout"}))
         return AgentSaved(**dict(view))
 
     async def get_prompt(agent_id: str) -> PromptView:
         """What an agent's model is told."""
-        agent = roster.agent(agent_id)
+        agent = editor.agent(agent_id)
         compiled = f"{preamble(live.config)}\n{agent.prompt}".strip()
         return PromptView(agent_id=agent.id, content=agent.prompt or compiled, compiled=compiled)
 
     async def put_prompt(agent_id: str, body: PromptText) -> Done:
         """Set the agent's own words. They follow the fixed rules, which cannot be changed."""
         own = body.content.replace("\r\n", "\n").removeprefix(preamble(live.config)).strip()
-        await roster.change(agent_id, {"prompt": own or None}, {"prompt": "content"})
+        await editor.change(agent_id, {"prompt": own or None}, {"prompt": "content"})
         return Done()
 
     async def list_actions() -> list[Titled]:
         """The actions that an agent can be given, in words."""
-        return [*titled_actions(roster.registry)]
+        return [*titled_actions(editor.registry)]
 
     return [
         admin("GET", "/actions", list_actions),

@@ -8,7 +8,7 @@ from agenthub.api.admin.wire import Done, admin
 from agenthub.api.catalogue import Route
 from agenthub.config.briefing import BriefingConfig
 from agenthub.config.live import LiveConfig
-from agenthub.runs.briefing import preview_briefing
+from agenthub.runs.direct.briefing import preview_briefing
 from agenthub.runs.turns import Turns
 
 

@@ -14,7 +14,7 @@ from agenthub.api.admin.wire import Body, Ok, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.core.errors import InvalidInputError
 from agenthub.insights.filters import with_plus
-from agenthub.runs.diary import Address, Diary
+from agenthub.runs.direct.calendars import Address, CalendarEditor
 from agenthub.skills.calendars.drafting import Draft
 from agenthub.skills.calendars.events import Event
 
@@ -137,41 +137,41 @@ def _written(event: Event) -> Written:
 
 @dataclass
 class _Events:
-    diary: Diary
+    editor: CalendarEditor
 
     async def list_events(self, calendar_id: AnyCalendar = None, start: Bound = None, end: Bound = None) -> Events:
         """The events of one calendar or of all, in order. With no span, those of the next 30 days."""
-        found = await (await self.diary.open()).events(calendar_id, start, end)
+        found = await (await self.editor.open()).events(calendar_id, start, end)
         return Events(events=[_view(one) for one in found])
 
     async def create_event(self, body: NewEvent) -> Written:
         """Add an event, unless the very same one is there."""
-        return _written(await (await self.diary.open()).add(body.calendar_id, body.draft()))
+        return _written(await (await self.editor.open()).add(body.calendar_id, body.draft()))
 
     async def get_event(self, event_id: str, calendar_id: AnyCalendar = None) -> EventView:
         """One event, by its id or its uid."""
-        return _view(await (await self.diary.open()).find(_address(event_id, calendar_id)))
+        return _view(await (await self.editor.open()).find(_address(event_id, calendar_id)))
 
     async def change_event(self, event_id: str, body: EventChange, calendar_id: AnyCalendar = None) -> Written:
         """Change the fields that are sent, of one event or one occurrence."""
         address = _address(event_id, body.calendar_id or calendar_id)
         if body.calendar_id not in (None, address.calendar_id):
             raise InvalidInputError("calendar_id: an event cannot move to another calendar")
-        return _written(await (await self.diary.open()).change(address, body.draft()))
+        return _written(await (await self.editor.open()).change(address, body.draft()))
 
     async def delete_event(self, event_id: str, calendar_id: AnyCalendar = None) -> Ok:
         """Delete an event or an occurrence by its id, or a whole series by its uid."""
-        await (await self.diary.open()).delete(_address(event_id, calendar_id))
+        await (await self.editor.open()).delete(_address(event_id, calendar_id))
         return Ok()
 
     async def delete_by_uid(self, body: EventToDelete) -> Ok:
         """Delete an event, an occurrence or a whole series."""
-        await (await self.diary.open()).delete(Address(body.uid, body.calendar_id, body.recurrence_id))
+        await (await self.editor.open()).delete(Address(body.uid, body.calendar_id, body.recurrence_id))
         return Ok()
 
 
-def event_routes(diary: Diary) -> list[Route]:
-    events = _Events(diary)
+def event_routes(editor: CalendarEditor) -> list[Route]:
+    events = _Events(editor)
     return [
         admin("GET", "/calendar/events", events.list_events),
         admin("POST", "/calendar/events", events.create_event),

@@ -10,7 +10,7 @@ from agenthub.config.agents import CUSTOM_PREFIX, Agent, McpTool, slug_of
 from agenthub.config.limits import VisibilityRule
 from agenthub.config.live import LiveConfig
 from agenthub.core.errors import InvalidInputError
-from agenthub.runs.roster import Roster
+from agenthub.runs.direct.agents import AgentEditor
 
 _WIRE_NAMES = {"prompt": "system_prompt", "model": "model_override", "visibility": "entity_visibility"}
 _FIELDS = {wire: field for field, wire in _WIRE_NAMES.items()}
@@ -53,7 +53,7 @@ class CustomAgent(View):
     updated_at: datetime | None
 
 
-def custom_agent_routes(roster: Roster, live: LiveConfig) -> list[Route]:
+def custom_agent_routes(editor: AgentEditor, live: LiveConfig) -> list[Route]:
     async def views(*agents: Agent) -> list[CustomAgent]:
         dates = await live.dates(("agents", agent.id) for agent in agents)
         return [
@@ -67,26 +67,26 @@ def custom_agent_routes(roster: Roster, live: LiveConfig) -> list[Route]:
 
     async def list_custom() -> list[CustomAgent]:
         """Every custom agent."""
-        return await views(*(roster.agent(key) for key in live.config.agents if key.startswith(CUSTOM_PREFIX)))
+        return await views(*(editor.agent(key) for key in live.config.agents if key.startswith(CUSTOM_PREFIX)))
 
     async def create(body: NewCustomAgent) -> CustomAgent:
         """Add an agent. Its id is `custom-` and its name as a slug."""
-        return (await views(await roster.create(body.name, body.fields(), _WIRE_NAMES)))[0]
+        return (await views(await editor.create(body.name, body.fields(), _WIRE_NAMES)))[0]
 
     async def get_custom(name: str) -> CustomAgent:
         """One custom agent."""
-        return (await views(roster.custom(name)))[0]
+        return (await views(editor.custom(name)))[0]
 
     async def put_custom(name: str, body: CustomFields) -> CustomAgent:
         """Change the fields that are sent."""
-        agent = roster.custom(name)
+        agent = editor.custom(name)
         if body.name and agent.id != CUSTOM_PREFIX + slug_of(body.name):
             raise InvalidInputError("name: cannot be changed. Create an agent with the new name.")
-        return (await views(await roster.change(agent.id, body.fields(), _WIRE_NAMES)))[0]
+        return (await views(await editor.change(agent.id, body.fields(), _WIRE_NAMES)))[0]
 
     async def delete_custom(name: str) -> Done:
         """Remove an agent, with its tools and its rules."""
-        await roster.remove(name)
+        await editor.remove(name)
         return Done()
 
     return [

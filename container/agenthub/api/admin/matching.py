@@ -20,7 +20,7 @@ from agenthub.config.matching import Weights
 from agenthub.core.errors import InvalidInputError
 from agenthub.core.principal import Origin
 from agenthub.core.text import words
-from agenthub.runs.roster import Roster
+from agenthub.runs.direct.agents import AgentEditor
 from agenthub.runs.turns import Turns
 
 Reason = Literal["unknown", "no_entities_of_allowed_domains", "filtered_out"]
@@ -83,7 +83,7 @@ class Preview(View):
     diagnostics: Diagnostics | None = Field(exclude_if=lambda value: value is None)
 
 
-def matching_routes(live: LiveConfig, roster: Roster, turns: Turns) -> list[Route]:
+def matching_routes(live: LiveConfig, editor: AgentEditor, turns: Turns) -> list[Route]:
     async def get_weights() -> WeightList:
         """How far each way of matching a name is trusted."""
         return WeightList(weights={f"weight.{signal}": str(weight) for signal, weight in live.config.matching})
@@ -105,7 +105,7 @@ def matching_routes(live: LiveConfig, roster: Roster, turns: Turns) -> list[Rout
         language: Annotated[str, Query(max_length=255)] = "",
     ) -> Preview:
         """What these words would pick as a device's name, for one agent or for the local parser. Nothing is done."""
-        agent, domain = roster.agent(agent_id) if agent_id else None, (domain or "").strip().lower() or None
+        agent, domain = editor.agent(agent_id) if agent_id else None, (domain or "").strip().lower() or None
         situation = await turns.situation_of(Origin(language=language), await home_of(turns.link))
         rules = agent.limits.visibility if agent else ()
         if agent:

@@ -13,7 +13,7 @@ from agenthub.config.document import Config
 from agenthub.config.live import LiveConfig, Update
 from agenthub.config.servers import removing_server, saving_server, server_named, shown_address
 from agenthub.core.errors import ConflictError, InvalidInputError, NotFoundError
-from agenthub.runs.roster import Roster
+from agenthub.runs.direct.agents import AgentEditor
 from agenthub.skills.mcp_tools import McpServers
 
 
@@ -139,21 +139,21 @@ def server_routes(live: LiveConfig, servers: McpServers) -> Iterator[Route]:
     yield admin("GET", "/mcp-servers/{name}/tools", list_tools)
 
 
-def assignment_routes(roster: Roster, servers: McpServers) -> Iterator[Route]:
+def assignment_routes(editor: AgentEditor, servers: McpServers) -> Iterator[Route]:
     async def summary() -> dict[str, tuple[McpTool, ...]]:
         """The assignments of each agent that has some."""
-        return {key: agent.mcp_tools for key, agent in roster.agents.items() if agent.mcp_tools}
+        return {key: agent.mcp_tools for key, agent in editor.agents.items() if agent.mcp_tools}
 
     async def list_assigned(agent_id: str) -> tuple[McpTool, ...]:
         """One agent's assignments."""
-        return roster.agent(agent_id).mcp_tools
+        return editor.agent(agent_id).mcp_tools
 
     async def assign(agent_id: str, body: Assignment) -> Done:
         """Give an agent a tool."""
         tool, server = McpTool(**dict(body)), servers.get(body.server_name)
         if server and server.tools and tool.tool_name not in ("*", *(one.name for one in server.tools)):
             raise InvalidInputError(f"tool_name: {server.name} has no such tool")
-        await roster.reassign(agent_id, lambda tools: [*tools, tool])
+        await editor.reassign(agent_id, lambda tools: [*tools, tool])
         return Done()
 
     async def unassign(agent_id: str, server_name: Name, tool_name: str) -> Done:
@@ -164,7 +164,7 @@ def assignment_routes(roster: Roster, servers: McpServers) -> Iterator[Route]:
                 raise NotFoundError("The agent has no such assignment.")
             return [one for one in tools if one != tool]
 
-        await roster.reassign(agent_id, without)
+        await editor.reassign(agent_id, without)
         return Done()
 
     for base in ("/mcp", "/mcp-servers"):

@@ -11,7 +11,7 @@ from agenthub.api.catalogue import Route
 from agenthub.config.live import LiveConfig
 from agenthub.config.models import PersonalityConfig
 from agenthub.config.versions import value_at
-from agenthub.runs.manner import Sample, sample_of
+from agenthub.runs.direct.personality import Sample, sample_of
 from agenthub.runs.turns import Turns
 
 _PERSONALITY = {

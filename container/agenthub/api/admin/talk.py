@@ -11,7 +11,7 @@ from agenthub.api.voice.wire import LONGEST_TEXT, Short, TurnRequest, TurnRespon
 from agenthub.core.errors import HomeUnreachableError
 from agenthub.insights.reasons import Understood, understood
 from agenthub.runs.buttons import Answer
-from agenthub.runs.desk import Desk, Question
+from agenthub.runs.direct.on_behalf import OnBehalf, Question
 from agenthub.runs.rehearsal import Rehearsal, rehearse
 
 
@@ -60,8 +60,8 @@ class Speakers(View):
     default_language: str
 
 
-def talk_routes(desk: Desk) -> list[Route]:
-    turns = desk.turns
+def talk_routes(on_behalf: OnBehalf) -> list[Route]:
+    turns = on_behalf.turns
 
     async def dry_run(body: TurnRequest, request: Request) -> DryRun:
         """What a sentence would do. Nothing is done or stored, and no model is asked."""
@@ -70,17 +70,19 @@ def talk_routes(desk: Desk) -> list[Route]:
 
     async def list_approvals() -> Questions:
         """The open questions of all conversations, newest first."""
-        return Questions(approvals=await desk.questions())
+        return Questions(approvals=await on_behalf.questions())
 
     async def answer(question_id: str, body: AnswerBody, request: Request) -> TurnResponse:
         """Answer this very question, as its speaker. If it is no longer open, nothing is done."""
         approves = None if body.decision is None else body.decision == "approve"
         given = Answer(question_id=question_id, approves=approves, option=body.option, code=body.code)
-        return TurnResponse.of(await desk.answer(given, body.text or "", credential_of(request)))
+        return TurnResponse.of(await on_behalf.answer(given, body.text or "", credential_of(request)))
 
     async def undo(trace_id: str, request: Request, body: UndoBody | None = None) -> TurnResponse:
         """Take back what this turn changed, as its speaker. What is risky is asked about first."""
-        return TurnResponse.of(await desk.undo(trace_id, body.created_at if body else None, credential_of(request)))
+        return TurnResponse.of(
+            await on_behalf.undo(trace_id, body.created_at if body else None, credential_of(request))
+        )
 
     async def speakers() -> Speakers:
         """The rooms, people and languages that a turn can be spoken in and as."""

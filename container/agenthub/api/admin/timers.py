@@ -13,7 +13,7 @@ from agenthub.api.voice.wire import TurnRequest, TurnResponse
 from agenthub.background.scheduler import TICK_S
 from agenthub.delivery.channels import SATELLITE
 from agenthub.delivery.courier import Courier
-from agenthub.runs.planner import Planner, Where
+from agenthub.runs.direct.schedule import ScheduleEditor, Where
 from agenthub.schedule.items import Kind
 from agenthub.schedule.rings import Rings
 from agenthub.skills.schedule.listing import helper_alarms
@@ -69,13 +69,13 @@ class AlarmMonitor(View):
 
 @dataclass
 class _Timers:
-    planner: Planner
+    editor: ScheduleEditor
     rings: Rings
     courier: Courier
 
     async def list_timers(self) -> Listing:
         """Everything that waits or rings, whoever set it, soonest first."""
-        items, index, now = await self.planner.items(), self.planner.index, self.planner.now()
+        items, index, now = await self.editor.items(), self.editor.index, self.editor.now()
         helpers = [
             shapes.HelperAlarm(
                 entity_id=one.id,
@@ -92,7 +92,7 @@ class _Timers:
 
     async def create_timer(self, body: shapes.NewTimer) -> Created:
         """Set a timer, an alarm, or a reminder, whose kind is `notification`."""
-        item = await self.planner.create(
+        item = await self.editor.create(
             Kind.ALARM if body.kind == "alarm" else Kind.TIMER if body.kind == "plain" else Kind.REMINDER,
             body.values(),
             Where(device_id=body.origin_device_id or None, area=body.origin_area or None),
@@ -102,16 +102,16 @@ class _Timers:
     async def create_from_words(self, body: TurnRequest, request: Request) -> TurnResponse:
         """Take a turn that can only schedule something, such as a command or a watch. No model is asked."""
         turn = replace(body.as_turn(credential_of(request)), local_only=True, for_later=True)
-        return TurnResponse.of(await self.planner.turns.take(turn).reply())
+        return TurnResponse.of(await self.editor.turns.take(turn).reply())
 
     async def change_timer(self, timer_id: str, body: shapes.TimerChange) -> Done:
         """Change the fields that are sent."""
-        await self.planner.change(timer_id, body.values())
+        await self.editor.change(timer_id, body.values())
         return Done()
 
     async def cancel_timer(self, timer_id: str, *, leave_as_is: bool = False) -> Cancelled:
         """Cancel an item with all its repeats, or stop it ringing."""
-        await self.planner.cancel(timer_id, leave_as_is=leave_as_is)
+        await self.editor.cancel(timer_id, leave_as_is=leave_as_is)
         return Cancelled(cancelled=1)
 
     async def list_satellites(self) -> Satellites:
@@ -126,24 +126,24 @@ class _Timers:
 
     async def recently_expired(self, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> RecentlyExpired:
         """The timers, alarms and reminders that rang in the last 25 hours, newest first."""
-        rings, index = await self.rings.lately(), self.planner.index
+        rings, index = await self.rings.lately(), self.editor.index
         return RecentlyExpired(recently_expired=[shapes.as_expired(ring, index) for ring in rings[:limit]])
 
     async def alarm_monitor(self) -> AlarmMonitor:
         """Whether alarms can ring now, and those that have since midnight."""
-        now, index = self.planner.now(), self.planner.index
+        now, index = self.editor.now(), self.editor.index
         midnight = datetime.combine(now, time(), now.tzinfo).timestamp()
         rings = [one for one in await self.rings.lately() if one.item.kind is Kind.ALARM and one.rang_at >= midnight]
         return AlarmMonitor(
-            active=self.planner.can_ring,
+            active=self.editor.can_ring,
             fired_today=[shapes.as_expired(ring, index) for ring in rings],
             check_interval=TICK_S,
             now=now.timestamp(),
         )
 
 
-def timer_routes(planner: Planner, rings: Rings, courier: Courier) -> list[Route]:
-    timers = _Timers(planner.calling(_FIELDS), rings, courier)
+def timer_routes(editor: ScheduleEditor, rings: Rings, courier: Courier) -> list[Route]:
+    timers = _Timers(editor.calling(_FIELDS), rings, courier)
     return [
         admin("GET", "/timers", timers.list_timers),
         admin("POST", "/timers", timers.create_timer, status=201),

@@ -12,7 +12,7 @@ from agenthub.api.catalogue import Route
 from agenthub.config.agents import Agent
 from agenthub.config.limits import VisibilityRule
 from agenthub.home.link import HomeLink
-from agenthub.runs.roster import Roster
+from agenthub.runs.direct.agents import AgentEditor
 
 Id = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[\w-]+$", max_length=100)]
 
@@ -80,23 +80,23 @@ class ClassSaved(Done):
     agents: list[str]
 
 
-def visibility_routes(roster: Roster, link: HomeLink) -> list[Route]:
+def visibility_routes(editor: AgentEditor, link: HomeLink) -> list[Route]:
     async def get_rules(agent_id: str) -> tuple[VisibilityRule, ...]:
         """An agent's rules."""
-        return shown_rules(roster.agent(agent_id))
+        return shown_rules(editor.agent(agent_id))
 
     async def put_rules(agent_id: str, body: RuleList) -> RulesSaved:
         """Replace an agent's rules. A built-in agent keeps its own domains unless a rule includes one."""
-        agent = await roster.change(agent_id, {"visibility": body.rules})
+        agent = await editor.change(agent_id, {"visibility": body.rules})
         return RulesSaved(agent_id=agent.id, rules_count=len(agent.visibility))
 
     async def summary() -> Summary:
         """The rules in force for each agent, its built-in domains included."""
-        return Summary(summary={key: _seen(agent) for key, agent in roster.agents.items()})
+        return Summary(summary={key: _seen(agent) for key, agent in editor.agents.items()})
 
     async def get_map() -> DomainMap:
         """Which agents see each domain and device class that has exposed entities."""
-        home, agents = await home_of(link), roster.agents
+        home, agents = await home_of(link), editor.agents
         scopes = {key: Scope(agent.limits) for key, agent in agents.items()}
         domains = [
             DomainRow(
@@ -122,13 +122,13 @@ def visibility_routes(roster: Roster, link: HomeLink) -> list[Route]:
     async def put_domain(body: DomainAgents) -> DomainSaved:
         """Let exactly these agents see one domain."""
         home = await home_of(link)
-        await roster.share(body.agent_ids, lambda agent, wanted: with_domain(agent, body.domain, home, wanted=wanted))
+        await editor.share(body.agent_ids, lambda agent, wanted: with_domain(agent, body.domain, home, wanted=wanted))
         return DomainSaved(domain=body.domain, agents=body.agent_ids)
 
     async def put_class(body: ClassAgents) -> ClassSaved:
         """Let exactly these agents see one class of sensors, covers or numbers."""
         home, name = await home_of(link), body.device_class
-        await roster.share(body.agent_ids, lambda agent, wanted: with_class(agent, name, home, wanted=wanted))
+        await editor.share(body.agent_ids, lambda agent, wanted: with_class(agent, name, home, wanted=wanted))
         return ClassSaved(device_class=name, agents=body.agent_ids)
 
     return [

@@ -10,7 +10,7 @@ from agenthub.api.admin.wire import Body, View
 from agenthub.api.catalogue import Route
 from agenthub.api.integration.wire import integration
 from agenthub.config.live import LiveConfig
-from agenthub.runs.generating import Correction, Generated, generate
+from agenthub.runs.direct.generating import Correction, Generated, generate
 from agenthub.runs.turns import Turns
 
 

@@ -10,7 +10,7 @@ from agenthub.api.admin.wire import View
 from agenthub.api.catalogue import Route
 from agenthub.api.integration.wire import Asked, Id, integration
 from agenthub.core.when import Repeat
-from agenthub.runs.planner import Planner, Where
+from agenthub.runs.direct.schedule import ScheduleEditor, Where
 from agenthub.schedule.items import Item, Kind, Phase
 from agenthub.skills.schedule.revising import Fields, Values
 
@@ -81,7 +81,7 @@ def moment(timestamp: float) -> datetime:
     return datetime.fromtimestamp(round(timestamp), UTC)
 
 
-def schedule_routes(planner: Planner) -> list[Route]:
+def schedule_routes(editor: ScheduleEditor) -> list[Route]:
     async def create(body: NewItem, request: Request) -> Scheduled:
         """Set a timer, an alarm or a reminder."""
         name = "message" if body.kind is Kind.REMINDER else "name"
@@ -90,11 +90,11 @@ def schedule_routes(planner: Planner) -> list[Route]:
         )
         where = Where(device_id=body.device_id, area=body.area_id)
         return Scheduled.of(
-            await planner.asked_by(body.origin(request)).calling(fields).create(body.kind, body.values(), where)
+            await editor.asked_by(body.origin(request)).calling(fields).create(body.kind, body.values(), where)
         )
 
     async def chosen(body: Choice, request: Request) -> list[Item]:
-        own = planner.asked_by(body.origin(request))
+        own = editor.asked_by(body.origin(request))
         return await own.ringers(item_id=body.id, kind=body.kind, name=body.name, area_id=body.area_id)
 
     async def find(body: Choice, request: Request) -> Items:
@@ -103,7 +103,7 @@ def schedule_routes(planner: Planner) -> list[Route]:
 
     async def cancel(body: Choice, request: Request) -> Items:
         """Cancel those that fit, all of them or none."""
-        await planner.asked_by(body.origin(request)).cancel_all(items := await chosen(body, request))
+        await editor.asked_by(body.origin(request)).cancel_all(items := await chosen(body, request))
         return Items(items=[Scheduled.of(item) for item in items])
 
     return [

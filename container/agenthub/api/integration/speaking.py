@@ -13,8 +13,8 @@ from agenthub.api.integration.wire import Asked, Id, integration
 from agenthub.api.voice.wire import LONGEST_TEXT, Target, TurnResponse
 from agenthub.core.plan import Chooser
 from agenthub.core.principal import Principal
+from agenthub.runs.direct.announcing import Announcements, Audience, Told
 from agenthub.runs.hearing import Turn
-from agenthub.runs.herald import Audience, Herald, Told
 from agenthub.runs.turns import Turns
 from agenthub.skills.messages import LONGEST_TEXT_CHARS
 
@@ -59,7 +59,7 @@ class Spoken(View):
         return cls(text=told.text, report=told.report, targets=targets)
 
 
-def speaking_routes(turns: Turns, herald: Herald, rate: RateLimit) -> list[Route]:
+def speaking_routes(turns: Turns, announcements: Announcements, rate: RateLimit) -> list[Route]:
     async def ask(body: Question, request: Request) -> TurnResponse:
         """Take a sentence that no person said, so that whatever is risky waits for an approval."""
         rate.spend(request)
@@ -78,7 +78,7 @@ def speaking_routes(turns: Turns, herald: Herald, rate: RateLimit) -> list[Route
     async def announce(body: Announcement, request: Request) -> Spoken:
         """Say a message aloud, in the personality's words."""
         rate.spend(request)
-        told = await herald.announce(
+        told = await announcements.announce(
             body.message, body.audience, body.origin(request), body.call_id, verbatim=body.verbatim
         )
         return Spoken.of(told)
@@ -86,7 +86,7 @@ def speaking_routes(turns: Turns, herald: Herald, rate: RateLimit) -> list[Route
     async def brief(body: Addressed, request: Request) -> Spoken:
         """Compose the briefing, and say it aloud if it is addressed to anyone."""
         rate.spend(request)
-        return Spoken.of(await herald.brief(body.audience, body.origin(request), body.call_id))
+        return Spoken.of(await announcements.brief(body.audience, body.origin(request), body.call_id))
 
     return [
         integration("POST", "/ask", ask),

@@ -11,7 +11,7 @@ from agenthub.home.model import Entity
 from agenthub.llm.messages import Message
 from agenthub.runs.history import Exchange
 from agenthub.skills.days import now_at_home
-from agenthub.skills.states import describe
+from agenthub.skills.devices.states import describe
 from agenthub.understanding.routing.candidates import BYSTANDER, Candidate
 from agenthub.understanding.routing.routes import OPTION_LISTS
 from agenthub.wording.personality import personality

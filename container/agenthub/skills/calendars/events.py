@@ -19,9 +19,9 @@ from agenthub.core.results import Status, TargetResult
 from agenthub.home.connection import CommandError
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.devices import skipped
+from agenthub.skills.devices.action import skipped
+from agenthub.skills.devices.orders import Skip
 from agenthub.skills.fetching import FETCH_TIMEOUT_S, fetch
-from agenthub.skills.orders import Skip
 
 EVERY_CALENDAR = Selector(kind="calendar", many=True, scope="everywhere")
 

@@ -18,7 +18,7 @@ from agenthub.home.connection import CommandError
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.skills.calendars.events import Event, Window, events_in
-from agenthub.skills.driving import refusal_status
+from agenthub.skills.devices.driving import refusal_status
 from agenthub.skills.fetching import FETCH_TIMEOUT_S
 from agenthub.skills.speech import report
 

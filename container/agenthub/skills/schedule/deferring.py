@@ -17,14 +17,14 @@ from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
-from agenthub.skills.changes import Facets, facets
 from agenthub.skills.days import now_at_home
-from agenthub.skills.devices import DeviceAction, DeviceRequest
+from agenthub.skills.devices.action import DeviceAction, DeviceRequest
+from agenthub.skills.devices.changes import Facets, facets
+from agenthub.skills.devices.playing import PlayMediaAction
+from agenthub.skills.devices.security import has_code
 from agenthub.skills.moments import say_at, say_length, settle
-from agenthub.skills.playing import PlayMediaAction
 from agenthub.skills.schedule.edits import Edit, apply, new_item, no_room, refusal
 from agenthub.skills.schedule.telling import say_due
-from agenthub.skills.security import has_code
 
 _AT_REST: dict[str, Facets] = {
     "on": {"state": "off"},

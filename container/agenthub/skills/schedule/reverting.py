@@ -5,7 +5,7 @@ from agenthub.actions.situation import Situation
 from agenthub.core.plan import Model
 from agenthub.core.results import Change, Result
 from agenthub.home.link import Home
-from agenthub.skills.going_back import WayBack
+from agenthub.skills.devices.way_back import WayBack
 from agenthub.skills.speech import report
 
 

@@ -16,11 +16,11 @@ from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
-from agenthub.skills.devices import OneChange
-from agenthub.skills.helpers import as_number
-from agenthub.skills.orders import say_number
+from agenthub.skills.devices.action import OneChange
+from agenthub.skills.devices.helpers import as_number
+from agenthub.skills.devices.orders import say_number
+from agenthub.skills.devices.states import Aspect, conditions, describe, level, main_aspect, measures, quantity
 from agenthub.skills.schedule.edits import Edit, apply, new_item, no_room
-from agenthub.skills.states import Aspect, conditions, describe, level, main_aspect, measures, quantity
 
 _AT_REST = words(
     "off idle standby docked ready inactive stop stopped end ended finish finished done complete completed"

@@ -9,9 +9,9 @@ from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
 from agenthub.core.results import Status
 from agenthub.home.model import Entity
-from agenthub.skills.devices import Decision, DeviceAction, OneChange
-from agenthub.skills.features import Fan
-from agenthub.skills.orders import Order, Skip, clamp, holds, in_state, near, say_number
+from agenthub.skills.devices.action import Decision, DeviceAction, OneChange
+from agenthub.skills.devices.features import Fan
+from agenthub.skills.devices.orders import Order, Skip, clamp, holds, in_state, near, say_number
 
 
 class SetFan(OneChange):

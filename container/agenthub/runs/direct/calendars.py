@@ -50,17 +50,17 @@ class Address:
 
 
 @dataclass(frozen=True)
-class Diary:
+class CalendarEditor:
     turns: Turns
 
-    async def open(self) -> "OpenDiary":
+    async def open(self) -> "OpenCalendars":
         home = await self.turns.link.enter(Speaker(None, Path.ADMIN))
         situation = await self.turns.situation_of(Origin(), home.index)
-        return OpenDiary(self.turns, home, replace(situation, grant=Grant()))
+        return OpenCalendars(self.turns, home, replace(situation, grant=Grant()))
 
 
 @dataclass(frozen=True)
-class OpenDiary:
+class OpenCalendars:
     """The calendars as they are for one request."""
 
     turns: Turns

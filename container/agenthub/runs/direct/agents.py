@@ -22,7 +22,7 @@ _INHERITED = {"model", "timeout_s", "temperature", "max_tokens", "reasoning_effo
 
 
 @dataclass(frozen=True)
-class Roster:
+class AgentEditor:
     live: LiveConfig
     lineup: Callable[[], Lineup]
     registry: Registry

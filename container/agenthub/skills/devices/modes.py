@@ -9,8 +9,8 @@ from agenthub.actions.targets import Fit
 from agenthub.core.text import words
 from agenthub.home.model import Entity
 from agenthub.language.vocabulary import Vocabulary
-from agenthub.skills.devices import Decision, DeviceAction, DeviceRequest
-from agenthub.skills.orders import Order, holds, in_state
+from agenthub.skills.devices.action import Decision, DeviceAction, DeviceRequest
+from agenthub.skills.devices.orders import Order, holds, in_state
 
 
 @dataclass(frozen=True, slots=True)

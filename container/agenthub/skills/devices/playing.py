@@ -16,12 +16,12 @@ from agenthub.core.results import Result, Status, TargetResult
 from agenthub.core.text import words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.changes import Recorder
-from agenthub.skills.devices import DeviceRequest, skipped
-from agenthub.skills.driving import drive
-from agenthub.skills.features import Player
+from agenthub.skills.devices.action import DeviceRequest, skipped
+from agenthub.skills.devices.changes import Recorder
+from agenthub.skills.devices.driving import drive
+from agenthub.skills.devices.features import Player
+from agenthub.skills.devices.orders import Check, Order, Skip, differs, in_state
 from agenthub.skills.fetching import FETCH_TIMEOUT_S, fetch
-from agenthub.skills.orders import Check, Order, Skip, differs, in_state
 from agenthub.skills.speech import report, todo
 
 _PLAYING = in_state("playing", "buffering")

@@ -7,11 +7,11 @@ from agenthub.actions.situation import Situation
 from agenthub.core.results import Change, Status, TargetResult
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.changes import differences, facets
-from agenthub.skills.devices import skipped
-from agenthub.skills.driving import drive
-from agenthub.skills.orders import Order, Skip
-from agenthub.skills.restoring import restore
+from agenthub.skills.devices.action import skipped
+from agenthub.skills.devices.changes import differences, facets
+from agenthub.skills.devices.driving import drive
+from agenthub.skills.devices.orders import Order, Skip
+from agenthub.skills.devices.restoring import restore
 
 _SELF_CHANGING = ("media_player", "vacuum", "lawn_mower")
 """A track ends by itself, and that is no reason to leave the volume."""

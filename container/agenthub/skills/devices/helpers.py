@@ -9,8 +9,8 @@ from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
 from agenthub.core.results import Status
 from agenthub.home.model import Entity
-from agenthub.skills.devices import Decision, DeviceAction, DeviceRequest, OneChange
-from agenthub.skills.orders import Order, Skip, clamp, in_state, out_of_range, say_with_unit
+from agenthub.skills.devices.action import Decision, DeviceAction, DeviceRequest, OneChange
+from agenthub.skills.devices.orders import Order, Skip, clamp, in_state, out_of_range, say_with_unit
 
 _UNBOUNDED = 1e15
 

@@ -15,7 +15,7 @@ from agenthub.core.results import Status, TargetResult
 from agenthub.home.connection import CommandError
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.orders import Order
+from agenthub.skills.devices.orders import Order
 
 _LOGGER = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""The planner on behalf of somebody who is not the administrator."""
+"""The schedule editor on behalf of somebody who is not the administrator."""
 
 import datetime as dt
 import time
@@ -11,7 +11,7 @@ from agenthub.config.environment import Environment
 from agenthub.core.errors import ForbiddenError, NotFoundError
 from agenthub.core.principal import Origin
 from agenthub.insights.logs import open_log
-from agenthub.runs.planner import Where
+from agenthub.runs.direct.schedule import Where
 from agenthub.schedule.items import Kind
 from agenthub.skills.schedule.revising import Values
 from agenthub.store.folder import open_store
@@ -33,13 +33,13 @@ async def parts(home, tmp_path):
 
 async def test_an_asker_has_the_rights_of_their_voice(parts):
     await parts.live.set({"grants.users.kid": {"actions": ["timer.start", "schedule.*"]}})
-    ann, kid = (parts.planner.asked_by(Origin(user_id=name)) for name in ("ann", "kid"))
+    ann, kid = (parts.schedule_editor.asked_by(Origin(user_id=name)) for name in ("ann", "kid"))
 
     pills = await ann.create(Kind.REMINDER, Values(name="Pills", at=dt.time(7, 30)))
     assert (pills.wall.time(), pills.origin.user_id) == (dt.time(7, 30), "ann")
     shared = await ann.create(Kind.TIMER, Values(seconds=600), Where(area="Kitchen"))
     assert await kid.items() == [shared]
-    assert {item.id for item in await parts.planner.items()} == {pills.id, shared.id}
+    assert {item.id for item in await parts.schedule_editor.items()} == {pills.id, shared.id}
 
     with pytest.raises(NotFoundError):
         await kid.cancel(pills.id)

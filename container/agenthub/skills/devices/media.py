@@ -8,9 +8,9 @@ from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
 from agenthub.core.results import Status
 from agenthub.home.model import Entity
-from agenthub.skills.devices import Decision, DeviceAction, DeviceRequest, OneChange
-from agenthub.skills.features import Player
-from agenthub.skills.orders import Order, Skip, clamp, differs, holds, in_state, is_running, near, say_number
+from agenthub.skills.devices.action import Decision, DeviceAction, DeviceRequest, OneChange
+from agenthub.skills.devices.features import Player
+from agenthub.skills.devices.orders import Order, Skip, clamp, differs, holds, in_state, is_running, near, say_number
 
 VOLUME_TOLERANCE = 0.011
 _PLAYING = in_state("playing", "buffering")

@@ -15,9 +15,9 @@ from agenthub.core.plan import Model, Selector
 from agenthub.core.results import Result, Status, TargetResult
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.changes import Recorder
-from agenthub.skills.driving import drive
-from agenthub.skills.orders import Order, Skip
+from agenthub.skills.devices.changes import Recorder
+from agenthub.skills.devices.driving import drive
+from agenthub.skills.devices.orders import Order, Skip
 from agenthub.skills.speech import report, todo
 
 Decision: TypeAlias = Order | Skip | None

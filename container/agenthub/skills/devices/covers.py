@@ -8,9 +8,9 @@ from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
 from agenthub.core.results import Status
 from agenthub.home.model import Entity
-from agenthub.skills.devices import Decision, DeviceAction, OneChange
-from agenthub.skills.features import Cover
-from agenthub.skills.orders import Check, Order, Skip, clamp, in_state, near, say_number
+from agenthub.skills.devices.action import Decision, DeviceAction, OneChange
+from agenthub.skills.devices.features import Cover
+from agenthub.skills.devices.orders import Check, Order, Skip, clamp, in_state, near, say_number
 
 POSITION_TOLERANCE = 1
 _POSITION, _TILT = "current_position", "current_tilt_position"

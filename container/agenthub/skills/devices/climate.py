@@ -10,9 +10,9 @@ from agenthub.actions.targets import Fit
 from agenthub.core.plan import Selector
 from agenthub.core.results import Status
 from agenthub.home.model import Entity
-from agenthub.skills.devices import Decision, DeviceAction, OneChange
-from agenthub.skills.features import Climate, WaterHeater
-from agenthub.skills.orders import Order, Skip, clamp, in_state, is_running, near, out_of_range, say_number
+from agenthub.skills.devices.action import Decision, DeviceAction, OneChange
+from agenthub.skills.devices.features import Climate, WaterHeater
+from agenthub.skills.devices.orders import Order, Skip, clamp, in_state, is_running, near, out_of_range, say_number
 
 TEMPERATURE_TOLERANCE = 0.2
 _LOW, _HIGH = "target_temp_low", "target_temp_high"

@@ -34,17 +34,17 @@ class Where:
 
 
 @dataclass(frozen=True)
-class Planner:
+class ScheduleEditor:
     schedule: Schedule
     turns: Turns
     asker: Origin | None = None
     """Sees, owns and may do what they would by voice. None is the administrator, who sees everything."""
     fields: Fields = Fields()  # noqa: RUF009
 
-    def asked_by(self, asker: Origin) -> "Planner":
+    def asked_by(self, asker: Origin) -> "ScheduleEditor":
         return replace(self, asker=asker)
 
-    def calling(self, fields: Fields) -> "Planner":
+    def calling(self, fields: Fields) -> "ScheduleEditor":
         """Name the fields in errors as the caller knows them."""
         return replace(self, fields=fields)
 
@@ -127,7 +127,7 @@ class Planner:
             await self._exchange(ringers, [])
 
     async def _situation(self, origin: Origin) -> Situation:
-        home = await self.turns.link.enter(Speaker(None, "planner"))
+        home = await self.turns.link.enter(Speaker(None, "schedule-editor"))
         return await self.turns.situation_of(origin, home.index)
 
     async def _asked(self, action: str) -> Situation | None:

@@ -62,7 +62,7 @@ class _AnnounceAction(Action[_Announce]):
 
 
 @dataclass(frozen=True)
-class Herald:
+class Announcements:
     turns: Turns
     sender: SendMessageAction
 

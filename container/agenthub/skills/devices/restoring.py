@@ -8,15 +8,15 @@ from pydantic import JsonValue
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Selector
 from agenthub.home.model import Entity
-from agenthub.skills.changes import COLOR_ATTRIBUTES, SWITCHED, VALUED, Facets, alike, facets
-from agenthub.skills.covers import MoveCover, move_cover, open_or_close
-from agenthub.skills.devices import Decision
-from agenthub.skills.features import Cover, Fan, WaterHeater
-from agenthub.skills.helpers import as_number, timer_order
-from agenthub.skills.media import playback, power_player
-from agenthub.skills.orders import Check, Order, in_state, is_running
-from agenthub.skills.robots import robot_order
-from agenthub.skills.security import SetAlarm, SetLock, set_alarm, set_lock
+from agenthub.skills.devices.action import Decision
+from agenthub.skills.devices.changes import COLOR_ATTRIBUTES, SWITCHED, VALUED, Facets, alike, facets
+from agenthub.skills.devices.covers import MoveCover, move_cover, open_or_close
+from agenthub.skills.devices.features import Cover, Fan, WaterHeater
+from agenthub.skills.devices.helpers import as_number, timer_order
+from agenthub.skills.devices.media import playback, power_player
+from agenthub.skills.devices.orders import Check, Order, in_state, is_running
+from agenthub.skills.devices.robots import robot_order
+from agenthub.skills.devices.security import SetAlarm, SetLock, set_alarm, set_lock
 
 _RESOLVED = Selector()
 _BAND = ("target_temp_low", "target_temp_high")

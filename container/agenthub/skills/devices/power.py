@@ -5,14 +5,14 @@ from typing import Literal
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Selector
 from agenthub.home.model import Entity
-from agenthub.skills.climate import power_climate, power_water_heater
-from agenthub.skills.covers import open_or_close, stop_cover
-from agenthub.skills.devices import Decision, DeviceAction, DeviceRequest
-from agenthub.skills.features import Fan, Siren
-from agenthub.skills.helpers import timer_order
-from agenthub.skills.media import playback, power_player
-from agenthub.skills.orders import Order, differs, in_state, is_running
-from agenthub.skills.robots import robot_order
+from agenthub.skills.devices.action import Decision, DeviceAction, DeviceRequest
+from agenthub.skills.devices.climate import power_climate, power_water_heater
+from agenthub.skills.devices.covers import open_or_close, stop_cover
+from agenthub.skills.devices.features import Fan, Siren
+from agenthub.skills.devices.helpers import timer_order
+from agenthub.skills.devices.media import playback, power_player
+from agenthub.skills.devices.orders import Order, differs, in_state, is_running
+from agenthub.skills.devices.robots import robot_order
 
 _SWITCHED = ("light", "switch", "fan", "humidifier", "input_boolean", "automation", "siren", "remote", "group")
 _ROBOTS = ("vacuum", "lawn_mower")

@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 from agenthub.actions.situation import Situation
 from agenthub.home.model import Entity
-from agenthub.skills.helpers import as_number
-from agenthub.skills.orders import is_running, say_number, say_with_unit
+from agenthub.skills.devices.helpers import as_number
+from agenthub.skills.devices.orders import is_running, say_number, say_with_unit
 
 Aspect: TypeAlias = Literal[
     "temperature", "setpoint", "humidity", "battery", "brightness", "volume", "position", "speed"

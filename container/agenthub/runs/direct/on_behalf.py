@@ -55,7 +55,7 @@ class Question(Model):
 
 
 @dataclass(frozen=True)
-class Desk:
+class OnBehalf:
     turns: Turns
     database: Database
 

@@ -8,9 +8,9 @@ from agenthub.actions.places import find_place, here
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
 from agenthub.home.model import Entity, PlaceKind
-from agenthub.skills.devices import Decision, DeviceAction, DeviceRequest
-from agenthub.skills.features import Mower, Vacuum
-from agenthub.skills.orders import Order, in_state
+from agenthub.skills.devices.action import Decision, DeviceAction, DeviceRequest
+from agenthub.skills.devices.features import Mower, Vacuum
+from agenthub.skills.devices.orders import Order, in_state
 
 _WORKING = in_state("cleaning", "mowing")
 _BUSY = in_state("cleaning", "mowing", "returning")

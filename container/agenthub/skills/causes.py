@@ -17,15 +17,15 @@ from agenthub.core.results import Result, Status
 from agenthub.home.connection import CommandError
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.changes import facets
 from agenthub.skills.days import at_home, say_day, say_time
-from agenthub.skills.devices import DeviceRequest, skipped
+from agenthub.skills.devices.action import DeviceRequest, skipped
+from agenthub.skills.devices.changes import facets
+from agenthub.skills.devices.helpers import as_number
+from agenthub.skills.devices.orders import Skip
+from agenthub.skills.devices.states import conditions, describe
 from agenthub.skills.fetching import FETCH_TIMEOUT_S
-from agenthub.skills.helpers import as_number
-from agenthub.skills.orders import Skip
 from agenthub.skills.reading import read_results
 from agenthub.skills.speech import report
-from agenthub.skills.states import conditions, describe
 
 LOOK_BACK = timedelta(days=10)
 CONTEXT_LIFE_S = 5

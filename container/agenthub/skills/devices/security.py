@@ -4,9 +4,9 @@ from typing import Literal
 
 from agenthub.actions.situation import Situation
 from agenthub.home.model import Entity
-from agenthub.skills.devices import Decision, DeviceAction, DeviceRequest
-from agenthub.skills.features import Alarm, Lock
-from agenthub.skills.orders import Order, in_state
+from agenthub.skills.devices.action import Decision, DeviceAction, DeviceRequest
+from agenthub.skills.devices.features import Alarm, Lock
+from agenthub.skills.devices.orders import Order, in_state
 
 _ARMING_PREFERENCE = ("away", "home", "night", "vacation")
 

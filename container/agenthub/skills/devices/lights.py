@@ -9,8 +9,8 @@ from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
 from agenthub.core.results import Status
 from agenthub.home.model import Entity
-from agenthub.skills.devices import Decision, DeviceAction, DeviceRequest
-from agenthub.skills.orders import Check, Order, Skip, clamp, in_state, near, say_number
+from agenthub.skills.devices.action import Decision, DeviceAction, DeviceRequest
+from agenthub.skills.devices.orders import Check, Order, Skip, clamp, in_state, near, say_number
 
 COLORS = {
     "red": (255, 0, 0),

@@ -1,0 +1,1 @@
+"""Commands to devices: which order each entity gets, sending it, checking it, and the way back."""
