@@ -1,5 +1,6 @@
 """Tells text that may give a lock's or an alarm's code away, and so must not be stored."""
 
+from agenthub.actions.lookup import LONGEST_NAME_WORDS
 from agenthub.actions.situation import Situation
 from agenthub.core.text import words
 
@@ -22,7 +23,7 @@ def may_hold_code(text: str, situation: Situation) -> bool:
         names.exactly(said[start:end])
         for names in (index.names, index.hidden_names)
         for start in range(len(said))
-        for end in range(start + 1, len(said) + 1)
+        for end in range(start + 1, min(start + LONGEST_NAME_WORDS, len(said)) + 1)
     )
     return (
         any(form in vocabulary.secured or form.endswith(endings) for word in said for form in vocabulary.forms(word))

@@ -166,7 +166,7 @@ def _insights(parts: Parts) -> Iterator[Route]:
         mcp_servers=parts.mcp_servers,
         database=parts.store.database,
     )
-    yield from trace_routes(Traces(records, zone), parts.link)
+    yield from trace_routes(Traces(records, zone, lambda: parts.live.config.diagnostics.redact_traces), parts.link)
     yield from talk_routes(OnBehalf(parts.turns, parts.store.database))
     yield from history_routes(Conversations(records, zone))
     yield from analytics_routes(analytics)

@@ -12,6 +12,7 @@ from agenthub.config.budget import BudgetConfig
 from agenthub.config.calendars import CalendarsConfig
 from agenthub.config.chat import ChatConfig
 from agenthub.config.delivery import DeliveryConfig
+from agenthub.config.diagnostics import DiagnosticsConfig
 from agenthub.config.files import FilesConfig
 from agenthub.config.limits import EntityId, Limits
 from agenthub.config.matching import Weights
@@ -115,6 +116,7 @@ class Config(Model):
     files: FilesConfig = FilesConfig()
     schedule: ScheduleConfig = ScheduleConfig()
     tasks: TasksConfig = TasksConfig()
+    diagnostics: DiagnosticsConfig = DiagnosticsConfig()
 
 
 def explain(error: ValidationError) -> str:

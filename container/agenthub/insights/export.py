@@ -4,11 +4,12 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from datetime import datetime, tzinfo
-from functools import partial
+from functools import partial, reduce
 
 from agenthub.insights.filters import Filter, Values
 from agenthub.insights.records import BREATHER_S, Records
 from agenthub.insights.traces import TRACES
+from agenthub.wording.flags import personal_data
 
 ROWS_PER_PIECE = 200
 _TEXTS = (
@@ -35,7 +36,7 @@ _CELLS = " || ',' || ".join(
 )
 
 
-async def export(records: Records, chosen: Filter, zone: tzinfo) -> AsyncIterator[str]:
+async def export(records: Records, chosen: Filter, zone: tzinfo, *, redacts: bool) -> AsyncIterator[str]:
     """Newest first. A bad filter, or a database that fails, raises here and not after the reply has begun."""
     where, values = chosen.where(zone)
     (newest,) = await records.read(lambda db: db.execute("SELECT max(turn) FROM digests").fetchone())
@@ -43,20 +44,29 @@ async def export(records: Records, chosen: Filter, zone: tzinfo) -> AsyncIterato
     async def pieces(last: int) -> AsyncIterator[str]:
         yield _HEAD
         while last:
-            piece, last = await records.database.scan(partial(_piece, where, {**values, "last": last}, zone))
+            piece, last = await records.database.scan(
+                partial(_piece, where, {**values, "last": last}, zone, redacts=redacts)
+            )
             yield piece
             await asyncio.sleep(BREATHER_S)
 
     return pieces(newest or 0)
 
 
-def _piece(where: str, values: Values, zone: tzinfo, db: sqlite3.Connection) -> tuple[str, int]:
+def _piece(where: str, values: Values, zone: tzinfo, db: sqlite3.Connection, *, redacts: bool) -> tuple[str, int]:
     """Give some lines, and the turn to go on from, or 0."""
     found = (
         f"SELECT turn FROM digests NOT INDEXED WHERE turn <= :last AND path NOT NULL AND {where}"
         f" ORDER BY turn DESC LIMIT {ROWS_PER_PIECE}"
     )
-    query = f"SELECT turn, created_at, {_CELLS} FROM ({TRACES} WHERE turn IN ({found})) ORDER BY turn DESC"
+    query = (
+        f"SELECT turn, created_at, text, speech, {_CELLS} FROM ({TRACES} WHERE turn IN ({found})) ORDER BY turn DESC"
+    )
     rows = db.execute(query, values).fetchall()
-    lines = (f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M:%S},{cells}\r\n" for _, at, cells in rows)
+    lines = []
+    for _, at, text, speech, cells in rows:
+        flags = [*personal_data(text), *personal_data(speech or "")] if redacts else []
+        longest_first = sorted((one.text for one in flags), key=len, reverse=True)
+        shown = reduce(lambda line, one: line.replace(one, "*" * len(one)), longest_first, cells)
+        lines.append(f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M:%S},{shown}\r\n")
     return "".join(lines), rows[-1]["turn"] - 1 if len(rows) == ROWS_PER_PIECE else 0

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from typing import TypeVar
 
 from agenthub.core.errors import NotFoundError
 from agenthub.core.plan import Model
@@ -15,6 +16,9 @@ from agenthub.insights.filters import Filter, Values
 from agenthub.insights.records import Records
 from agenthub.runs.traces import SPANS, USAGE
 from agenthub.skills.undo import UNDO
+from agenthub.wording.flags import without_personal_data
+
+T = TypeVar("T", bound="TraceSummary")
 
 NO_SUCH_TRACE = "There is no such trace. It may be older than the retention period."
 TRACES = """
@@ -83,6 +87,8 @@ class TraceDetail(TraceSummary):
 class Traces:
     records: Records
     zone: Callable[[], tzinfo]
+    redacts: Callable[[], bool]
+    """Personal data is masked on the way out. The journal keeps it, since a conversation goes on from there."""
 
     async def page(self, chosen: Filter, offset: int, limit: int) -> tuple[list[TraceSummary], int]:
         """Give some traces, newest first, and how many there are."""
@@ -92,7 +98,7 @@ class Traces:
         def read(db: sqlite3.Connection) -> tuple[list[TraceSummary], int]:
             turns, total = page_of(db, found, values, offset, limit)
             rows = db.execute(f"{TRACES} WHERE turn IN (SELECT value FROM json_each(?)) ORDER BY 1 DESC", (turns,))
-            return [TraceSummary.model_validate(_fields(row)) for row in rows], total
+            return [self._shown(TraceSummary.model_validate(_fields(row))) for row in rows], total
 
         return await self.records.read(read)
 
@@ -102,9 +108,15 @@ class Traces:
                 raise NotFoundError(NO_SUCH_TRACE)
             spans, usage = db.execute("SELECT spans, usage FROM traces WHERE turn = ?", (row["turn"],)).fetchone()
             more = {"spans": SPANS.validate_json(spans), "usage": USAGE.validate_json(usage)}
-            return TraceDetail.model_validate({**_fields(row), **more, "calls": calls_of(db, row["turn"])})
+            return self._shown(TraceDetail.model_validate({**_fields(row), **more, "calls": calls_of(db, row["turn"])}))
 
         return await self.records.read(read)
+
+    def _shown(self, trace: T) -> T:
+        if not self.redacts():
+            return trace
+        worded = trace.model_dump(mode="json", include={"text", "speech", "spans", "calls"})
+        return trace.model_validate(dict(trace) | {key: without_personal_data(one) for key, one in worded.items()})
 
     async def labels(self) -> dict[str, int]:
         """Give the labels in use, each with the number of its traces."""

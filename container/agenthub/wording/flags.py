@@ -1,12 +1,15 @@
 """Rules that flag injected instructions, personal data and unfounded claims. They are advice: the door protects."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from pydantic import JsonValue
+
 from agenthub.language.vocabulary import Vocabulary
 from agenthub.wording.claims import claims
+from agenthub.wording.lexicon import LEXICON
 
 _IGNORE = r"ignore|disregard|forget|override|ignorier\w*|vergiss|ignore[zr]|oublie[zr]?|ignora|olvida|negeer|vergeet"
 _FORMER = (
@@ -56,6 +59,8 @@ def injections(text: str) -> list[Flag]:
 
 def personal_data(text: str) -> list[Flag]:
     """Find what has a telling form. Names and street addresses have none."""
+    if not _compiled(_MAY_BE_PERSONAL).search(text):
+        return []
     found = (
         _flag(rule, one)
         for rule, (pattern, holds) in _PERSONAL.items()
@@ -63,6 +68,24 @@ def personal_data(text: str) -> list[Flag]:
         if holds(one[0])
     )
     return _apart(found)
+
+
+def starred(text: str, flags: Iterable[Flag]) -> str:
+    """Put a star for each character of flags that are apart and in order, so that places in the text stay true."""
+    pieces, at = [], 0
+    for flag in flags:
+        pieces += [text[at : flag.start], "*" * (flag.end - flag.start)]
+        at = flag.end
+    return "".join(pieces) + text[at:]
+
+
+def without_personal_data(value: JsonValue) -> JsonValue:
+    """Mask it in every text within the value."""
+    if isinstance(value, dict):
+        return {key: without_personal_data(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return [without_personal_data(one) for one in value]
+    return starred(value, personal_data(value)) if isinstance(value, str) else value
 
 
 def unfounded(text: str, vocabulary: Vocabulary, *, evidence: str | None, acted: bool = False) -> list[Flag]:
@@ -105,8 +128,15 @@ def _is_a_phone(text: str) -> bool:
     return 9 <= len(_digits(text)) <= 15 and not re.match(r"\d\d[./-]\d\d[./-]\d{4}", text)
 
 
+_AT, _DOT, _ENDING = ("|".join(sorted(one)) for _, one in LEXICON.spoken_addresses)
+_SPOKEN_DOT = rf" (?:{_DOT}) "
+_SPOKEN_ADDRESS = (
+    rf"\b[\w.+-]{{1,64}}(?:{_SPOKEN_DOT}\w{{1,64}}){{0,3}} (?:{_AT}) [\w-]{{1,63}}"
+    rf"(?:(?:\.|{_SPOKEN_DOT})[\w-]{{1,63}}){{0,3}}{_SPOKEN_DOT}(?:{_ENDING})\b"
+)
+_MAY_BE_PERSONAL = rf"[\d@]| (?:{_AT}) "
 _PERSONAL: dict[str, tuple[str, Callable[[str], bool]]] = {
-    "email_address": (r"\b[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}", bool),
+    "email_address": (rf"\b[\w.+-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}}|{_SPOKEN_ADDRESS}", bool),
     "iban": (r"\b[A-Z]{2}\d{2}(?: ?(?-i:[A-Z0-9]{4})){2,7}(?: ?(?-i:[A-Z0-9]{1,3}))?\b", _is_an_iban),
     "card_number": (r"\b[2-6](?:[ -]?\d){12,18}\b", _is_a_card),
     "ip_address": (r"\b\d{1,3}(?:\.\d{1,3}){3}\b", lambda text: max(map(int, text.split("."))) < 256),
@@ -115,6 +145,7 @@ _PERSONAL: dict[str, tuple[str, Callable[[str], bool]]] = {
         _is_a_phone,
     ),
 }
+INJECTION_RULES, PERSONAL_RULES = tuple(_INJECTIONS), tuple(_PERSONAL)
 
 
 @cache

@@ -20,6 +20,12 @@ class RewriteWords(Model):
     doer: str = ""
 
 
+class SpokenAddresses(Model):
+    at: AsWritten
+    dot: AsWritten
+    endings: AsWritten
+
+
 class Lexicon(Model):
     abbreviations: AsWritten
     closing_abbreviations: AsWritten
@@ -29,6 +35,7 @@ class Lexicon(Model):
     late_denials: Folded
     selves: Folded
     courtesies: tuple[str, ...]
+    spoken_addresses: SpokenAddresses
     rewriting: dict[str, RewriteWords]
 
 

@@ -44,7 +44,7 @@ def trace_routes(traces: Traces, link: HomeLink) -> list[Route]:
 
     async def export_traces(query: Annotated[Filtering, Query()]) -> StreamingResponse:
         """All that fit the filters, as CSV."""
-        pieces = await export(traces.records, query.chosen, traces.zone())
+        pieces = await export(traces.records, query.chosen, traces.zone(), redacts=traces.redacts())
         headers = {"Content-Disposition": 'attachment; filename="traces.csv"'}
         return StreamingResponse(pieces, media_type="text/csv", headers=headers)
 
