@@ -159,6 +159,16 @@ class ModelWords(Model):
     """Words with which a speaker puts the parts of a request in order."""
 
 
+class FeedbackWords(Model):
+    """How a sentence opens that judges the answer before it."""
+
+    wrong_answer: Texts = ()
+    want_different: Texts = ()
+    need_clarification: Texts = ()
+    satisfied: Texts = ()
+    """These count only before a pause or the end."""
+
+
 class WordsFile(Model):
     cues: dict[str, Texts]
     misheard: dict[str, Texts]
@@ -187,3 +197,4 @@ class WordsFile(Model):
     remarks: RemarkWords = RemarkWords()
     memory: MemoryWords = MemoryWords()
     models: ModelWords
+    feedback: FeedbackWords = FeedbackWords()

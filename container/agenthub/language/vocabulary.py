@@ -89,6 +89,7 @@ class Vocabulary:
         self.harmless = frozenset(word for phrase in data.remarks.harmless for word in words(phrase))
         self.before_places = frozenset(map(fold, data.remarks.before_places))
         self.acknowledgements = listed(data.remarks.acknowledgements)
+        self.feedback = by_key(data.feedback.model_dump())
         self.question_words = frozenset(map(fold, data.question_words))
         self.common = self.minor | self.question_words | frozenset(map(fold, data.memory.common))
         self.secured = frozenset(map(fold, data.memory.secured))

@@ -26,6 +26,7 @@ from agenthub.runs.programs import passed_on
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.writing import Writing
 from agenthub.understanding.codes import MASK
+from agenthub.understanding.feedback import Feedback, feedback_in
 from agenthub.understanding.glosses import glossed
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.times.speech import Speech
@@ -96,6 +97,12 @@ class Hearing:
     understood: Understanding
     course: Course
     waiting: PausedRun | None
+
+    @property
+    def feedback(self) -> Feedback | None:
+        """What it says of the turn before it. "The other one", in answer to a question, finds no fault."""
+        words = "" if self.waiting else self.understood.safe_text
+        return feedback_in(words, self.course.plan, self.request.run.situation.language)
 
 
 async def sense_of(

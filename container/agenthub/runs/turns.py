@@ -39,6 +39,7 @@ from agenthub.runs.run import Called, Run
 from agenthub.runs.stream import Place, TurnStream
 from agenthub.runs.transcript import Transcript
 from agenthub.skills.calendars.reminders import CalendarReminders
+from agenthub.understanding.feedback import COMPLAINTS
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.times.speech import Speech
 from agenthub.understanding.turn import Cancelled, HandedOver, Sense
@@ -273,6 +274,8 @@ class Turns:
             hearing.course,
         )
         run, transcript = request.run, request.transcript
+        if hearing.feedback in COMPLAINTS:
+            orchestrator.distrust(request, course.plan[0].undoes if course.plan else None)
         if told := run.redo and run.redo.told:
             transcript.say(told.speech, Outcome.FAILED if told.failed else Outcome.DONE, told.targets)
         if isinstance(understood.sense, HandedOver):
@@ -285,8 +288,6 @@ class Turns:
             decline(understood.sense, hearing.waiting, transcript, run.situation)
             if called := await _follow(course, run, transcript, understood.code):
                 await orchestrator.conclude(request, called)
-            if course.plan and course.plan[0].action == "turn.undo":
-                orchestrator.distrust(request, course.plan[0].undoes)
         if transcript.holds and (reply := transcript.reply()).outcome in _SETTLED and not run.entry.is_over_budget:
             # What was done is on record before any model is waited for.
             await run.entry.commit()
