@@ -52,6 +52,7 @@ MANAGEMENT = Envelope(
         errors.ConflictError: (409, "CONFLICT"),
         errors.StaleError: (412, "PRECONDITION_FAILED"),
         errors.UnguardedError: (428, "PRECONDITION_REQUIRED"),
+        errors.DeadlineError: (504, "DEADLINE_EXCEEDED"),
     },
 )
 

@@ -37,6 +37,8 @@ _STATUSES: Mapping[type[errors.HubError], int] = {
     errors.HomeRefusedError: 502,
     ModelError: 502,
     errors.HomeUnreachableError: 503,
+    errors.UnavailableError: 503,
+    errors.DeadlineError: 504,
 }
 
 

@@ -120,6 +120,16 @@ class ScriptError(HubError):
     code = "script_failed"
 
 
+class UnavailableError(HubError):
+    """Something that the request needs is not set up, or is not working."""
+
+    code = "unavailable"
+
+
+class DeadlineError(HubError):
+    code = "deadline_exceeded"
+
+
 class HomeRefusedError(HubError):
     """Home Assistant answered, and did not do it."""
 

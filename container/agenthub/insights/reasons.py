@@ -38,7 +38,6 @@ class Understood(Model):
 
 class _Notes(Model, extra="ignore"):
     reader: Literal["grammar", "pattern", "answer", "button", "none"] | None = None
-    words: str = ""
     readings: Sequence[tuple[str, list[str], int, float, bool]] = ()
 
 
@@ -54,7 +53,8 @@ def understood(text: str, spans: Sequence[Span], index: HomeIndex | None) -> Und
     fields = list(WeighedReading.model_fields)
     readings = [WeighedReading.model_validate(dict(zip(fields, one, strict=True))) for one in notes.readings]
     names = _names([key for one in readings for key in one.entity_ids], index)
-    return Understood(reader=notes.reader, words=list(_words(text, notes.words)), readings=readings, names=names)
+    words = [word for _, word in placed_words(text, spans)]
+    return Understood(reader=notes.reader, words=words, readings=readings, names=names)
 
 
 def why(trace: TraceDetail, index: HomeIndex | None) -> Why:
@@ -76,7 +76,8 @@ def _details(spans: Sequence[Span], name: str) -> dict[str, JsonValue]:
     return next((span.details for span in spans if span.name == name), {})
 
 
-def _words(text: str, noted: str) -> Iterator[Word]:
-    for gloss in filter(None, noted.split(";")):
+def placed_words(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, Word]]:
+    """Give each after the place where it starts."""
+    for gloss in filter(None, str(_details(spans, "understanding").get("words", "")).split(";")):
         start, end, role, *cues = gloss.split()
-        yield Word(text=text[int(start) : int(end)], role=role, cues=cues)
+        yield int(start), Word(text=text[int(start) : int(end)], role=role, cues=cues)

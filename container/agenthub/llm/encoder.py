@@ -1,5 +1,6 @@
 """A local embedding model. Importing this loads onnxruntime, and everything in it blocks."""
 
+import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +15,8 @@ MAX_TOKENS = 256
 
 
 class Encoder:
+    most_tokens = MAX_TOKENS
+
     def __init__(self, folder: Path) -> None:
         if not (file := model_file(folder)) or not (folder / TOKENIZER_FILE).is_file():
             raise FileNotFoundError(f"{folder} must hold {TOKENIZER_FILE}, and model.onnx or onnx/model.onnx")
@@ -26,6 +29,14 @@ class Encoder:
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
+        self.precision = None if file.stem == "model" else "int8"
+        """That of a quantised file. Another's name does not tell it."""
+        with file.open("rb") as weights:
+            self.revision = f"sha256:{hashlib.file_digest(weights, 'sha256').hexdigest()}"
+
+    def is_cut(self, text: str) -> bool:
+        """Tell whether only its start would be encoded."""
+        return bool(self._tokenizer.encode(text).overflowing)
 
     def encode(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """Encode each text by itself: in a quantised model's batch, a vector would depend on its neighbours."""

@@ -1,7 +1,7 @@
 """What a turn's profiles make of its agents, its models, an open question and a refusal."""
 
 import sqlite3
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from agenthub.actions.definition import Refused, Registry
 from agenthub.actions.grants import Agents, Grant
@@ -22,8 +22,12 @@ from agenthub.understanding.turn import HandedOver, Understanding
 _ASKED_UNDER = f"SELECT {PROFILES} FROM turns JOIN traces ON turn = turns.id WHERE run = ? ORDER BY turns.id DESC"
 
 
+@dataclass(frozen=True, slots=True)
 class FixedReply(NotUnderstood):
     """It is said word for word."""
+
+    agent: str | None = None
+    """Whose sentence it was."""
 
 
 def under(profiles: Selection, usual: Orchestrator, config: Config) -> Orchestrator:
@@ -81,5 +85,6 @@ def with_fixed_reply(
         return understood
     # The agent's devices are hidden from this speaker, and still tell whose sentence it is. Nothing of them is said.
     route = router.route(gather(understood.safe_text, replace(situation, grant=Grant())), Hints())
-    policy = profiles.policies([route.agents[0].id] if route else []).fast_response
-    return replace(understood, sense=FixedReply(policy.message, outcome=Outcome.ANSWERED)) if policy else understood
+    agent = route.agents[0].id if route else None
+    policy = profiles.policies([agent] if agent else []).fast_response
+    return replace(understood, sense=FixedReply(policy.message, Outcome.ANSWERED, agent)) if policy else understood

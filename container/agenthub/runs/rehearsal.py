@@ -74,13 +74,21 @@ def named(entities: Sequence[Entity], situation: Situation) -> list[Named]:
 
 
 async def rehearse(turn: Turn, turns: Turns) -> tuple[Rehearsal, Trace]:
-    """Every step is judged against the home as it is now, also those after one that would ask."""
+    hearing = await hear_dry(turn, turns)
+    return (await play_through(hearing))[0], hearing.request.run.trace
+
+
+async def hear_dry(turn: Turn, turns: Turns) -> Hearing:
     check_name(turn.profile, turns.lineup.config)
     turn = await turns.attributed(turn)
     conversation = await turns.journal.conversation(turn.principal.owner, turn.conversation_id or uuid.uuid4().hex)
     home = await turns.link.enter(Speaker(turn.principal.known_user_id, turn.turn_id))
-    transcript = Transcript(conversation.id, lambda _: None)
-    hearing = await turns.hear(turn, conversation, home, transcript, dry=True)
+    return await turns.hear(turn, conversation, home, Transcript(conversation.id, lambda _: None), dry=True)
+
+
+async def play_through(hearing: Hearing) -> tuple[Rehearsal, Foresight]:
+    """Every step is judged against the home as it is now, also those after one that would ask."""
+    transcript = hearing.request.transcript
     run, sense, seen = hearing.request.run, hearing.understood.sense, Foresight()
     if isinstance(sense, HandedOver):
         seen = await hearing.orchestrator.foresee(hearing.request)
@@ -104,7 +112,7 @@ async def rehearse(turn: Turn, turns: Turns) -> tuple[Rehearsal, Trace]:
         candidates=[Scored(**dict(one), score=it.score) for one, it in zip(entities, seen.candidates, strict=True)],
         without_embeddings=seen.without_embeddings,
     )
-    return rehearsal, run.trace
+    return rehearsal, seen
 
 
 async def _steps(hearing: Hearing, transcript: Transcript) -> list[RehearsedStep]:

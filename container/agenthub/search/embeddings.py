@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from agenthub.llm.encoder import Encoder
+
 _LOGGER = logging.getLogger(__name__)
 
 RETRY_S = 60
@@ -28,13 +30,18 @@ PROVIDER_TIMEOUT_S = 2
 PROVIDER_TIMEOUT_PER_TEXT_S = 0.25
 
 _Encode: TypeAlias = Callable[[Sequence[str], list[Usage]], Awaitable[Sequence["ArrayLike"]]]
+_Loaded: TypeAlias = tuple[_Encode, "Encoder | None"]
 
 
 class Embedder:
-    def __init__(self, load: Callable[[], Awaitable[_Encode]], retry_s: float) -> None:
+    def __init__(self, load: Callable[[], Awaitable[_Loaded]], retry_s: float) -> None:
         self._load = load
         self._retry_s = retry_s
         self._encode: _Encode | None = None
+        self.encoder: Encoder | None = None
+        """A local model, once it is loaded."""
+        self.dimension: int | None = None
+        """Known from the first vector on."""
         self._retry_at = 0.0
         self._failing = False
         self._loading = asyncio.create_task(self._try_loading())
@@ -65,7 +72,7 @@ class Embedder:
         except Exception as error:  # noqa: BLE001 - onnxruntime's and tokenizers' errors have no narrower root.
             self._failed(error)
             return None
-        self._failing = False
+        self._failing, self.dimension = False, vectors.shape[1] or self.dimension
         return vectors
 
     async def close(self) -> None:
@@ -75,7 +82,7 @@ class Embedder:
     async def _try_loading(self) -> None:
         try:
             await asyncio.to_thread(importlib.import_module, "numpy")
-            self._encode = await self._load()
+            self._encode, self.encoder = await self._load()
         except Exception as error:  # noqa: BLE001 - The top of a background task.
             self._failed(error)
 
@@ -96,18 +103,18 @@ def _unit_vectors(rows: Sequence["ArrayLike"]) -> "NDArray[np.float32]":
     return np.asarray(vectors / np.where(lengths, lengths, 1), np.float32)
 
 
-async def _load_local(model: str, data_dir: Path) -> _Encode:
+async def _load_local(model: str, data_dir: Path) -> _Loaded:
     folder = await fetch(model, data_dir)
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     encoder = await asyncio.to_thread(lambda: importlib.import_module("agenthub.llm.encoder").Encoder(folder))
-    return lambda texts, _: asyncio.to_thread(encoder.encode, texts)
+    return lambda texts, _: asyncio.to_thread(encoder.encode, texts), encoder
 
 
-async def _load_provider(model: str, models: Models) -> _Encode:
+async def _load_provider(model: str, models: Models) -> _Loaded:
     await models.warm_up()
     return lambda texts, usage: models.embed(
         model, texts, usage, PROVIDER_TIMEOUT_S + PROVIDER_TIMEOUT_PER_TEXT_S * len(texts)
-    )
+    ), None
 
 
 @asynccontextmanager

@@ -38,7 +38,7 @@ from agenthub.understanding.routing.candidates import KIND, Candidate
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.meanings import Meanings
 from agenthub.understanding.routing.moods import Mood
-from agenthub.understanding.routing.routes import Hints, Route, Router
+from agenthub.understanding.routing.routes import Hints, Route, Router, Weighing
 
 FILLERS = 3
 MOST_TEAMS = 3
@@ -68,6 +68,8 @@ class Foresight:
     plan: Plan = ()
     """From the cache, in place of a model."""
     without_embeddings: bool = False
+    teams: tuple[tuple[Agent, ...], ...] = ()
+    """Each shares one request to its first agent's model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +159,14 @@ class Orchestrator:
             agents=tuple(dict.fromkeys(agent.id for loop in loops for agent in loop.route.agents)),
             candidates=tuple({one.entity.id: one for loop in loops for one in loop.route.candidates}.values()),
             without_embeddings=bool(loops) and is_remote and self.meanings is not None,
+            teams=tuple(loop.route.agents for loop in loops),
         )
+
+    async def weigh(self, request: Request) -> tuple[Clues, Weighing]:
+        """Score the agents and entities for the whole sentence. As in `foresee`, no provider is asked."""
+        known, is_remote = await self._recollect(request), request.run.situation.config.embeddings.source == "provider"
+        hints = await self._hints(request, known.routed, None if is_remote else self.meanings)
+        return known.clues, self.router.weigh(_topic(request, known), hints)
 
     async def _recollect(self, request: Request) -> _Recollection:
         run, situation = request.run, request.run.situation
@@ -180,11 +189,7 @@ class Orchestrator:
         return _Recollection(key, clues, history, memories, routed, sound, asked, bypassed, is_first=not earlier)
 
     async def _teams(self, request: Request, known: _Recollection, meanings: Meanings | None) -> list[Loop]:
-        clues = topic = known.clues
-        if known.asked:
-            # An answer to the model's question is about whatever that question was about.
-            last = known.history[-1]
-            topic = gather(f"{request.text}. {last.text}. {last.speech}", request.run.situation)
+        clues, topic = known.clues, _topic(request, known)
         hints = await self._hints(request, known.routed, meanings)
         return self._loops(request, self._briefing(request, clues, known.history, known.memories), clues, topic, hints)
 
@@ -205,7 +210,7 @@ class Orchestrator:
             await loop.work()
 
     def distrust(self, request: Request, turn: int | None) -> None:
-        """Forget what is cached for the turn that has just been undone, which is by default the one before this."""
+        """Forget what is cached for the turn that was undone or complained of: by default, the one before this."""
         run = request.run
 
         def forget(db: sqlite3.Connection) -> None:
@@ -382,6 +387,14 @@ async def _work(loops: Sequence[Loop], clues: Clues, instead_of_failure: str | N
         for task in early:
             task.cancel()
         await asyncio.gather(*early, return_exceptions=True)
+
+
+def _topic(request: Request, known: _Recollection) -> Clues:
+    """An answer to the model's question is about whatever that question was about."""
+    if not known.asked:
+        return known.clues
+    last = known.history[-1]
+    return gather(f"{request.text}. {last.text}. {last.speech}", request.run.situation)
 
 
 def _turns_shown(run: Run) -> int:

@@ -62,7 +62,7 @@ class Shaper:
     def guards(self, prompt: Prompt, route: Route, clues: Clues, *, has_read: bool, acted: bool) -> Guards:
         """Figures are checked if the sentence is about the home, or the model has read something for it."""
         policies = self.policies(route.agents)
-        is_checked = policies.hallucination and (has_read or clues.named or clues.kinds)
+        is_checked = policies.hallucination and (has_read or clues.is_about_the_home)
         evidence = "\n".join(one.content for one in prompt.messages) if is_checked else None
         return Guards(policies, clues.situation.language, self.trace, evidence, acted)
 

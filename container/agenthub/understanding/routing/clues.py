@@ -64,6 +64,11 @@ class Clues:
         return {key: one for key, one in self.namings.items() if not any(one.positions < other for other in best)}
 
     @property
+    def is_about_the_home(self) -> bool:
+        """It names a device or a kind of device, so an answer's figures have to come from the home's state."""
+        return bool(self.named or self.kinds)
+
+    @property
     def only_asks(self) -> bool:
         return bool(self.stretches) and all(stretch.mood is Mood.ASKS for stretch in self.stretches)
 

@@ -1,6 +1,6 @@
 """Chooses the agents, entities and actions that a model is shown. No model is asked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -70,6 +70,19 @@ class Route:
     actions: tuple[Action[Any], ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Weighing:
+    scores: Mapping[str, float]
+    """Of the agents that anything speaks for. They are points that rules give, and no probabilities."""
+    floor: float
+    candidates: Sequence[Candidate]
+
+    @property
+    def ranked(self) -> list[str]:
+        """The agents that reach the floor, the best first."""
+        return [key for key in sorted(self.scores, key=lambda key: -self.scores[key]) if self.scores[key] >= self.floor]
+
+
 @dataclass(frozen=True)
 class Router:
     agents: Agents
@@ -79,7 +92,9 @@ class Router:
         """With a `lead`, that agent takes over alone. There is no route if no enabled agent could be meant."""
         about = topics(clues)
         found = candidates(clues, hints.focus, hints.meant_entities, about)
-        ranked = [lead] if lead else self._ranked(clues, about, found, hints)
+        ranked = (
+            [lead] if lead else [self.agents.by_id[key] for key in self._weighed(clues, about, found, hints).ranked]
+        )
         if not ranked:
             return None
         team = tuple(agent for agent in ranked if agent.model == ranked[0].model)[:MOST_AGENTS]
@@ -120,7 +135,12 @@ class Router:
     def owners(self, entity: Entity) -> list[Agent]:
         return [agent for agent in self.agents.by_id.values() if not agent.is_custom and self.sees(agent, entity)]
 
-    def _ranked(self, clues: Clues, about: Sequence[Topic], found: Sequence[Candidate], hints: Hints) -> list[Agent]:
+    def weigh(self, clues: Clues, hints: Hints) -> Weighing:
+        """Give the scores by which `route` chooses."""
+        about = topics(clues)
+        return self._weighed(clues, about, candidates(clues, hints.focus, hints.meant_entities, about), hints)
+
+    def _weighed(self, clues: Clues, about: Sequence[Topic], found: Sequence[Candidate], hints: Hints) -> Weighing:
         scores = dict[str, float]()
         for key, score in self._scores(clues, about, found, hints):
             if key in self.agents.by_id:
@@ -130,8 +150,7 @@ class Router:
             one.says_its_target or not one.strange for one in about
         )
         chosen = hints.meant_agents or max(scores.values(), default=0) >= PATTERN_SCORE
-        floor = GENERAL_SCORE if targeted or chosen else 0
-        return [self.agents.by_id[key] for key in sorted(scores, key=lambda key: -scores[key]) if scores[key] >= floor]
+        return Weighing(scores, GENERAL_SCORE if targeted or chosen else 0, found)
 
     def _scores(
         self, clues: Clues, about: Sequence[Topic], found: Sequence[Candidate], hints: Hints
