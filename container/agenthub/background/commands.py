@@ -11,6 +11,7 @@ from agenthub.actions.definition import Registry
 from agenthub.actions.grants import Grant
 from agenthub.actions.naming import name_all
 from agenthub.actions.situation import Situation
+from agenthub.core.errors import UnwritableError
 from agenthub.core.plan import Step
 from agenthub.core.results import Result, Status
 from agenthub.home.link import Home, Speaker
@@ -50,11 +51,15 @@ class Commander:
             if not await self.schedule.replace([item], [*following, unknown]):
                 return
             errand = Errand(step=item.step, text=item.name, situation=situation, home=home, approved=item.approved)
-            trouble = _trouble(await run_errand(errand, self.turns), item, situation)
+            try:
+                trouble = _trouble(await run_errand(errand, self.turns), item, situation)
+            except UnwritableError:
+                await self.schedule.replace([unknown], [item.copied() if following else item], may_lag=True)
+                raise
             is_late = now - (item.due or 0) > LATE_S
             text = say("schedule.trouble", detail=trouble, **values) if trouble else ""
             text = text or (say("schedule.done_late", **values) if is_late else "")
-            await self.schedule.replace([unknown], [_notice(text, situation)] if text else [])
+            await self.schedule.replace([unknown], [_notice(text, situation)] if text else [], may_lag=True)
 
     async def revert(self, item: Item) -> None:
         """What could not be reached is tried again until it is back as it was. The user hears of that once."""
@@ -80,7 +85,7 @@ class Commander:
             news = _revert_news(result, item, situation, goes_on=bool(changes))
             new = [*([again] if changes else []), *([_notice(news, asked)] if news else [])]
             # Seeing its devices change, the follower may have cut the item down meanwhile.
-            while not await self.schedule.replace(list(filter(None, [self.schedule.get(item.id)])), new):
+            while not await self.schedule.replace(list(filter(None, [self.schedule.get(item.id)])), new, may_lag=True):
                 pass
 
     @asynccontextmanager

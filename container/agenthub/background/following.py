@@ -46,7 +46,7 @@ class Follower:
                         else self._kept(item, before, entity)
                     )
                     if new != [item]:
-                        await self.schedule.replace([item], new)
+                        await self.schedule.replace([item], new, may_lag=True)
                 except HubError as error:
                     _LOGGER.warning("A change of %s could not be noted: %s", entity.id, error)
 

@@ -1,4 +1,4 @@
-"""Rings timers, alarms and reminders, and tells notices. Each is told at least once."""
+"""Rings timers, alarms and reminders, and tells notices. Each is told at least once, also while the disk is full."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -36,7 +36,7 @@ class Ringer:
 
     async def ring(self, item: Item) -> None:
         if item.phase is Phase.RANG:
-            await self.schedule.replace([item])
+            await self.schedule.replace([item], may_lag=True)
             return
         home = await self.turns.link.enter(Speaker(item.origin.user_id, item.id))
         situation = await self.turns.situation_of(item.origin, home.index)
@@ -44,7 +44,7 @@ class Ringer:
             # A repeat goes on at once, and this time of it rings as an item of its own.
             following = item.next_after(situation.clock(), zone_of(situation))
             ringing = (item.copied() if following else item).but(phase=Phase.RINGING, came_due=item.due)
-            if await self.schedule.replace([item], [ringing, *filter(None, [following])]):
+            if await self.schedule.replace([item], [ringing, *filter(None, [following])], may_lag=True):
                 self.bus.publish(
                     CameDue(origin=item.origin, item_id=item.id, kind=item.kind, name=item.name, due=item.due or 0)
                 )
@@ -66,7 +66,7 @@ class Ringer:
             situation = await self.turns.situation_of(notice.origin, index)
             text = f"{text} {_lateness(notice.created_at, situation)}"
         if await self._tell(notice, text):
-            await self.schedule.replace([notice])
+            await self.schedule.replace([notice], may_lag=True)
 
     async def _ring_natively(self, item: Item) -> bool:
         """A timer that was changed in Home Assistant meanwhile is seen to, and has not rung."""
@@ -77,7 +77,7 @@ class Ringer:
     async def _rest(self, item: Item, situation: Situation, *, again: bool) -> None:
         phase, wait_s = (Phase.RINGING, BETWEEN_RINGS_S) if again else (Phase.RANG, SNOOZABLE_S)
         await self.schedule.replace(
-            [item], [item.but(phase=phase, due=situation.clock() + wait_s, rings=item.rings + 1)]
+            [item], [item.but(phase=phase, due=situation.clock() + wait_s, rings=item.rings + 1)], may_lag=True
         )
 
     async def _briefing(self, text: str, situation: Situation, home: Home) -> str:

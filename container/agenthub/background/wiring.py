@@ -29,6 +29,7 @@ def schedule_chores(
     scheduler = Scheduler(schedule=schedule, link=turns.link, clock=turns.clock, timekeeper=timekeeper, duties=duties)
     return {
         "schedule": scheduler.keep_time,
+        "stored schedule": schedule.keep_stored,
         "watches": Follower(schedule=schedule, turns=turns).keep_following,
         "native timers": native.keep_in_step,
     }

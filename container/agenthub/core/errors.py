@@ -30,6 +30,14 @@ class StorageError(HubError):
     code = "storage_failed"
 
 
+class UnwritableError(StorageError):
+    """The disk takes no more, as when it is full. Nothing can be stored until somebody sees to that."""
+
+
+class DamagedError(UnwritableError):
+    """The database is damaged, so the hub writes no more to it."""
+
+
 class InvalidInputError(HubError):
     code = "invalid_input"
 

@@ -3,14 +3,19 @@
 It can be made again from the files, so backups leave it out, and no turn's commit ever waits behind it.
 """
 
+import logging
 import sqlite3
+import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from agenthub.files.problems import Problem
+from agenthub.store.damage import find_damage
 from agenthub.store.database import BUSY_TIMEOUT_S
+
+_LOGGER = logging.getLogger(__name__)
 
 FORMAT = 2
 """Raise it when the tables, the passages or the terms change. Every file is then read again."""
@@ -65,12 +70,10 @@ class Passage:
 def connect(path: Path) -> sqlite3.Connection:
     """An index that is damaged, or of another format, is begun afresh."""
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(path)) as db:
-            is_sound = db.execute("PRAGMA user_version").fetchone() == (FORMAT,)
-            is_sound = is_sound and db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
-    except sqlite3.DatabaseError:
-        is_sound = False
+    if find_damage(path):
+        set_aside(path)
+    with closing(sqlite3.connect(path)) as db:
+        is_sound = db.execute("PRAGMA user_version").fetchone() == (FORMAT,)
     if not is_sound:
         for file in path.parent.glob(f"{path.name}*"):
             file.unlink()
@@ -78,6 +81,14 @@ def connect(path: Path) -> sqlite3.Connection:
     db.row_factory = sqlite3.Row
     db.executescript(f"{'' if is_sound else _SCHEMA} PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000;")
     return db
+
+
+def set_aside(path: Path) -> None:
+    """Keep a damaged index, which is closed, in a folder beside it."""
+    folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=path.parent))
+    for file in path.parent.glob(f"{path.name}*"):
+        file.rename(folder / file.name)
+    _LOGGER.warning("The documents' index is damaged, and is made again. The old one, in %s, may be deleted.", folder)
 
 
 def read_readings(db: sqlite3.Connection) -> dict[str, Reading]:

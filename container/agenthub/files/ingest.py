@@ -47,6 +47,7 @@ class Ingest:
 
     async def reading_of(self, files: Sequence[File], wait_s: float = 0) -> Mapping[str, Reading]:
         """Start on those that have not been begun, and wait this long for all to be done."""
+        await self._renew_if_damaged()
         if files:
             await self.index()
         for file in files:
@@ -59,7 +60,15 @@ class Ingest:
             await asyncio.wait(tasks, timeout=wait_s)
         return found
 
+    async def _renew_if_damaged(self) -> None:
+        async with self._opening:
+            if self._index and self._index.is_damaged:
+                await self.aclose()
+                self._index, self.readings = None, {}
+                await asyncio.to_thread(index.set_aside, self._path)
+
     async def known(self) -> set[str]:
+        await self._renew_if_damaged()
         if self._index is None and await asyncio.to_thread(self._path.exists):
             await self.index()
         return set(self.readings)

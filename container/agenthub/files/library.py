@@ -112,12 +112,12 @@ class Library:
         scope = [one for one in readings.values() if one.passages and not one.problem]
         if not scope:
             return []
-        meaning = None
+        meaning, database = None, await self.ingest.index()
         if usage is not None and self.embedding and any(one.embedded for one in scope):
             model, embedder = self.embedding
             vectors = await embedder.embed([question], usage)
             meaning = None if vectors is None else (model, vectors[0])
-        database, wording = await self.ingest.index(), wording_of(question, language)
+        wording = wording_of(question, language)
         ranked = await database.scan(lambda db: rank(db, scope, wording, meaning))
         scores = {row: score for row, score in ranked[:limit] if score > 0 and score >= least_score}
         return await self._hits(scores, {readings[one.id].number: one for one in files})

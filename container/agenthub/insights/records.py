@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeAlias, TypeVar
 
 from agenthub.core.clock import Clock
-from agenthub.core.errors import HubError, StorageError
+from agenthub.core.errors import HubError, StorageError, UnwritableError
 from agenthub.core.results import Status
 from agenthub.core.text import searchable
 from agenthub.core.traces import Path, Usage
@@ -87,8 +87,9 @@ class Records:
         self._notes.append(("INSERT INTO incidents VALUES (NULL, ?, 'fault', ?, 1)", (self._clock(), error.code)))
 
     async def read(self, query: Callable[[sqlite3.Connection], T]) -> T:
-        """Read beside the turns, with all that has happened so far in view."""
-        await self._catch_up()
+        """Read beside the turns, with all that has happened so far in view, as far as it could be stored."""
+        with suppress(UnwritableError):
+            await self._catch_up()
         return await self.database.scan(query)
 
     async def keep_current(self) -> None:

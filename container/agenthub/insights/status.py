@@ -164,11 +164,11 @@ class Status:
     async def _storage(self) -> tuple[CacheHealth, DatabaseHealth]:
         config = self.turns.lineup.config.cache
         status = State.HEALTHY if any(is_on(config, tier) for tier in Tier) else State.DISABLED
+        problem = await self.database.problem()
 
         def read(db: sqlite3.Connection) -> tuple[CacheHealth, DatabaseHealth]:
             (size,) = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
             entries = {tier: count_entries(db, tier) for tier in Tier}
-            problem = self.database.write_problem
             database = DatabaseHealth(status=State.ERROR if problem else State.HEALTHY, detail=problem, size_bytes=size)
             return CacheHealth(status=status, entries=entries), database
 

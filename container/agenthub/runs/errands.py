@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from agenthub.actions.definition import Hazard, Ready, Refused, Registry
 from agenthub.actions.situation import Situation
+from agenthub.core.errors import UnwritableError
 from agenthub.core.plan import Chooser, Pause, PauseKind, Recent, Step
 from agenthub.core.results import Outcome, Result
 from agenthub.core.traces import Path, Trace
@@ -32,7 +33,10 @@ class Errand:
 
 
 async def run_errand(errand: Errand, turns: Turns) -> Result:
-    """Nobody is there to answer, so what would need a question is not done."""
+    """Nobody is there to answer, so what would need a question is not done.
+
+    UnwritableError means that nothing was done.
+    """
     situation, step, key = errand.situation, errand.step, uuid.uuid4().hex
     heard = Heard(
         principal=errand.principal,
@@ -52,7 +56,13 @@ async def run_errand(errand: Errand, turns: Turns) -> Result:
         registry=registry, situation=situation, home=errand.home, entry=entry, agents=turns.lineup.agents, trace=trace
     )
     leave = _leave(errand, run)
-    called = leave if isinstance(leave, Refused) else await run.call(0, step, leave)
+    try:
+        called = leave if isinstance(leave, Refused) else await run.call(0, step, leave)
+    except UnwritableError:
+        await turns.journal.abandon(entry, (situation.owner, key))
+        if not entry.effects:
+            raise
+        return Result(speech=situation.language.replies.say("interrupted"), failed=True)
     if isinstance(called, Performed):
         result, outcome = called.result, Outcome.DONE if called.succeeded else Outcome.FAILED
     else:
@@ -62,7 +72,10 @@ async def run_errand(errand: Errand, turns: Turns) -> Result:
         result, outcome = Result(speech=speech, failed=True), Outcome.FAILED
     transcript = Transcript(key, lambda _: None)
     transcript.say(result.speech, outcome, result.targets)
-    await entry.end(transcript.reply(), Recent(), trace)
+    try:
+        await entry.end(transcript.reply(), Recent(), trace)
+    except UnwritableError:
+        await turns.journal.abandon(entry, (situation.owner, key))
     return result
 
 

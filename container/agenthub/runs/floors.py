@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from agenthub.runs.hearing import Hearing, Turn
+from agenthub.runs.journal import Entry
 from agenthub.runs.stream import Place, TurnStream
 from agenthub.runs.transcript import Transcript
 
@@ -23,13 +24,17 @@ class Live:
     """Set once a written turn is in the journal, and once any turn is over."""
 
     @property
+    def entry(self) -> Entry | None:
+        return self.hearing.request.run.entry if self.hearing else None
+
+    @property
     def row(self) -> int:
         """The turn's id in the journal, or 0 before its first commit. So is `run`."""
-        return self.hearing.request.run.entry.row if self.hearing else 0
+        return self.entry.row if self.entry else 0
 
     @property
     def run(self) -> int:
-        return self.hearing.request.run.entry.run_id() if self.hearing else 0
+        return self.entry.run_id() if self.entry else 0
 
 
 @dataclass

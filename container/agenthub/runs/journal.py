@@ -1,5 +1,6 @@
 """The journal: turns, runs, calls, pauses and events, written in as few commits as safety allows."""
 
+import asyncio
 import json
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +12,7 @@ from pydantic import TypeAdapter
 from agenthub.actions.situation import Past
 from agenthub.core.bus import Bus, BusEvent
 from agenthub.core.clock import Clock
-from agenthub.core.errors import ConflictError
+from agenthub.core.errors import ConflictError, UnwritableError
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Chooser, Pause, Plan, Recent
 from agenthub.core.results import LearnedName, Outcome, Reply, Result
@@ -106,6 +107,8 @@ class Journal:
         self._clock = clock
         self._bus = bus
         self.watchers = Watchers()
+        self._void: set[str] = set()
+        """Questions that are over, though that could not be stored."""
 
     async def recall(self, principal: str, turn_id: str, owner: str, conversation_id: str) -> PastTurn | Conversation:
         """Return the turn if it was heard before, and otherwise the conversation that it is to join."""
@@ -125,18 +128,37 @@ class Journal:
         """Settle what a crash left. A call that was started may or may not have happened, and is never retried."""
         await self._database.write(lambda db: _interrupt(db, "status = 'running'", (), self._clock()))
 
-    async def abandon(self, run: int) -> None:
+    async def abandon(self, entry: "Entry", place: Place) -> None:
         """Settle a run that failed, as after a crash."""
-        await self._database.write(lambda db: _interrupt(db, _STILL_RUNNING, (run,), self._clock()))
+        loop = asyncio.get_running_loop()
+
+        def settle(db: sqlite3.Connection) -> None:
+            _interrupt(db, _STILL_RUNNING, (entry.run_id(),), self._clock())
+            loop.call_soon_threadsafe(self.watchers.tell, place)
+
+        # Until then, its id may be given to another run.
+        if entry.is_stored:
+            await self._database.write_when_possible(settle)
+
+    async def void_question(self, paused: PausedRun) -> None:
+        """End a question that was refused or passed over in a turn that failed. A later yes must not approve it."""
+
+        def drop(db: sqlite3.Connection) -> None:
+            if db.execute(f"SELECT 1 FROM pauses WHERE {QUESTION_ID} = ?", (paused.question_id,)).fetchone():
+                _drop_pause(db, paused.id, self._clock())
+
+        self._void.add(paused.question_id)
+        await self._database.write_when_possible(drop)
+
+    def is_open(self, paused: PausedRun) -> bool:
+        return self._clock() < paused.expires_at and paused.question_id not in self._void
 
     async def drop_question(self, place: Place) -> None:
         """End the run that waits in a conversation, with no answer. The caller has the floor."""
 
         def drop(db: sqlite3.Connection) -> None:
             if paused := _conversation(db, *place).paused:
-                db.execute("DELETE FROM pauses WHERE run = ?", (paused.id,))
-                _set_status(db, paused.id, RunStatus.CANCELLED)
-                _add_event(db, paused.id, self._clock(), EventKind.DROPPED)
+                _drop_pause(db, paused.id, self._clock())
 
         await self._database.write(drop)
         self.watchers.tell(place)
@@ -146,7 +168,7 @@ class Journal:
             _interrupt(db, _STILL_RUNNING, (turn.run,), self._clock())
             db.execute("UPDATE turns SET reply = ? WHERE id = ?", (_dump(reply), turn.row))
 
-        await self._database.write(close)
+        await self._database.write_when_possible(close)
 
     async def prune(self, before: float) -> None:
         """Forget old runs, a few at a time so that no turn waits for it, and the sentences that the caches hold."""
@@ -172,7 +194,9 @@ class Entry:
         self._heard = heard
         self._owner, self._paused = conversation.owner, conversation.paused
         self._conversation, self._run, self._turn = conversation.row, 0, 0
-        self.is_paused = False
+        self.is_paused = self.is_stored = self.has_ended = False
+        self.effects = self._effects_waiting = 0
+        """How many calls with effects may have begun."""
         self.usage: Sequence[Usage] = ()
         """The turn's requests to models. Each commit charges the conversation for the new ones."""
         self._left_usd, self._charged = conversation.left_usd, 0
@@ -263,6 +287,7 @@ class Entry:
             )
         )
         self._event(EventKind.CALL_STARTED, position)
+        self._effects_waiting += has_effects
 
     def call_finished(self, position: int, result: Result) -> None:
         at = self._clock()
@@ -319,6 +344,7 @@ class Entry:
             db.execute("UPDATE conversations SET recent = ? WHERE id = ?", (_dump(recent), self._conversation))
 
         self._waiting.append(update)
+        self.has_ended = True
         if status is not RunStatus.PAUSED:
             self._event(EventKind.ENDED)
         await self.commit()
@@ -330,7 +356,14 @@ class Entry:
         changes, self._waiting = self._waiting, []
         events, self._unpublished = self._unpublished, []
         changes += [self.writing.on_commit] if self.writing else []
-        await self._database.write(lambda db: [change(db) for change in changes])
+        effects, self._effects_waiting = self._effects_waiting, 0
+        self.effects += effects
+        try:
+            await self._database.write(lambda db: [change(db) for change in changes])
+        except UnwritableError:
+            self.effects -= effects
+            raise
+        self.is_stored = True
         self.committed()
         for event in events:
             self._bus.publish(event)
@@ -359,6 +392,12 @@ def _dump(model: Reply | Result | Pause | Recent) -> str:
 
 def _set_status(db: sqlite3.Connection, run: int, status: RunStatus) -> None:
     db.execute("UPDATE runs SET status = ? WHERE id = ?", (status, run))
+
+
+def _drop_pause(db: sqlite3.Connection, run: int, now: float) -> None:
+    db.execute("DELETE FROM pauses WHERE run = ?", (run,))
+    _set_status(db, run, RunStatus.CANCELLED)
+    _add_event(db, run, now, EventKind.DROPPED)
 
 
 def _interrupt(db: sqlite3.Connection, condition: str, values: tuple[int, ...], now: float) -> None:

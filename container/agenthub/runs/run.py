@@ -164,6 +164,9 @@ class Run(Preparer):
             result = await action.perform(call.request, call.ready, call.situation, self.home, code)
             details["targets"] = {target.entity_id: target.status for target in result.targets}
         self.entry.call_finished(call.position, result)
+        if result.learned or result.forgotten:
+            # These take effect with the commit, so they are not spoken of before it.
+            await self.entry.commit()
         self.entry.publish(
             CallFinished(
                 origin=self.situation.origin,

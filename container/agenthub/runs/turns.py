@@ -15,7 +15,7 @@ from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
 from agenthub.core.bus import TurnEnded
 from agenthub.core.clock import Clock
-from agenthub.core.errors import ConflictError, HubError, InvalidInputError, RejectedError
+from agenthub.core.errors import ConflictError, HubError, InvalidInputError, RejectedError, UnwritableError
 from agenthub.core.events import Filler, Said
 from agenthub.core.plan import Recent, Step
 from agenthub.core.principal import Origin
@@ -29,6 +29,7 @@ from agenthub.runs.amending import Amended
 from agenthub.runs.buttons import Returned
 from agenthub.runs.calendars import remind
 from agenthub.runs.driver import drive_plan
+from agenthub.runs.excuses import excuse
 from agenthub.runs.floors import Floors, Live
 from agenthub.runs.halting import HaltedError
 from agenthub.runs.hearing import Course, Hearing, Turn, decline, heard_as, notes_on, origin_of, sense_of
@@ -124,6 +125,10 @@ class Turns:
                 self.floors.speakers[place] = live
                 try:
                     reply = await self._on_the_floor(turn, live, place)
+                except UnwritableError as error:
+                    if turn.writing or turn.button:
+                        raise
+                    reply = await self._excuse(live, error, place)
                 finally:
                     del self.floors.speakers[place]
                     self.journal.watchers.tell(place)
@@ -163,8 +168,18 @@ class Turns:
         try:
             return await self._act(turn, hearing)
         except Exception:
-            await self.journal.abandon(live.run)
+            await self.journal.abandon(hearing.request.run.entry, place)
             raise
+
+    async def _excuse(self, live: Live, error: UnwritableError, place: Place) -> Reply:
+        self.faulted(error)
+        if hearing := live.hearing:
+            await self.journal.abandon(hearing.request.run.entry, place)
+            if hearing.waiting and not hearing.course.approved:
+                await self.journal.void_question(hearing.waiting)
+            return excuse(live, error, hearing.request.run.situation.language.replies)
+        language = await self.languages.first_of(live.turn.language, self.lineup.config.language)
+        return excuse(live, error, language.replies)
 
     def _fail(self, stream: TurnStream, error: HubError) -> None:
         self.faulted(error)
@@ -199,7 +214,7 @@ class Turns:
         has_model = orchestrator.is_available and (agent is None or situation.profiles.has_agent(agent.id))
         lost = taken_over(conversation.learned, home.index)
         home.index.put_learned(without(conversation.learned, lost))
-        waiting = conversation.paused if conversation.paused and now < conversation.paused.expires_at else None
+        waiting = conversation.paused if conversation.paused and self.journal.is_open(conversation.paused) else None
         waiting = waiting if turn.button else await if_theirs(waiting, situation, orchestrator)
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
         recent = turn.writing.redo.recent if turn.writing and turn.writing.redo else recent

@@ -4,10 +4,12 @@ import asyncio
 import heapq
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 
+from agenthub.core.errors import StorageError, UnwritableError
 from agenthub.home.names import Postings
 from agenthub.schedule.items import Item, Kind
-from agenthub.store.database import Database
+from agenthub.store.database import RETRY_S, Database
 
 MOST_ITEMS = 20_000
 
@@ -21,6 +23,9 @@ class Schedule:
         self._queue: list[tuple[float, str]] = []
         self._listeners: list[Callable[[], None]] = []
         self._writing = asyncio.Lock()
+        self._unstored: set[str] = set()
+        """The items whose rows are behind, because the disk was full. Any write brings them up to date."""
+        self._fell_behind = asyncio.Event()
 
     async def load(self) -> None:
         """Read what is stored. Call this once, before the first turn."""
@@ -67,12 +72,24 @@ class Schedule:
     async def add(self, *items: Item) -> None:
         await self.replace((), items)
 
-    async def replace(self, old: Collection[Item], new: Collection[Item] = ()) -> bool:
-        """Exchange items in one commit. Do nothing, and return False, if an old one has changed meanwhile."""
+    async def replace(self, old: Collection[Item], new: Collection[Item] = (), *, may_lag: bool = False) -> bool:
+        """Exchange items in one commit. Do nothing, and return False, if an old one has changed meanwhile.
+
+        With `may_lag`, a full disk only delays the commit. That is for a step that may be taken again after a crash.
+        """
         async with self._writing:
             if any(self.get(item.id) is not item for item in old):
                 return False
-            await self._database.write(lambda db: _write(db, old, new))
+            gone = {item.id for item in old}
+            stale, rows = self._unstored | gone, [*filter(None, map(self.get, self._unstored - gone)), *new]
+            try:
+                await self._database.write(lambda db: _write(db, stale, rows))
+                self._unstored = set()
+            except UnwritableError:
+                if not may_lag:
+                    raise
+                self._unstored = stale | {item.id for item in new}
+                self._fell_behind.set()
             for item in old:
                 self._drop(item)
             for item in new:
@@ -80,6 +97,13 @@ class Schedule:
         for changed in self._listeners:
             changed()
         return True
+
+    async def keep_stored(self) -> None:
+        while await self._fell_behind.wait():
+            self._fell_behind.clear()
+            await asyncio.sleep(RETRY_S)
+            with suppress(StorageError):
+                await self.replace((), may_lag=True)
 
     def _hold(self, item: Item) -> None:
         self._items[item.id] = item
@@ -99,7 +123,7 @@ def _followed(item: Item) -> tuple[str, ...]:
     return item.entity_ids if item.kind in (Kind.WATCH, Kind.REVERT) else ()
 
 
-def _write(db: sqlite3.Connection, old: Iterable[Item], new: Iterable[Item]) -> None:
-    db.executemany("DELETE FROM scheduled WHERE id = ?", [(item.id,) for item in old])
+def _write(db: sqlite3.Connection, old: Iterable[str], new: Iterable[Item]) -> None:
+    db.executemany("DELETE FROM scheduled WHERE id = ?", [(key,) for key in old])
     rows = [(item.id, item.model_dump_json(exclude_defaults=True)) for item in new]
     db.executemany("INSERT INTO scheduled VALUES (?, ?)", rows)

@@ -35,7 +35,7 @@ class Rings:
             row = item.id, ring.rang_at, ring.model_dump_json(exclude_defaults=True)
             db.execute("INSERT OR IGNORE INTO rings VALUES (?, ?, ?)", row)
 
-        await self._database.write(write)
+        await self._database.write_when_possible(write)
 
     async def lately(self) -> list[Ring]:
         """Give them newest first."""

@@ -17,7 +17,8 @@ from typing import BinaryIO
 
 from agenthub import __version__
 from agenthub.core.errors import InvalidInputError, SetupError
-from agenthub.store.database import BUSY_TIMEOUT_S, migration_scripts
+from agenthub.store.damage import find_damage
+from agenthub.store.database import BUSY_TIMEOUT_S, damaged, migration_scripts
 from agenthub.store.folder import DATABASE_FILE, INDEX_FOLDER, LOCK_FILE, UPLOADS_FOLDER
 from agenthub.store.keys import KEY_FILE, create_key, fits, private, read_key
 from agenthub.store.locking import MARK, locked, unlock
@@ -31,6 +32,8 @@ _ASIDE, _SCRATCH = "replaced-", ".unfinished-"
 def write_backup(folder: Path, file: Path) -> None:
     """Also while a hub runs. The file must be new, and is gone again if anything fails."""
     with _explained(f"Cannot back {folder} up to {file}"):
+        if how := find_damage(folder / DATABASE_FILE):
+            raise SetupError(damaged(folder / DATABASE_FILE, how))
         if not fits(read_key(folder / KEY_FILE), _sealed(folder)):
             raise wrong_key(folder / KEY_FILE, "does not open the stored secrets, so a backup could not be restored")
         with _scratch(folder) as scratch, open(file, "xb", opener=private) as target:

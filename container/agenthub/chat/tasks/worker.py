@@ -25,6 +25,7 @@ _LOGGER = logging.getLogger(__name__)
 STALE_AFTER_S = 3600
 """What was asked for now must not happen hours later, as after a power cut."""
 RETRY_S = 0.25
+STORAGE_RETRY_S = 5
 REST_S = 0.2
 LONGEST_SLEEP_S = 60
 TOO_LATE = "It could not be started within an hour, so it was not run."
@@ -102,7 +103,7 @@ class Worker:
                             return
                     except StorageError as error:
                         _LOGGER.warning("%s has to wait: %s", task.id, error)
-                        await asyncio.sleep(LONGEST_SLEEP_S)
+                        await asyncio.sleep(STORAGE_RETRY_S)
         except NotFoundError:
             _LOGGER.debug("%s went with its conversation", task.id)
         except Exception:
