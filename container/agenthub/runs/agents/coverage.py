@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agenthub.core.plan import WATCH
 from agenthub.language.cues import Cue
-from agenthub.runs.agents.reading import Fault, Planned
+from agenthub.runs.agents.reading import Planned, Reading
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.moods import VERBS, Mood
 
@@ -17,7 +17,7 @@ class Coverage:
     performed: Sequence[Planned]
     talked: bool
 
-    def was_looked_up(self, readings: Sequence[list[Planned] | Fault | str]) -> bool:
+    def was_looked_up(self, readings: Sequence[Reading]) -> bool:
         """A plain question about the home is answered by its reading, with no need to ask the model again."""
         clues, steps = self.clues, [one for reading in readings if isinstance(reading, list) for one in reading]
         return (

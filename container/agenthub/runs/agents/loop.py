@@ -7,14 +7,13 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
 from agenthub.actions.definition import Refused
-from agenthub.core.plan import CLIENT_ACTIONS, Step
 from agenthub.core.results import Outcome, Stop
-from agenthub.language.cues import meaning
-from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, Tool, ToolCall
+from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, ToolCall
 from agenthub.llm.models import Models
+from agenthub.runs.agents.client_tools import ClientTools
 from agenthub.runs.agents.coverage import Coverage
-from agenthub.runs.agents.prompts import BY_PLACE, Briefing, device_line
-from agenthub.runs.agents.reading import CallReader, Fault, Planned
+from agenthub.runs.agents.prompts import BY_PLACE, Briefing, device_line, may_be_for_later, may_mean_many
+from agenthub.runs.agents.reading import CallReader, Fault, Planned, Reading
 from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_of, tools_for
 from agenthub.runs.agents.voice import Voice, is_a_command
 from agenthub.runs.budgets import Held, Taken
@@ -26,12 +25,10 @@ from agenthub.understanding.routing.candidates import BYSTANDER, candidates
 from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.routes import Hints, Route, Router
-from agenthub.understanding.routing.timing import is_for_later
 from agenthub.wording.passages import Passages
 
 _LOGGER = logging.getLogger(__name__)
 
-_MANY = meaning("all everywhere everything")
 MOST_CALLS = 12
 """In one answer."""
 NO_CALL = "Nothing has been done, because you called no tool. Call one now, or say that you cannot do it."
@@ -194,15 +191,12 @@ class Loop:
         others = [
             one for one in self.router.agents.by_id.values() if one not in route.agents and self.models.has(one.model)
         ]
-        # Of many devices only some are listed, so "all" of them has to be said another way.
-        means_many = self.clues.cues & _MANY or any(word.many for said in self.clues.kinds.values() for word in said)
-        by_place = bool(means_many) or not self.clues.situation.language.has_grammar
-        timed = is_for_later(self.clues) or not self.clues.situation.language.has_grammar
+        by_place, timed = may_mean_many(self.clues), may_be_for_later(self.clues)
         notes = [*self.notes, *([BY_PLACE] if by_place else [])]
         actions = await self.shaper.offered(route, self.clues)
         prompt = Prompt(
             messages=self.shaper.messages(self.briefing, route, notes, self._exchange),
-            tools=(*tools_for(actions, others, by_place=by_place, timed=timed), *self._client_tools().values()),
+            tools=(*tools_for(actions, others, by_place=by_place, timed=timed), *self._client_tools.by_action.values()),
             model=lead.model,
             temperature=lead.temperature,
             max_tokens=max(most_tokens, *(agent.max_tokens for agent in route.agents)),
@@ -245,7 +239,10 @@ class Loop:
             if completion.truncated and not is_asked_again:
                 self.transcript.stop = Stop.LIMIT
             return is_asked_again
-        if self._asks_the_client(completion.tool_calls):
+        if self._client_tools.ask_for(completion.tool_calls):
+            self._speak_readings()
+            self.transcript.ask()
+            self.paused, self.faultless = True, False
             return False
         numbered = enumerate(completion.tool_calls[:MOST_CALLS])
         calls = [call if call.id else replace(call, id=f"call_{self.answers}_{at}") for at, call in numbered]
@@ -283,44 +280,23 @@ class Loop:
         self._reply(completion, calls, results)
         return True
 
-    def _client_tools(self) -> dict[str, Tool]:
-        """Give the tools of a chat's page, by their actions. A run that keeps coming back for more gets none."""
-        if not (writing := self.run.entry.writing) or len(self.run.outputs) >= self.route.agents[0].max_iterations:
-            return {}
-        if self.run.redo and self.run.redo.told:
-            return {}
-        return {CLIENT_ACTIONS + one.name: replace(one, name=f"client_{one.name}") for one in writing.client_tools}
-
-    def _client_action(self, call: ToolCall) -> str | None:
-        return next((action for action, tool in self._client_tools().items() if tool.name == call.name), None)
-
-    def _asks_the_client(self, calls: Sequence[ToolCall]) -> bool:
-        """The page is asked for one thing at a time, once the other calls are through."""
-        actions = list(map(self._client_action, calls))
-        if not (all(actions) and (action := actions[0])):
-            return False
-        try:
-            self.run.ask_client(Step(action=action, args=arguments_of(calls[0]), agent=self.route.agents[0].id))
-        except (BadCallError, ValueError):
-            return False
-        self._speak_readings()
-        self.transcript.ask()
-        self.paused, self.faultless = True, False
-        return True
-
-    def _read(self, calls: Sequence[ToolCall]) -> list[list[Planned] | Fault | str]:
+    def _read(self, calls: Sequence[ToolCall]) -> list[Reading]:
         checker = Checker(self.clues, self.hints.focus, self.tainted, self.opening)
         reader = CallReader(self.run, self.router, self.route.agents, checker)
-        readings, planned = list[list[Planned] | Fault | str](), [*self.performed]
+        readings, planned = list[Reading](), [*self.performed]
         for call in calls:
-            reading = self.shaper.recall(call) or (
-                self._find(call) if call.name == FIND else ALONE if self._client_action(call) else reader.read(call)
-            )
+            reading = self._answer_itself(call) or reader.read(call)
             if isinstance(reading, list) and any(one.adds_to(other) for one in reading for other in planned):
                 reading = Fault(TWICE, self.run.situation.language.replies.say("models.not_done"))
             planned += reading if isinstance(reading, list) else []
             readings.append(reading)
         return readings
+
+    def _answer_itself(self, call: ToolCall) -> str | Fault | None:
+        """Give None for a call that stands for an action of the hub's."""
+        if call.name == FIND:
+            return self._find(call)
+        return self.shaper.recall(call) or (ALONE if self._client_tools.action_of(call) else None)
 
     def _take_words(self, completion: Completion, voice: Voice) -> bool:
         say = self.run.situation.language.replies.say
@@ -356,7 +332,7 @@ class Loop:
             Message("tool", text, tool_call_id=call.id) for call, text in zip(calls, results, strict=True)
         ]
 
-    async def _perform(self, readings: Sequence[list[Planned] | Fault | str]) -> list[str]:
+    async def _perform(self, readings: Sequence[Reading]) -> list[str]:
         """Take the steps through the door, and give each call's result for the model."""
         known = {one.deed for one in self.performed if one.has_effects}
         steps = {one.deed: one for reading in readings if isinstance(reading, list) for one in reading}
@@ -416,6 +392,10 @@ class Loop:
             self.route, self._exchange = route, []
             self.notes += [f"Already done: {self.transcript.speech}"] if self.transcript.speech else []
         return bool(route)
+
+    @property
+    def _client_tools(self) -> ClientTools:
+        return ClientTools(self.run, self.route.agents[0])
 
     @property
     def _coverage(self) -> Coverage:

@@ -24,6 +24,7 @@ from agenthub.runs.agents.documents import Consultation
 from agenthub.runs.agents.loop import Loop
 from agenthub.runs.agents.portable import in_words, is_sound
 from agenthub.runs.agents.prompts import Briefing
+from agenthub.runs.agents.teams import divided, served_by, text_of, work_together
 from agenthub.runs.driver import drive_plan
 from agenthub.runs.history import Exchange, read_history
 from agenthub.runs.policies.compression import Recoveries
@@ -34,14 +35,13 @@ from agenthub.search.embeddings import Embedder
 from agenthub.skills.memories import Memories
 from agenthub.store.database import Database
 from agenthub.understanding.parser import NotUnderstood
-from agenthub.understanding.routing.candidates import KIND, Candidate
+from agenthub.understanding.routing.candidates import Candidate
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.meanings import Meanings
 from agenthub.understanding.routing.moods import Mood
 from agenthub.understanding.routing.routes import Hints, Route, Router, Weighing
 
 FILLERS = 3
-MOST_TEAMS = 3
 FEWEST_TURNS = 3
 """The checks and the caches look this far back, however few turns a model is shown."""
 
@@ -132,9 +132,9 @@ class Orchestrator:
             files = Consultation(self.library, run, request.transcript, clues)
             await files.brief(loops, history)
             is_general = refusal.speech == situation.language.replies.say("not_understood")
-            await _work(loops, clues, None if is_general else refusal.speech)
+            await work_together(loops, clues, None if is_general else refusal.speech)
             files.credit(loops)
-        run.trace.agents = list(dict.fromkeys(_served(loops)))
+        run.trace.agents = list(dict.fromkeys(served_by(loops)))
         if all(loop.faultless for loop in loops) and known.is_first and not known.bypassed:
             self._keep(loops, key, clues, routed)
         return None
@@ -296,42 +296,19 @@ class Orchestrator:
     def _loops(self, request: Request, briefing: Briefing, clues: Clues, topic: Clues, hints: Hints) -> list[Loop]:
         """One team takes the whole sentence, unless its parts are for agents with different models."""
         with request.run.trace.span("routing") as details:
-            parts = self._parts(clues, hints) if topic is clues and not request.agent else []
+            parts = divided(clues, hints, self.router) if topic is clues and not request.agent else []
             whole = None if parts else self.router.route(topic, hints, lead=request.agent)
             loops = [self._loop(request, whole, briefing, clues, hints)] if whole else []
             for part, route in parts:
                 loops.append(loop := self._loop(request, route, briefing, clues, hints))
                 loop.part = part
-                loop.notes.append(f"Others see to the rest. Handle only this part: {_text_of(part, clues)}")
+                loop.notes.append(f"Others see to the rest. Handle only this part: {text_of(part, clues)}")
             details["agents"] = [agent.id for loop in loops for agent in loop.route.agents]
             details["candidates"] = {one.entity.id: one.score for loop in loops for one in loop.route.candidates}
         if not all(self.models.has(loop.route.agents[0].model) for loop in loops):
             return []
         request.run.trace.path = Path.MODEL if loops else Path.LOCAL
         return loops
-
-    def _parts(self, clues: Clues, hints: Hints) -> list[tuple[list[int], Route]]:
-        if len({agent.model for agent in self.router.agents.by_id.values()}) == 1 or len(clues.stretches) > 8:
-            return []
-
-        def route(part: list[int]) -> Route | None:
-            return self.router.route(gather(_text_of(part, clues), clues.situation), Hints(focus=hints.focus))
-
-        groups: list[tuple[str | None, list[int]]] = []
-        for at, stretch in enumerate(clues.stretches):
-            own = route([at])
-            model = own.agents[0].model if own else None
-            stands_alone = (
-                stretch.outright
-                or stretch.mood is Mood.ASKS
-                or bool(own and own.candidates and own.candidates[0].score >= KIND)
-            )
-            if groups and (model == groups[-1][0] or not stands_alone or own is None):
-                groups[-1][1].append(at)
-            else:
-                groups.append((model, [at]))
-        routes = [(part, found) for _, part in groups if (found := route(part))]
-        return routes if 1 < len(routes) == len(groups) <= MOST_TEAMS else []
 
     def _loop(self, request: Request, route: Route, briefing: Briefing, clues: Clues, hints: Hints) -> Loop:
         situation, config = request.run.situation, request.run.situation.config
@@ -366,29 +343,6 @@ class Orchestrator:
                 run.entry.also(key.stored(Tier.ACTION, run.trace.agents, worded[0], anywhere=worded[1]))
 
 
-async def _work(loops: Sequence[Loop], clues: Clues, instead_of_failure: str | None) -> None:
-    """Independent teams think at the same time. Their deeds and words still come in the sentence's order."""
-    independent = len(loops) > 1 and not (clues.is_ordered or clues.leans_on_context)
-    independent &= not loops[0].run.entry.is_over_budget
-    # Items and titles may come from what an earlier team finds out.
-    asking = (loop for loop in loops if independent and not loop.shaper.fixed_reply(loop.route))
-    early = [loop.start_early() for loop in asking if loop is loops[0] or not _takes_text(loop.route)]
-    transcript, say = loops[0].transcript, clues.situation.language.replies.say
-    try:
-        for at, loop in enumerate(loops):
-            if at and transcript.speech:
-                loop.learn(f"The part before it was answered: {transcript.speech}")
-            await loop.work(instead_of_failure)
-            if loop is not loops[-1] and (loop.paused or not (loop.faultless or independent)):
-                transcript.say(say("rest_skipped"), Outcome.FAILED)
-                loop.faultless = False
-                return
-    finally:
-        for task in early:
-            task.cancel()
-        await asyncio.gather(*early, return_exceptions=True)
-
-
 def _topic(request: Request, known: _Recollection) -> Clues:
     """An answer to the model's question is about whatever that question was about."""
     if not known.asked:
@@ -412,19 +366,3 @@ def _opening(history: Sequence[Exchange], situation: Situation) -> Clues | None:
     """Give the sentence that began the questions which are still open."""
     unsettled = list(takewhile(lambda one: one.outcome is Outcome.ASKED, reversed(history)))
     return gather(unsettled[-1].text, situation) if unsettled else None
-
-
-def _takes_text(route: Route) -> bool:
-    return any(
-        action.has_effects and (action.domains is None or "items" in action.request_type.model_fields)
-        for action in route.actions
-    )
-
-
-def _served(loops: Sequence[Loop]) -> Iterator[str]:
-    for loop in loops:
-        yield from [one.step.agent for one in loop.performed if one.step.agent] or [loop.route.agents[0].id]
-
-
-def _text_of(part: Sequence[int], clues: Clues) -> str:
-    return clues.sentence.quote(clues.stretches[part[0]].span.start, clues.stretches[part[-1]].span.stop)

@@ -8,12 +8,15 @@ from agenthub.actions.situation import Situation
 from agenthub.config.agents import Agent
 from agenthub.config.document import Config
 from agenthub.home.model import Entity
+from agenthub.language.cues import meaning
 from agenthub.llm.messages import Message
 from agenthub.runs.history import Exchange
 from agenthub.skills.days import now_at_home
 from agenthub.skills.devices.states import describe
 from agenthub.understanding.routing.candidates import BYSTANDER, Candidate
+from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.routes import OPTION_LISTS
+from agenthub.understanding.routing.timing import is_for_later
 from agenthub.wording.personality import personality
 
 SPOKEN = """\
@@ -37,6 +40,7 @@ LONGEST_WRITTEN = 4000
 LONGEST_EXTRA = 2000
 MOST_OPTIONS = 8
 MOST_ALIASES = 2
+_MANY = meaning("all everywhere everything")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +104,16 @@ def system_of(config: Config, agents: Sequence[Agent], extra: str | None = None,
 def preamble(config: Config, *, written: bool = False) -> str:
     """Give what every system prompt starts with, before the agents' own words."""
     return "\n".join(filter(None, (WRITTEN if written else SPOKEN, HEAD, personality(config.personality))))
+
+
+def may_mean_many(clues: Clues) -> bool:
+    """Of many devices only some are listed, so a model needs another way to say "all" of them."""
+    means_many = clues.cues & _MANY or any(word.many for said in clues.kinds.values() for word in said)
+    return bool(means_many) or not clues.situation.language.has_grammar
+
+
+def may_be_for_later(clues: Clues) -> bool:
+    return is_for_later(clues) or not clues.situation.language.has_grammar
 
 
 def device_line(entity: Entity, situation: Situation, *, state: bool, options: bool) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from pydantic import JsonValue
 
@@ -51,6 +51,10 @@ class Planned:
             and any(key in other.step.args for key in relative)
             and not {one.id for one in self.targets}.isdisjoint(one.id for one in other.targets)
         )
+
+
+Reading: TypeAlias = list[Planned] | Fault | str
+"""What one tool call comes to: steps, a fault, or the text with which the loop answers it by itself."""
 
 
 @dataclass(frozen=True)
