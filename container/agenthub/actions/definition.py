@@ -137,6 +137,9 @@ class Registry:
     def get(self, name: str) -> Action[Any] | None:
         return self._actions.get(name)
 
+    def has_effects(self, name: str) -> bool:
+        return name in self._actions and self._actions[name].has_effects
+
     def unknown(self, names: Iterable[str]) -> list[str]:
         """A name that ends in `.*` may stand for actions that come later."""
         return [name for name in names if name not in self._actions and not name.endswith(".*")]

@@ -10,6 +10,9 @@ from agenthub.home.model import Entity
 from agenthub.language.vocabulary import Vocabulary
 
 ENTRANCE_KINDS = ("garage", "gate", "door")
+SECURING_DOMAINS = ("lock", "alarm_control_panel")
+SECURED_KINDS = frozenset({"lock", "alarm", *ENTRANCE_KINDS})
+"""What a code may open."""
 _DOOR_DRIVERS = ("cover", "switch", "button", "script", "input_button", "input_boolean")
 _FEEDERS = frozenset({"plug", "switch"})
 _ONE_PURPOSE = ("cover", "light", "climate", "media_player")

@@ -7,7 +7,7 @@ from math import inf
 from agenthub.actions.definition import Prepared
 from agenthub.actions.lookup import Grade
 from agenthub.actions.situation import Situation
-from agenthub.actions.targets import Fit, Wanted, name_lookup, resolve
+from agenthub.actions.targets import Wanted, name_lookup, resolve
 from agenthub.config.matching import Signal
 from agenthub.core.plan import Selector
 from agenthub.core.text import Words, words
@@ -29,7 +29,7 @@ class Match:
 
 def preview(text: str, domains: Collection[str] | None, situation: Situation) -> tuple[Prepared, list[Match]]:
     """Give what the words would pick as a name, and all that they match, best first."""
-    selector, wanted = Selector(name=text), Wanted(domains=domains, fit=lambda _: Fit.ABLE)
+    selector, wanted = Selector(name=text), Wanted(domains=domains)
     said, grades = words(text), dict[str, Grade]()
     for grade, ids in name_lookup(selector, situation).search(said, inf):
         for entity in situation.index.entities(sorted(ids)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from agenthub.actions.lookup import Grade, Lookup
 from agenthub.actions.situation import Situation
 from agenthub.core.text import words
+from agenthub.home.index import HomeIndex
 from agenthub.home.model import Place, PlaceKind
 
 _COSTS = {Grade.EXACT: 0, Grade.INFLECTED: 0.5, Grade.WHOLE: 0.5, Grade.PARTIAL: 4, Grade.NEAR: 8, Grade.DOUBTFUL: 12}
@@ -48,3 +49,8 @@ def find_place(name: str, situation: Situation) -> Where | None:
         sets = [index.in_place(place) for place in places]
         return Where(tuple(places), sets[0] if len(sets) == 1 else set().union(*sets), grade)
     return None
+
+
+def rooms_called(name: str, index: HomeIndex) -> list[Place]:
+    """Go by exact names and aliases alone, and leave out floors and labels."""
+    return [place for place in index.place_names.exactly(words(name)) if place.kind is PlaceKind.AREA]

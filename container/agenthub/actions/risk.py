@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 from agenthub.actions.definition import Certainty, Hazard, Ready
+from agenthub.actions.kinds import SECURING_DOMAINS
 from agenthub.actions.situation import Situation
 from agenthub.config.document import RiskConfig
 from agenthub.core.plan import Chooser
 from agenthub.home.model import OPAQUE_DOMAINS, Entity
-
-_SECURING_DOMAINS = ("lock", "alarm_control_panel")
 
 
 def hazard_of(changes: Iterable[tuple[Entity, bool]], situation: Situation) -> Hazard:
@@ -20,7 +19,7 @@ def hazard_of(changes: Iterable[tuple[Entity, bool]], situation: Situation) -> H
                 return Hazard.RISKY
             if entity.id in config.safe_entities and entity.domain in OPAQUE_DOMAINS:
                 continue
-            if not secures and (entity.domain in _SECURING_DOMAINS or situation.kinds.is_entrance(entity)):
+            if not secures and (entity.domain in SECURING_DOMAINS or situation.kinds.is_entrance(entity)):
                 return Hazard.RISKY
             if entity.domain in OPAQUE_DOMAINS:
                 found = Hazard.OPAQUE

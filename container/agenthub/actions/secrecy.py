@@ -1,13 +1,13 @@
-"""Tells text that may give a lock's or an alarm's code away, and so must not be stored."""
+"""Tells what may give a lock's or an alarm's code or a password away, and so must not be stored."""
 
+from agenthub.actions.kinds import SECURED_KINDS, SECURING_DOMAINS
 from agenthub.actions.lookup import LONGEST_NAME_WORDS
 from agenthub.actions.situation import Situation
 from agenthub.core.text import words
+from agenthub.home.model import Entity
 
 SHORTEST_CODE_DIGITS = 3
 SHORTEST_ENDING = 4
-_SECURED_KINDS = frozenset({"lock", "alarm", "door", "garage", "gate"})
-_SECURED_DOMAINS = ("lock", "alarm_control_panel")
 
 
 def may_hold_code(text: str, situation: Situation) -> bool:
@@ -27,6 +27,18 @@ def may_hold_code(text: str, situation: Situation) -> bool:
     )
     return (
         any(form in vocabulary.secured or form.endswith(endings) for word in said for form in vocabulary.forms(word))
-        or not _SECURED_KINDS.isdisjoint(vocabulary.kinds_within(said))
-        or any(entity.domain in _SECURED_DOMAINS for ids in named for entity in index.entities(ids))
+        or not SECURED_KINDS.isdisjoint(vocabulary.kinds_within(said))
+        or any(entity.domain in SECURING_DOMAINS for ids in named for entity in index.entities(ids))
     )
+
+
+def is_unfit_to_send(text: str, situation: Situation) -> bool:
+    """As `may_hold_code`, and in a language with no grammar any three digits in a row are enough."""
+    language = situation.language
+    has_digits = language.templates and not language.has_grammar and language.templates.answers.may_hold_code(text)
+    return bool(has_digits) or may_hold_code(text, situation)
+
+
+def holds_a_password(entity: Entity) -> bool:
+    """Its state must not reach a reply, the journal, a script or a model."""
+    return entity.text("mode") == "password"

@@ -1,7 +1,9 @@
 """Everything that a sentence is understood, and a call is prepared, against."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 from agenthub.actions.grants import Grant
 from agenthub.actions.kinds import Kinds
@@ -57,6 +59,14 @@ class Situation:
     def area_id(self) -> str | None:
         """The speaker's room."""
         return self.origin.area_id
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.index.locale.time_zone)
+
+    def now(self) -> datetime:
+        """Give the time on the home's clock."""
+        return datetime.fromtimestamp(self.clock(), self.zone)
 
     @cached_property
     def profiles(self) -> Selection:

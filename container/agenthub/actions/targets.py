@@ -48,7 +48,7 @@ class Wanted:
 
     domains: Collection[str] | None
     """None accepts every domain."""
-    fit: Callable[[Entity], Fit]
+    fit: Callable[[Entity], Fit] = lambda _: Fit.ABLE
     gathers: bool = False
     """A few candidates can all be taken, as when they are only read."""
     single: bool = False
@@ -66,7 +66,7 @@ def resolve(selector: Selector, wanted: Wanted, situation: Situation) -> Prepare
 
 def name_lookup(selector: Selector, situation: Situation) -> Lookup[str]:
     """Give the search that `resolve` runs on a name."""
-    return _Search(selector, Wanted(domains=None, fit=lambda _: Fit.ABLE), situation).lookup()
+    return _Search(selector, Wanted(domains=None), situation).lookup()
 
 
 @dataclass(frozen=True, slots=True)
@@ -266,7 +266,7 @@ class _Search:
     def _excluded_by(self, selector: Selector, entities: Sequence[Entity] | None) -> set[str]:
         """Leave out everything that the words could mean: too little is changed rather than too much."""
         scope = "here" if selector.scope == "here" else "everywhere"
-        wanted = Wanted(domains=None, fit=lambda _: Fit.ABLE, gathers=True)
+        wanted = Wanted(domains=None, gathers=True)
         search = _Search(
             selector.model_copy(update={"many": True, "scope": scope}), wanted, replace(self._situation, ceiling=inf)
         )

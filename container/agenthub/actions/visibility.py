@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from agenthub.actions.grants import BOUND_BY_CLASS_INCLUDES, Scope
+from agenthub.actions.places import rooms_called
 from agenthub.config.agents import Agent
 from agenthub.config.limits import VisibilityRule
 from agenthub.core.errors import InvalidInputError
-from agenthub.core.text import words
 from agenthub.home.index import HomeIndex
-from agenthub.home.model import Entity, PlaceKind
+from agenthub.home.model import Entity
 
 Rules = tuple[VisibilityRule, ...]
 
@@ -77,9 +77,9 @@ def with_class(agent: Agent, device_class: str, home: HomeIndex, *, wanted: bool
 def _tidied(rule: VisibilityRule, index: HomeIndex | None) -> VisibilityRule:
     value = rule.rule_value
     if rule.rule_type.startswith("area_") and index is not None and not index.area(value):
-        rooms = [place.id for place in index.place_names.exactly(words(value)) if place.kind is PlaceKind.AREA]
+        rooms = rooms_called(value, index)
         if len(rooms) == 1:
-            return rule.model_copy(update={"rule_value": rooms[0]})
+            return rule.model_copy(update={"rule_value": rooms[0].id})
         if rule.rule_type == "area_exclude":
             raise InvalidInputError(f"rule_value: no one room is called {value!r}, so nothing would be hidden")
     if not rule.rule_type.startswith(("area_", "entity_")) and index is not None:

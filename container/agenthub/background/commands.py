@@ -19,7 +19,6 @@ from agenthub.runs.errands import Errand, run_errand
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import LATE_S, Item, Kind
-from agenthub.skills.days import zone_of
 from agenthub.skills.moments import say_moment
 from agenthub.skills.schedule.edits import new_item
 from agenthub.skills.schedule.reverting import RevertAction
@@ -42,7 +41,7 @@ class Commander:
         assert item.step
         async with self._at_home(item) as (home, situation):
             say, now = situation.language.replies.say, situation.clock()
-            following = list(filter(None, [item.next_after(now, zone_of(situation))]))
+            following = list(filter(None, [item.next_after(now, situation.zone)]))
             values: dict[str, Any] = {"name": item.name, "when": say_moment(item.due or 0, situation)}
             if now - (item.due or 0) > situation.config.schedule.stale_after_s:
                 await self.schedule.replace([item], [*following, _notice(say("schedule.stale", **values), situation)])

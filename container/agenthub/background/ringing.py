@@ -14,7 +14,7 @@ from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import LATE_S, SNOOZABLE_S, Item, Kind, Phase
 from agenthub.schedule.rings import Rings
-from agenthub.skills.days import now_at_home, say_time, zone_of
+from agenthub.skills.days import say_time
 from agenthub.skills.moments import say_length, say_moment
 
 BETWEEN_RINGS_S = 60
@@ -42,7 +42,7 @@ class Ringer:
         situation = await self.turns.situation_of(item.origin, home.index)
         if item.phase is Phase.WAITING:
             # A repeat goes on at once, and this time of it rings as an item of its own.
-            following = item.next_after(situation.clock(), zone_of(situation))
+            following = item.next_after(situation.clock(), situation.zone)
             ringing = (item.copied() if following else item).but(phase=Phase.RINGING, came_due=item.due)
             if await self.schedule.replace([item], [ringing, *filter(None, [following])], may_lag=True):
                 self.bus.publish(
@@ -110,7 +110,7 @@ def _words(item: Item, situation: Situation, *, is_late: bool) -> str:
         f"schedule.rings.{key}",
         name=item.name,
         length=say_length(item.total_s or 0, situation),
-        time=say_time(now_at_home(situation), situation),
+        time=say_time(situation.now(), situation),
     )
     return f"{text} {_lateness(item.came_due or 0, situation)}" if is_late else text
 

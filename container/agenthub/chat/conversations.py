@@ -15,7 +15,7 @@ from agenthub.chat.ledger import adopt, catch_up, is_behind, pending_action
 from agenthub.chat.records import ORCHESTRATOR, Budget, Chat, ClientTool, Data
 from agenthub.config.agents import Agent
 from agenthub.core.errors import NotAllowedError, NotFoundError, UnauthenticatedError
-from agenthub.core.principal import HOUSEHOLD, Credential, Origin
+from agenthub.core.principal import HOUSEHOLD, Credential, owner_of
 from agenthub.runs.floors import Live
 from agenthub.runs.turns import Turns
 from agenthub.store.database import Database
@@ -54,7 +54,7 @@ class Caller:
     def owner(self) -> str | None:
         """None if it names nobody."""
         user_id = self.credential.user(self.asserted)
-        return user_id if user_id in (None, HOUSEHOLD) else Origin(user_id=user_id).owner
+        return user_id if user_id in (None, HOUSEHOLD) else owner_of(user_id)
 
     def named_owner(self) -> str:
         if self.owner is None:

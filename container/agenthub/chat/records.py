@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from pydantic import Field, JsonValue
 
 from agenthub.core.plan import Model, Pause, PauseKind
-from agenthub.core.principal import HOUSEHOLD
+from agenthub.core.principal import user_of
 from agenthub.core.results import Reply
 from agenthub.core.traces import Usage
 from agenthub.runs.stream import Place
@@ -119,7 +119,7 @@ class Chat:
 
     @property
     def user_id(self) -> str | None:
-        return None if self.owner == HOUSEHOLD else self.owner.removeprefix("user:")
+        return user_of(self.owner)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,6 +35,11 @@ class Selector(Model):
     without: tuple["Selector", ...] = Field(default=(), description="Entities to leave out")
     tentative: bool = Field(default=False, description="The speaker left the target or the command to inference")
 
+    @property
+    def names_a_thing(self) -> bool:
+        """Otherwise it says at most where, and leaves the kind to the verb."""
+        return bool(self.name or self.kind or self.entity_ids)
+
 
 class Phrasing(Model):
     """Which of Home Assistant's response templates tells of a step, and the words that it may quote."""
@@ -63,6 +68,10 @@ class Step(Model):
     """The position of the script or routine that made this call."""
     declined: bool = False
     """It was asked about and refused, which its script is yet to be told."""
+
+    def as_guess(self) -> "Step":
+        """Mark its target as inferred, so that whatever is risky asks first."""
+        return self.model_copy(update={"target": self.target and self.target.model_copy(update={"tentative": True})})
 
 
 Plan: TypeAlias = tuple[Step, ...]

@@ -83,12 +83,12 @@ class Principal:
     @property
     def owner(self) -> str:
         """Whose conversations this principal sees."""
-        return _owner(self.known_user_id)
+        return owner_of(self.known_user_id)
 
     @property
     def key(self) -> str:
         """The space in which its turn ids are unique. A retry stays in it if its satellite changes hands."""
-        return f"{self.credential.name}/{_owner(self.user_id)}"
+        return f"{self.credential.name}/{owner_of(self.user_id)}"
 
 
 class Origin(Model):
@@ -108,8 +108,12 @@ class Origin(Model):
 
     @property
     def owner(self) -> str:
-        return _owner(self.user_id)
+        return owner_of(self.user_id)
 
 
-def _owner(user_id: str | None) -> str:
+def owner_of(user_id: str | None) -> str:
     return f"user:{user_id}" if user_id else HOUSEHOLD
+
+
+def user_of(owner: str) -> str | None:
+    return None if owner == HOUSEHOLD else owner.removeprefix("user:")

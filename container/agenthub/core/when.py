@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, NonNegativeInt, PositiveInt, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
@@ -11,11 +11,12 @@ from pydantic.json_schema import SkipJsonSchema
 from agenthub.core.plan import Model
 
 MINUTE_S, HOUR_S, DAY_S = 60, 3600, 86_400
+DAY_MINUTES = 24 * 60
 WEEK_DAYS = 7
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 FURTHEST_DAYS = 2 * 366
 SHORTEST_REPEAT_S = 5 * MINUTE_S
-_HOUR, _HALF_DAY, _DAY = 60, 720, 1440
+_HOUR, _HALF_DAY = 60, 720
 """In minutes."""
 
 Weekday: TypeAlias = Annotated[int, Field(ge=0, le=6)]
@@ -71,6 +72,10 @@ class When(Model):
         """Leave out what a request adds to these fields."""
         return When(**self.model_dump(include=set(When.model_fields)))
 
+    def as_args(self) -> dict[str, Any]:
+        """Give it as a step's arguments hold it."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
     def first_day(self, today: dt.date) -> dt.date | None:
         """With both a day and a weekday, it is the first such weekday from that day on. None if there is no such."""
         try:
@@ -86,12 +91,12 @@ class When(Model):
         """Give what the time can mean, in minutes from midnight. A night's small hours count on past 24."""
         hour, minute = map(int, (self.time or "99:99").split(":"))
         total = hour * _HOUR + minute
-        if minute >= _HOUR or total > _DAY:
+        if minute >= _HOUR or total > DAY_MINUTES:
             return ()
         if self.part is None:
             return (total % _HALF_DAY, total % _HALF_DAY + _HALF_DAY) if self.either_half else (total,)
         placed = _in_part(total % _HALF_DAY, self.part)
-        return (placed,) if self.either_half or placed % _DAY == total % _DAY else ()
+        return (placed,) if self.either_half or placed % DAY_MINUTES == total % DAY_MINUTES else ()
 
 
 Mention: TypeAlias = Annotated[
@@ -182,8 +187,10 @@ def _moments(when: When, first: dt.date, minutes: int, now: dt.datetime) -> Iter
     if when.weekday is not None and not when.date:
         ahead = range(0, WEEK_DAYS + 1, WEEK_DAYS)
     # Said after midnight, "tonight at two" is in the night that has begun.
-    if minutes >= _DAY and (not when.names_a_day or when.repeat or (when.day == 0 and now.hour < _SMALL_HOURS_END)):
-        minutes -= _DAY
+    if minutes >= DAY_MINUTES and (
+        not when.names_a_day or when.repeat or (when.day == 0 and now.hour < _SMALL_HOURS_END)
+    ):
+        minutes -= DAY_MINUTES
     for day in (first + dt.timedelta(days=days) for days in ahead):
         if not when.weekdays or day.weekday() in when.weekdays:
             moment = dt.datetime.combine(day, dt.time(), now.tzinfo) + dt.timedelta(minutes=minutes)
@@ -217,6 +224,6 @@ def _in_part(minutes: int, part: DayPart) -> int:
         case "afternoon":
             return minutes + (_HALF_DAY if minutes < 10 * _HOUR else 0)
         case "evening":
-            return minutes + (_HALF_DAY if minutes >= 3 * _HOUR else _DAY)
+            return minutes + (_HALF_DAY if minutes >= 3 * _HOUR else DAY_MINUTES)
         case "night":
-            return minutes + (_HALF_DAY if minutes >= 6 * _HOUR else _DAY)
+            return minutes + (_HALF_DAY if minutes >= 6 * _HOUR else DAY_MINUTES)

@@ -172,3 +172,8 @@ Meaning: TypeAlias = frozenset[Cue]
 def meaning(names: str) -> Meaning:
     """Read cue names with spaces between them."""
     return frozenset(map(Cue, names.split()))
+
+
+UNITS = meaning("percent degrees celsius fahrenheit kelvin")
+IDLE_AT_START = meaning("filler opener request")
+"""What a sentence may open with, and mean the same: "okay, can you please"."""

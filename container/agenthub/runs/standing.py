@@ -4,13 +4,12 @@ import json
 from collections.abc import Sequence
 
 from agenthub.actions.definition import Certainty, Hazard, Ready
+from agenthub.actions.kinds import SECURING_DOMAINS
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import OUTSIDE_ACTIONS
 from agenthub.core.plan import Deed, Step
 from agenthub.core.text import words
 from agenthub.understanding.answers import settled_on
-
-_NEVER_REMEMBERED = ("lock", "alarm_control_panel")
 
 
 def left_to_do(step: Step, ready: Ready, done: Sequence[Deed]) -> Step | None:
@@ -53,7 +52,7 @@ def binding_of(step: Step, ready: Ready, wording: str, situation: Situation) -> 
     reached = {one.id: one.domain for target in ready.targets for one in situation.index.expand(target)}
     if ready.hazard is Hazard.NONE or step.unsure or ready.certainty is Certainty.DOUBTFUL:
         return None
-    if any(domain in _NEVER_REMEMBERED for domain in reached.values()):
+    if any(domain in SECURING_DOMAINS for domain in reached.values()):
         return None
     if not reached:
         return "" if step.action.startswith(OUTSIDE_ACTIONS) else None

@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue
 
 from agenthub.actions.definition import Action, Prepared, R, Ready, Refused
 from agenthub.actions.places import find_place
+from agenthub.actions.secrecy import holds_a_password
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Model
 from agenthub.core.results import Result
@@ -109,7 +110,7 @@ class RoomsReader(Reader[ListRooms]):
 
 
 def is_readable(entity: Entity, situation: Situation) -> bool:
-    return situation.grant.allows(entity) and entity.text("mode") != "password"
+    return situation.grant.allows(entity) and not holds_a_password(entity)
 
 
 def _floors(situation: Situation) -> dict[str | None, str]:

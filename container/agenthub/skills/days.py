@@ -1,7 +1,6 @@
 """Days and times in the home's zone, and how they are spoken."""
 
 from datetime import date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
@@ -26,17 +25,9 @@ class DayRequest(DeviceRequest):
         return start if self.weekday is None else start + timedelta(days=(self.weekday - start.weekday()) % WEEK_DAYS)
 
 
-def zone_of(situation: Situation) -> ZoneInfo:
-    return ZoneInfo(situation.index.locale.time_zone)
-
-
-def now_at_home(situation: Situation) -> datetime:
-    return datetime.fromtimestamp(situation.clock(), zone_of(situation))
-
-
 def at_home(moment: datetime, situation: Situation) -> datetime:
     """A time without a zone is taken to be the home's, as Home Assistant takes it."""
-    return moment.astimezone(zone_of(situation)) if moment.tzinfo else moment.replace(tzinfo=zone_of(situation))
+    return moment.astimezone(situation.zone) if moment.tzinfo else moment.replace(tzinfo=situation.zone)
 
 
 def on_the_clock(moment: datetime, field: str, situation: Situation) -> datetime:
@@ -50,7 +41,7 @@ def on_the_clock(moment: datetime, field: str, situation: Situation) -> datetime
 
 
 def midnight(day: date, situation: Situation) -> datetime:
-    return datetime.combine(day, time(), zone_of(situation))
+    return datetime.combine(day, time(), situation.zone)
 
 
 def clock_fields(moment: datetime, situation: Situation) -> dict[str, object]:
@@ -69,7 +60,7 @@ def clock_fields(moment: datetime, situation: Situation) -> dict[str, object]:
 
 
 def say_day(day: date, situation: Situation) -> str:
-    ahead = (day - now_at_home(situation).date()).days
+    ahead = (day - situation.now().date()).days
     key = _NEAR_DAYS.get(ahead, "weekday" if 0 < ahead < WEEK_DAYS else "date")
     fields = clock_fields(midnight(day, situation), situation)
     return situation.language.replies.say(f"days.{key}", many=False, **fields)

@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 
 from agenthub.actions.definition import Action, Certainty, Prepared, Ready, Refused
 from agenthub.actions.grants import Agents, grant_for
-from agenthub.actions.secrecy import may_hold_code
+from agenthub.actions.secrecy import is_unfit_to_send
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import agents_of
 from agenthub.core.errors import HomeUnreachableError
@@ -63,9 +63,8 @@ class SendMessageAction(Action[SendMessage]):
         self._dispatch = Dispatch(courier.announcer, schedule)
 
     def prepare(self, request: SendMessage, situation: Situation) -> Prepared:
-        say, templates = situation.language.replies.say, situation.language.templates
-        foreign = templates and not situation.language.has_grammar and templates.answers.may_hold_code(request.text)
-        if foreign or may_hold_code(request.text, situation):
+        say = situation.language.replies.say
+        if is_unfit_to_send(request.text, situation):
             return Refused(say("messages.code"), outcome=Outcome.FAILED)
         if isinstance(mailing := _address(request, situation), Refused):
             return mailing

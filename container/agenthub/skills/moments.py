@@ -7,7 +7,7 @@ from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail
 from agenthub.core.results import Outcome
 from agenthub.core.when import DAY_S, HOUR_S, MINUTE_S, WEEK_DAYS, Habit, Repeat, Trouble, When, moment_of
-from agenthub.skills.days import clock_fields, midnight, now_at_home, say_time, zone_of
+from agenthub.skills.days import clock_fields, midnight, say_time
 
 _UNITS = {"days": DAY_S, "hours": HOUR_S, "minutes": MINUTE_S, "seconds": 1}
 _NEAR_DAYS = ("today", "tomorrow")
@@ -16,12 +16,13 @@ _NAMED_WEEKS = {(0, 1, 2, 3, 4): "workdays", (5, 6): "weekends", tuple(range(WEE
 
 def settle(when: When, habit: Habit, situation: Situation) -> datetime | Refused:
     """Give the moment, or the question or the refusal that its words call for."""
-    moment = moment_of(when, now_at_home(situation), habit)
-    if not isinstance(moment, Trouble):
-        return moment
-    speech = situation.language.replies.say(f"troubles.{moment}")
-    wants = Detail.TIME if moment in (Trouble.NO_TIME, Trouble.WHICH_HALF) else None
-    return Refused(speech, BAD_VALUE_COST, Outcome.FAILED, wants)
+    moment = moment_of(when, situation.now(), habit)
+    return trouble(moment, situation) if isinstance(moment, Trouble) else moment
+
+
+def trouble(kind: Trouble, situation: Situation) -> Refused:
+    wants = Detail.TIME if kind in (Trouble.NO_TIME, Trouble.WHICH_HALF) else None
+    return Refused(situation.language.replies.say(f"troubles.{kind}"), BAD_VALUE_COST, Outcome.FAILED, wants)
 
 
 def say_length(seconds: float, situation: Situation) -> str:
@@ -38,7 +39,7 @@ def say_length(seconds: float, situation: Situation) -> str:
 
 def say_date(day: date, situation: Situation) -> str:
     """Name a day inside a sentence."""
-    ahead = (day - now_at_home(situation).date()).days
+    ahead = (day - situation.now().date()).days
     key = _NEAR_DAYS[ahead] if ahead in (0, 1) else "weekday" if 0 < ahead < WEEK_DAYS else "date"
     fields = clock_fields(midnight(day, situation), situation)
     return situation.language.replies.say(f"moments.{key if ahead < 360 else 'far_date'}", many=False, **fields)
@@ -51,9 +52,7 @@ def say_at(moment: datetime, situation: Situation) -> str:
 
 def say_moment(moment: datetime | float, situation: Situation) -> str:
     """Say "tomorrow at 7:00 AM"."""
-    moment = datetime.fromtimestamp(
-        moment if isinstance(moment, int | float) else moment.timestamp(), zone_of(situation)
-    )
+    moment = datetime.fromtimestamp(moment if isinstance(moment, int | float) else moment.timestamp(), situation.zone)
     day, at = say_date(moment.date(), situation), say_at(moment, situation)
     return situation.language.replies.say("moments.day_and_time", day=day, at=at)
 

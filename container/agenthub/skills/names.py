@@ -12,7 +12,7 @@ from agenthub.actions.lookup import LONGEST_NAME_WORDS, Grade, Lookup
 from agenthub.actions.naming import name_all
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
-from agenthub.actions.targets import Fit, Wanted, resolve
+from agenthub.actions.targets import Wanted, resolve
 from agenthub.core.plan import Model, Selector
 from agenthub.core.results import LearnedName, Outcome, Result, Status, TargetResult
 from agenthub.core.text import Words, words
@@ -49,7 +49,7 @@ class LearnNameAction(Action[LearnName]):
     name, request_type = "name.learn", LearnName
 
     def prepare(self, request: LearnName, situation: Situation) -> Prepared:
-        ready = resolve(request.target, Wanted(domains=None, fit=lambda _: Fit.ABLE, single=True), situation)
+        ready = resolve(request.target, Wanted(domains=None, single=True), situation)
         if not isinstance(ready, Ready):
             return ready
         if reason := objection(request.text, ready.targets[0], situation):
@@ -146,7 +146,7 @@ def _already_meant(name: str, situation: Situation) -> Iterator[tuple[Entity, ..
     # A name is the whole household's, so it must not take words from what only others may use.
     anyone = replace(situation, grant=Grant(), ceiling=Grade.WHOLE)
     for selector in selectors:
-        ready = resolve(selector, Wanted(domains=None, fit=lambda _: Fit.ABLE, gathers=True), anyone)
+        ready = resolve(selector, Wanted(domains=None, gathers=True), anyone)
         if isinstance(ready, Ready) and ready.cost <= Grade.WHOLE:
             yield ready.targets
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.situation import Situation
-from agenthub.actions.targets import Fit, Wanted, resolve
+from agenthub.actions.targets import Wanted, resolve
 from agenthub.core.plan import Selector
 from agenthub.core.results import Result
 from agenthub.home.link import Home
@@ -27,7 +27,7 @@ class ReadPeopleAction(Action[ReadPeople]):
     name, request_type, has_effects = "people.read", ReadPeople, False
 
     def prepare(self, request: ReadPeople, situation: Situation) -> Prepared:
-        return resolve(request.target, Wanted(domains=("person",), fit=lambda _: Fit.ABLE, gathers=True), situation)
+        return resolve(request.target, Wanted(domains=("person",), gathers=True), situation)
 
     async def perform(
         self, request: ReadPeople, ready: Ready, situation: Situation, home: Home, code: str | None

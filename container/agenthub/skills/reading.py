@@ -8,6 +8,7 @@ from pydantic import Field
 from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.kinds import KINDS
 from agenthub.actions.naming import are_many, name_all
+from agenthub.actions.secrecy import holds_a_password
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit, Wanted, resolve
 from agenthub.core.plan import Model, Selector
@@ -15,8 +16,9 @@ from agenthub.core.results import Result, Status, TargetResult
 from agenthub.core.text import words
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.days import clock_fields, now_at_home
+from agenthub.skills.days import clock_fields
 from agenthub.skills.devices.action import DeviceRequest
+from agenthub.skills.devices.orders import is_silent
 from agenthub.skills.devices.states import (
     Aspect,
     Condition,
@@ -64,11 +66,10 @@ class ReadStateAction(Action[ReadState]):
         aspect = request.measured
 
         def fit(entity: Entity) -> Fit:
-            # A password would end up in the reply, the journal and a model's prompt.
-            if entity.text("mode") == "password":
+            if holds_a_password(entity):
                 return Fit.UNABLE
             if aspect is None and request.compares:
-                return Fit.APT if level(entity, main_aspect(entity)) is not None or _is_silent(entity) else Fit.IDLE
+                return Fit.APT if level(entity, main_aspect(entity)) is not None or is_silent(entity) else Fit.IDLE
             if aspect is None:
                 return Fit.APT if request.condition in (None, *conditions(entity)) else Fit.IDLE
             if _source(entity, request, situation) is None:
@@ -80,7 +81,7 @@ class ReadStateAction(Action[ReadState]):
             chosen = [one for one in situation.index.entities(area.sensors if area else ()) if measures(one, aspect)]
             return Fit.APT if (entity in chosen if chosen else entity.domain == "sensor") else Fit.IDLE
 
-        by_place = not (request.target.name or request.target.kind or request.target.entity_ids)
+        by_place = not request.target.names_a_thing
         domains = domains_with(aspect) if aspect and by_place else None
         return resolve(request.target, Wanted(domains=domains, fit=fit, gathers=True), situation)
 
@@ -99,7 +100,7 @@ class ReadStateAction(Action[ReadState]):
         if request.compares:
             result = _verdict([(one, _within(one, request)) for one in entities], request, tell, situation)
         elif condition and any(condition in conditions(entity) for entity in entities):
-            answers = [(one, None if _is_silent(one) else conditions(one).get(condition, False)) for one in entities]
+            answers = [(one, None if is_silent(one) else conditions(one).get(condition, False)) for one in entities]
             result = _verdict(answers, request, tell, situation)
         else:
             result = Result(speech=tell(entities, brief=len(entities) > 1))
@@ -115,7 +116,7 @@ class ReadClockAction(Action[ReadClock]):
     async def perform(
         self, request: ReadClock, ready: Ready, situation: Situation, home: Home, code: str | None
     ) -> Result:
-        fields = clock_fields(now_at_home(situation), situation)
+        fields = clock_fields(situation.now(), situation)
         return Result(speech=situation.language.replies.say(f"readings.{request.part}", many=False, **fields))
 
 
@@ -135,18 +136,14 @@ def _source(entity: Entity, request: ReadState, situation: Situation) -> Entity 
     aspect = request.measured
     if aspect is None or measures(entity, aspect):
         return entity
-    if not entity.device_id or not (request.target.name or request.target.kind or request.target.entity_ids):
+    if not entity.device_id or not request.target.names_a_thing:
         return None
     siblings = situation.index.entities(sorted(situation.index.on_device(entity.device_id), reverse=True))
     return next((one for one in siblings if measures(one, aspect) and situation.grant.allows(one)), None)
 
 
-def _is_silent(entity: Entity) -> bool:
-    return entity.state in ("unavailable", "unknown")
-
-
 def _within(entity: Entity, request: ReadState) -> bool | None:
-    if _is_silent(entity):
+    if is_silent(entity):
         return None
     if request.condition == "low" and entity.domain == "binary_sensor":
         return entity.state == "on"

@@ -10,12 +10,12 @@ from pydantic import BaseModel, Field
 
 from agenthub.actions.definition import Action, Prepared, Ready
 from agenthub.actions.situation import Situation
-from agenthub.actions.targets import Fit, Wanted, resolve
+from agenthub.actions.targets import Wanted, resolve
 from agenthub.core.plan import Selector
 from agenthub.core.results import Result, TargetResult
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
-from agenthub.skills.days import DayRequest, at_home, now_at_home, say_day
+from agenthub.skills.days import DayRequest, at_home, say_day
 from agenthub.skills.devices.action import skipped
 from agenthub.skills.devices.features import Weather
 from agenthub.skills.devices.orders import say_number
@@ -69,7 +69,7 @@ class ReadWeatherAction(Action[ReadWeather]):
     def prepare(self, request: ReadWeather, situation: Situation) -> Prepared:
         """Weather services describe the same sky, so the first that can answer is taken without asking."""
         target = request.target.model_copy(update={"many": True})
-        ready = resolve(target, Wanted(domains=("weather",), fit=lambda _: Fit.ABLE, gathers=True), situation)
+        ready = resolve(target, Wanted(domains=("weather",), gathers=True), situation)
         if not isinstance(ready, Ready):
             return ready
         ahead = request.day is not None or request.weekday is not None
@@ -80,7 +80,7 @@ class ReadWeatherAction(Action[ReadWeather]):
         self, request: ReadWeather, ready: Ready, situation: Situation, home: Home, code: str | None
     ) -> Result:
         (target,) = ready.targets
-        day = request.on(now_at_home(situation).date())
+        day = request.on(situation.now().date())
         outlook = _present(target) if day is None else await _forecast(target, day, situation, home)
         if not target.available:
             outlook = skipped(target, None)
@@ -91,7 +91,7 @@ class ReadWeatherAction(Action[ReadWeather]):
             result = _tell(outlook, request.topic, target, situation)
         else:
             sentences = [say("weather.no_forecast", names=target.name)]
-            if day == now_at_home(situation).date():
+            if day == situation.now().date():
                 sentences.append(_tell(_present(target), request.topic, target, situation).reading)
             result = Result(speech=" ".join(sentences))
         return result.model_copy(update={"targets": read_results([target])})

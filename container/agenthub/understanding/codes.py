@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from agenthub.actions.kinds import SECURED_KINDS, SECURING_DOMAINS
 from agenthub.actions.secrecy import may_hold_code
 from agenthub.actions.situation import Situation
 from agenthub.core.text import Token
@@ -17,8 +18,7 @@ USUAL_CODE = 4
 LONGEST_CODE_WORDS = 16
 ACTIONS_WITH_CODES = ("lock.set", "alarm.set")
 _SECURING = meaning("lock unlock unlatch arm disarm")
-_SECURED = ("lock", "alarm", "door", "gate", "garage")
-_SECURED_IDS = ("lock.", "alarm_control_panel.")
+_SECURED_IDS = tuple(f"{domain}." for domain in SECURING_DOMAINS)
 
 
 def split_code(tokens: Sequence[Token], vocabulary: Vocabulary) -> tuple[int, str] | None:
@@ -53,7 +53,7 @@ def fit_for_a_model(text: str, situation: Situation, focus: Sequence[str]) -> st
     said = tuple(token.word for token in found)
     starts = range(len(said))
     secures = any(cues & _SECURING for at in starts for _, cues in vocabulary.cues.at(said, at))
-    secures |= any(word.kind in _SECURED for at in starts for _, word in vocabulary.kinds.at(said, at))
+    secures |= any(word.kind in SECURED_KINDS for at in starts for _, word in vocabulary.kinds.at(said, at))
     introduced = any(role == "before_code" for at in starts for _, role in vocabulary.answers.at(said, at))
     others = [word for word in said if not (vocabulary.numbers.is_number(word) or vocabulary.cues[(word,)])]
     has_number = any(map(vocabulary.numbers.is_number, said))

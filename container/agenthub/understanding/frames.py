@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from agenthub.language.cues import Cue, meaning
+from agenthub.language.cues import IDLE_AT_START, Cue, meaning
 from agenthub.language.vocabulary import FrameWords, Vocabulary
 from agenthub.understanding.clauses import Clause, Framed, Phrase, build_clause
 from agenthub.understanding.items import Span, is_grocery, opens_with_grocery, split_items
@@ -19,7 +19,6 @@ JOINED_COST = 8.0
 TELLING_COST = 1.0
 """What a wording saves by implying an argument: "play the album" beats "play"."""
 LONGEST_FOLLOWING_WORDS = 8
-_IDLE_AT_START = meaning("filler opener request")
 _ASKING = meaning("ask")
 _VERBS = meaning("set on off open close start stop pause lock unlock ask toggle up down undo resume")
 
@@ -61,7 +60,7 @@ def starts_of(sentence: Sentence, start: int, end: int) -> list[int]:
     """Give where a frame can start: at once, or after "okay" and "can you"."""
     found = [start]
     for at in found:
-        idle = (part.end for part in sentence.parts_at(at) if part.cues & _IDLE_AT_START)
+        idle = (part.end for part in sentence.parts_at(at) if part.cues & IDLE_AT_START)
         found += [after for after in dict.fromkeys(idle) if after < end and after not in found]
     return found
 

@@ -8,10 +8,10 @@ from pydantic import JsonValue
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import DEFER, Plan, Selector, Step
 from agenthub.core.text import Token, tokens, words
-from agenthub.language.cues import Cue, meaning
+from agenthub.language.cues import UNITS, Cue, meaning
 from agenthub.understanding.codes import MASK
 from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS
-from agenthub.understanding.parts import UNITS, Part
+from agenthub.understanding.parts import Part
 from agenthub.understanding.readings import Reading
 from agenthub.understanding.search import Attempt, Parse
 

@@ -20,11 +20,6 @@ class Mention:
     selector: Selector
     cost: float = 0
 
-    @property
-    def is_bare(self) -> bool:
-        """It says at most where, and leaves the kind to the verb."""
-        return not (self.selector.name or self.selector.kind or self.selector.entity_ids)
-
 
 def mentions(phrase: Phrase, situation: Situation) -> list[Mention]:
     found = []

@@ -13,6 +13,7 @@ from agenthub.core.plan import Plan, Recent, Selector, Step
 from agenthub.core.results import Outcome
 from agenthub.core.text import Token, Words, words
 from agenthub.language.cues import Cue
+from agenthub.language.vocabulary import Vocabulary
 from agenthub.understanding.answers import is_only
 from agenthub.understanding.asides import beside_a_remark, only_acknowledges
 from agenthub.understanding.clauses import Clause
@@ -20,7 +21,7 @@ from agenthub.understanding.compounds import split_compounds
 from agenthub.understanding.context import Context
 from agenthub.understanding.parts import Sentence
 from agenthub.understanding.remembering import is_a_name_or_an_item, memory_step, opens_like_a_memory, whereabouts_step
-from agenthub.understanding.search import Parse, Search, as_guess
+from agenthub.understanding.search import Parse, Search
 
 LONGEST_SENTENCE_WORDS = 60
 _MEMORY_CHANGES = ("memory.remember", "memory.forget")
@@ -72,6 +73,10 @@ class _Parser:
         return NotUnderstood(say("unclear")) if whole.contested else _explain(whole, self.search.situation)
 
     @property
+    def _vocabulary(self) -> Vocabulary:
+        return self.search.situation.language.vocabulary
+
+    @property
     def _said(self) -> Words:
         return tuple(token.word for token in self.tokens)
 
@@ -103,23 +108,21 @@ class _Parser:
         for start, end in sorted(rests, key=lambda span: span[0] - span[1]):
             rest = self.search.best(self.tokens[start:end], self.context, _is_outright)
             if rest.works:
-                return tuple(as_guess(reading).step for reading in rest.readings)
+                return tuple(step.as_guess() for step in rest.plan)
         return None
 
     def _spans(self, cue: Cue) -> Iterator[tuple[int, int]]:
         """Yield the longest phrase with that cue at each place, from the left, without overlap."""
         said, at = self._said, 0
         while at < len(said):
-            end = next(
-                (end for end, cues in self.search.situation.language.vocabulary.cues.at(said, at) if cue in cues), None
-            )
+            end = next((end for end, cues in self._vocabulary.cues.at(said, at) if cue in cues), None)
             if end:
                 yield at, end
             at = end or at + 1
 
     def _is_withdrawn(self) -> bool:
         """Tell whether it ends in "oh wait, never mind"."""
-        said, vocabulary = self._said, self.search.situation.language.vocabulary
+        said, vocabulary = self._said, self._vocabulary
         return any(
             start and is_only(said[end:], ("cancel", "no"), vocabulary) for start, end in self._spans(Cue.CORRECTION)
         )
@@ -140,19 +143,15 @@ class _Parser:
         # "Turn off, no, turn on the lamp" drops a start that had no target yet.
         restarts = not before.readings and not _is_idle(said[:start], self.search.situation)
         # "Turn the fan, no, the lamp off" drops one that had no deed yet.
-        retargets = restarts and {Cue.SET} in self.search.situation.language.vocabulary.cues[said[:1]]
+        retargets = restarts and {Cue.SET} in self._vocabulary.cues[said[:1]]
         if restarts and (before.guards or not (retargets or all(self._is_cue(word) for word in said[:start]))):
             return None
         context = self.context.after(before.plan[-1]) if before.readings else self.context
         context = replace(context, elliptical=True, corrects=True)
         # A bare "no" may negate what follows, so without a pause after it only a new target or value can follow.
-        negates = {Cue.NEGATION} in self.search.situation.language.vocabulary.cues[said[end - 1 : end]]
+        negates = {Cue.NEGATION} in self._vocabulary.cues[said[end - 1 : end]]
         paused = end < len(said) and self.search.text[self.tokens[end - 1].end : self.tokens[end].start].strip()
-        if (
-            before.readings
-            and not paused
-            and {Cue.CONTRAST} in self.search.situation.language.vocabulary.cues[said[start:end]]
-        ):
+        if before.readings and not paused and {Cue.CONTRAST} in self._vocabulary.cues[said[start:end]]:
             return None
         after = self.search.best(self.tokens[end:], context, self._is_fragment(end) if negates and not paused else None)
         kept = replace(before, readings=before.readings[:-1])
@@ -163,13 +162,13 @@ class _Parser:
         last = context.step
         moved = not after.clauses[0].says_what_to_do and not before.readings
         # "No, the other one" takes back what was done to the first.
-        undo = (_UNDO,) if moved and last and self.search.has_effects(last.action) else ()
+        undo = (_UNDO,) if moved and last and self.search.registry.has_effects(last.action) else ()
         return (*undo, *kept.plan, *after.plan)
 
     def _runs_into_a_negation(self, start: int, end: int) -> bool:
         """Tell "no he dicho apaga", which denies, from "no, he dicho apaga", which corrects."""
         sentence = self._sentence
-        cues = self.search.situation.language.vocabulary.cues
+        cues = self._vocabulary.cues
         return any(
             start <= first < last - 1 < end
             and not any(Cue.CORRECTION in one for one in cues[sentence.words[first:last]])
@@ -178,10 +177,10 @@ class _Parser:
         )
 
     def _is_cue(self, word: str) -> bool:
-        return bool(self.search.situation.language.vocabulary.cues[(word,)])
+        return bool(self._vocabulary.cues[(word,)])
 
     def _is_fragment(self, start: int) -> Callable[[Clause], bool]:
-        vocabulary = self.search.situation.language.vocabulary
+        vocabulary = self._vocabulary
         first = tuple(token.word for token in self.tokens[start : start + 1])
         # "No lights" is not a correction, and "no the lights" is.
         return lambda clause: (
@@ -196,9 +195,7 @@ class _Parser:
         """Read "if it is below 19, set the heating to 21", with the condition at either end."""
         tokens = self.tokens
         start, end = next(self._spans(Cue.IF), (0, 0))
-        if not end:
-            return None
-        if end == len(tokens):
+        if end in (0, len(tokens)):
             return None
         if _is_idle(tuple(token.word for token in tokens[:start]), self.search.situation):
             splits = [(tokens[end:at], tokens[at:]) for at in range(end + 2, len(tokens))]

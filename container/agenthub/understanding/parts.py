@@ -10,12 +10,11 @@ from rapidfuzz.distance import OSA
 from agenthub.actions.lookup import LONGEST_NAME_WORDS
 from agenthub.actions.situation import Situation
 from agenthub.core.text import Token, Words, plain_apostrophes
-from agenthub.language.cues import Cue, Meaning, meaning
+from agenthub.language.cues import UNITS, Cue, Meaning, meaning
 from agenthub.language.schema import Day
 
 MOST_SEGMENTATIONS = 256
 GUARDS = meaning("negation later condition")
-UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _LEADING = meaning("opener request")
 _OUTSIDE_CLAUSES = meaning("and also correction if remark reason therefore past")
 _PAUSES = frozenset(",;.!?")

@@ -45,7 +45,6 @@ class Reader:
     def __init__(self, registry: Registry, situation: Situation) -> None:
         self._registry = registry
         self._situation = situation
-        self._has_effects = {action.name: action.has_effects for action in registry}
         self._mentions: dict[Phrase, list[Mention]] = {}
         self._prepared: dict[str, Prepared] = {}
 
@@ -91,7 +90,7 @@ class Reader:
                     continue
                 tentative = target.tentative or intent.tentative or not (clause.led_by_verb or clause.imperative)
                 update: dict[str, object] = {"without": (*target.without, *(without or ())), "tentative": tentative}
-                if target.kind == "everything" and not self._has_effects[intent.action]:
+                if target.kind == "everything" and not self._registry.has_effects(intent.action):
                     update["kind"] = "anything"
                 if intent.everywhere:
                     update |= {"many": True, "scope": "everywhere" if target.scope == "nearby" else target.scope}
@@ -105,7 +104,7 @@ class Reader:
         follows = clause.frame is not None and clause.frame.follows
         # After "unlock the back door", a bare "lock" is never for the door that happens to be nearest.
         same_lock = context.step is not None and context.step.action == intent.action == "lock.set"
-        corrects = same_lock or (context.corrects and not clause.frame and self._has_effects[intent.action])
+        corrects = same_lock or (context.corrects and not clause.frame and self._registry.has_effects(intent.action))
         if silent and referent and (phrase.pronoun or leans or follows or corrects):
             yield Mention(_guessed(referent))
             if same_lock or (corrects and not referent.entity_ids):
@@ -123,11 +122,11 @@ class Reader:
                 and mention.selector.kind in (None, "list")
             ):
                 yield from self._shopping_lists(mention)
-            if phrase.same or (leans and mention.is_bare):
+            if phrase.same or (leans and not mention.selector.names_a_thing):
                 yield from context.alike(mention, phrase, self._situation)
-            elif mention.is_bare:
+            elif not mention.selector.names_a_thing:
                 yield from self._implied(mention, intent, clause)
-            elif not phrase.pronoun or (intent.bare and not self._has_effects[intent.action]):
+            elif not phrase.pronoun or (intent.bare and not self._registry.has_effects(intent.action)):
                 yield mention
 
     def _shopping_lists(self, mention: Mention) -> Iterator[Mention]:

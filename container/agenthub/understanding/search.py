@@ -7,7 +7,7 @@ from agenthub.actions.definition import Ambiguous, Refused, Registry
 from agenthub.actions.lookup import Grade
 from agenthub.actions.places import find_place
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Plan, Selector, Step
+from agenthub.core.plan import Plan, Selector
 from agenthub.core.text import Token
 from agenthub.language.cues import Cue
 from agenthub.understanding.clauses import Clause
@@ -63,15 +63,13 @@ class Search:
     situation: Situation
     attempts: list[Attempt] = field(default_factory=list)
 
-    def has_effects(self, action: str) -> bool:
-        return any(one.has_effects for one in self.registry if one.name == action)
-
     def best(self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None = None) -> Parse:
         """Take the words as they are if that makes sense, and mend them only if it does not."""
         best = self._best(tokens, context, accept, mending=False)
         if not (best.works or best.contested or (best.refusal and best.cost < Grade.NEAR)):
             mended = self._best(tokens, context, accept, mending=True)
-            best = replace(mended, readings=tuple(map(as_guess, mended.readings))) if mended.works else best
+            guesses = tuple(replace(one, step=one.step.as_guess()) for one in mended.readings)
+            best = replace(mended, readings=guesses) if mended.works else best
         self.attempts.append(Attempt(self.text, tokens, best))
         return best
 
@@ -140,16 +138,10 @@ class Search:
         if any(isinstance(reading.prepared, Refused) for reading in other):
             return False
         # A wrong reading of a question does no harm, and the answer shows it.
-        if not any(self.has_effects(reading.step.action) for reading in (*best, *other)):
+        if not any(self.registry.has_effects(reading.step.action) for reading in (*best, *other)):
             return False
         if [(one.step.action, one.step.args) for one in best] != [(one.step.action, one.step.args) for one in other]:
             return True
         # Where the entity is about to be asked for anyway, only the command has to agree.
         pairs = zip(best, other, strict=True)
         return any(one.entity_ids != two.entity_ids and not isinstance(one.prepared, Ambiguous) for one, two in pairs)
-
-
-def as_guess(reading: Reading) -> Reading:
-    step: Step = reading.step
-    target = step.target and step.target.model_copy(update={"tentative": True})
-    return replace(reading, step=step.model_copy(update={"target": target}))

@@ -77,6 +77,10 @@ class Sentences:
         self._release(with_stop=self._is_item)
         return ready + self._split("")
 
+    def whole(self, text: str) -> list[str]:
+        """Read a text that is not streamed."""
+        return self.feed(text) + self.end()
+
     def _split(self, prose: str) -> list[str]:
         for char in _SILENT.sub(" ", prose):
             is_gap = char.isspace() or char == RETRACT
@@ -133,8 +137,7 @@ class Sentences:
 
 
 def clean(text: str) -> str:
-    sentences = Sentences()
-    return " ".join(sentences.feed(text) + sentences.end())
+    return " ".join(Sentences().whole(text))
 
 
 def _ends_sentence(word: str, before: str) -> bool | None:

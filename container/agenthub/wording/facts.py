@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agenthub.core.text import Words, words
 from agenthub.language.catalogue import Language
-from agenthub.language.cues import Cue, meaning
+from agenthub.language.cues import UNITS, Cue, meaning
 from agenthub.language.phrases import Phrases
 from agenthub.language.vocabulary import Vocabulary
 from agenthub.wording.claims import claims
@@ -16,7 +16,6 @@ _STATES = meaning(
     "on off open close lock unlock unlatch arm disarm start stop pause resume mute unmute next previous dock"
     " up down above below max min home away gerund later everywhere everything except"
 )
-_UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _DENIAL = "denial"
 
 
@@ -34,7 +33,7 @@ class _Facts:
 
 def same_facts(plain: str, rewrite: str, names: Sequence[str], language: Language) -> bool:
     vocabulary = language.vocabulary
-    before, after = _sentences(plain), _sentences(rewrite)
+    before, after = Sentences().whole(plain), Sentences().whole(rewrite)
     old, new = ([words(sentence) for sentence in sentences] for sentences in (before, after))
     if not old or not new:
         return False
@@ -53,11 +52,6 @@ def same_facts(plain: str, rewrite: str, names: Sequence[str], language: Languag
     # Any other word may be a fact too, such as an item on a list or the weather, so it stays, and in its order.
     kept = (word for facts in restated for word in facts.others)
     return all(word in kept for facts in stated for word in facts.others)
-
-
-def _sentences(text: str) -> list[str]:
-    sentences = Sentences()
-    return sentences.feed(text) + sentences.end()
 
 
 def _read(said: Words, names: Phrases[Words], language: Language) -> _Facts:
@@ -80,7 +74,7 @@ def _read(said: Words, names: Phrases[Words], language: Language) -> _Facts:
             facts.amounts.append(word)
         elif cue := _cue(said, at, vocabulary):
             end, means = cue
-            (facts.amounts if means & _UNITS else facts.states).append(means)
+            (facts.amounts if means & UNITS else facts.states).append(means)
         elif word not in own.dispensable:
             facts.others.append(word)
             if any(table[(word,)] for table in (vocabulary.kinds, vocabulary.colors, vocabulary.groceries)):
@@ -91,7 +85,7 @@ def _read(said: Words, names: Phrases[Words], language: Language) -> _Facts:
 
 def _cue(said: Words, start: int, vocabulary: Vocabulary) -> tuple[int, frozenset[Cue]] | None:
     """Find the longest phrase here that gives a state, a direction or a unit, with all that it can mean."""
-    found = [(end, facts) for end, means in vocabulary.cues.at(said, start) if (facts := means & (_STATES | _UNITS))]
+    found = [(end, facts) for end, means in vocabulary.cues.at(said, start) if (facts := means & (_STATES | UNITS))]
     if not found:
         return None
     return found[0][0], frozenset(cue for end, facts in found if end == found[0][0] for cue in facts)

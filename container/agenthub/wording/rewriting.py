@@ -53,7 +53,7 @@ async def rewritten(
         _LOGGER.debug("The plain reply is spoken, because the rewrite failed: %s", error)
         return plain
     sentences = Sentences()
-    rewrite = " ".join(sentences.feed(completion.text) + sentences.end())
+    rewrite = " ".join(sentences.whole(completion.text))
     is_whole = not (completion.truncated or completion.tool_calls or sentences.wrote_a_call)
     if is_whole and len(rewrite) <= longest and "?" not in rewrite and same_facts(plain, rewrite, names, language):
         return rewrite

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from agenthub.actions.secrecy import holds_a_password
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import Agent
 from agenthub.config.document import Config
@@ -11,7 +12,6 @@ from agenthub.home.model import Entity
 from agenthub.language.cues import meaning
 from agenthub.llm.messages import Message
 from agenthub.runs.history import Exchange
-from agenthub.skills.days import now_at_home
 from agenthub.skills.devices.states import describe
 from agenthub.understanding.routing.candidates import BYSTANDER, Candidate
 from agenthub.understanding.routing.clues import Clues
@@ -81,7 +81,7 @@ class Briefing:
         if room:
             yield f"The user is in {_quoted(room.name)}."
         if self.informed:
-            yield f"It is {now_at_home(situation):%A %Y-%m-%d %H:%M}."
+            yield f"It is {situation.now():%A %Y-%m-%d %H:%M}."
         yield from (f"Remembered: {_quoted(memory, LONGEST_EARLIER)}" for memory in self.memories)
         for one in self.history:
             if one.entity_ids:
@@ -125,7 +125,7 @@ def device_line(entity: Entity, situation: Situation, *, state: bool, options: b
     line += f", {entity.device_class}" if entity.device_class else ""
     if options and (choices := _first((one for name in OPTION_LISTS for one in entity.texts(name)), MOST_OPTIONS)):
         line += f", modes {' '.join(map(_quoted, choices))}"
-    if state and entity.text("mode") != "password":
+    if state and not holds_a_password(entity):
         line += f": {_quoted(describe(entity, situation), LONGEST_NAME * 2)}"
     return line
 

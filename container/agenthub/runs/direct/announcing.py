@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agenthub.actions.definition import Action, Prepared, Ready, Registry
-from agenthub.actions.secrecy import may_hold_code
+from agenthub.actions.secrecy import is_unfit_to_send
 from agenthub.actions.situation import Situation
 from agenthub.core.errors import ConflictError, InvalidInputError, NotAllowedError
 from agenthub.core.plan import Model, Step
@@ -71,8 +71,7 @@ class Announcements:
         home = await self.turns.link.enter(Speaker(asker.user_id, call_id))
         situation = await self.turns.situation_of(asker, home.index)
         language, config = situation.language, situation.config.personality
-        foreign = language.templates and not language.has_grammar and language.templates.answers.may_hold_code(text)
-        if foreign or may_hold_code(text, situation):
+        if is_unfit_to_send(text, situation):
             raise InvalidInputError("message: this may hold a code, and codes are never announced")
         rooms, models = await _rooms(audience, situation, home), self.turns.lineup.orchestrator.models
         models = models.within(situation.profiles.models, situation.profiles.model)

@@ -20,7 +20,7 @@ from agenthub.runs.turns import Turns
 from agenthub.skills.calendars.drafting import Deed, Draft, WriteEventAction
 from agenthub.skills.calendars.events import Event, Window, events_with_ids, gather
 from agenthub.skills.calendars.writing import Feature, event_fields
-from agenthub.skills.days import now_at_home, on_the_clock
+from agenthub.skills.days import on_the_clock
 
 USUAL_SPAN = timedelta(days=30)
 LONGEST_SPAN_YEARS = 10
@@ -68,7 +68,7 @@ class OpenCalendars:
     situation: Situation
 
     async def events(self, calendar_id: str | None, start: datetime | None, end: datetime | None) -> list[Event]:
-        first = on_the_clock(start, "start", self.situation) if start else now_at_home(self.situation)
+        first = on_the_clock(start, "start", self.situation) if start else self.situation.now()
         last = on_the_clock(end, "end", self.situation) if end else first + USUAL_SPAN
         if not first < last <= first + LONGEST_SPAN_YEARS * _YEAR:
             raise InvalidInputError(f"end: must be after start, by {LONGEST_SPAN_YEARS} years at most")
@@ -76,7 +76,7 @@ class OpenCalendars:
 
     async def find(self, address: Address) -> Event:
         """Of a whole series, give one occurrence."""
-        calendars, now = self._calendars(address.calendar_id), now_at_home(self.situation)
+        calendars, now = self._calendars(address.calendar_id), self.situation.now()
         for back, ahead in _SEARCHED:
             found = list(filter(address.fits, await self._read(calendars, Window(now - back, now + ahead))))
             if len({one.calendar_id for one in found}) > 1:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from agenthub.core.errors import ConflictError, NotFoundError
 from agenthub.core.plan import Chooser, Model, Pause, PauseKind
-from agenthub.core.principal import HOUSEHOLD, Credential, Origin, Principal
+from agenthub.core.principal import HOUSEHOLD, Credential, Origin, Principal, user_of
 from agenthub.core.results import Reply
 from agenthub.core.traces import Path
 from agenthub.runs.buttons import NOT_OPEN, Answer, Button, TakeBack
@@ -110,7 +110,7 @@ def _turn(row: sqlite3.Row, button: Button, text: str, credential: Credential) -
     """It is the first speaker's, at their device, so it has their grant and no more."""
     notes = json.loads(row["notes"] or "{}")
     asked = notes if isinstance(button, Answer) else {}
-    user_id = None if row["owner"] == HOUSEHOLD else row["owner"].removeprefix("user:")
+    user_id = user_of(row["owner"])
     by_satellite = row["principal"].endswith(f"/{HOUSEHOLD}")
     principal = Principal(
         credential=replace(credential, user_id=None),

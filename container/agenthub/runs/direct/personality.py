@@ -10,7 +10,7 @@ from agenthub.llm.accounts import CAUSES, TRIAL_TIMEOUT_S
 from agenthub.llm.messages import Message, ModelError, Prompt
 from agenthub.runs.agents.prompts import preamble
 from agenthub.runs.turns import Turns
-from agenthub.wording.cleaning import Sentences
+from agenthub.wording.cleaning import clean
 from agenthub.wording.rewriting import rewritten
 
 _LAMP = "Desk Lamp"
@@ -46,8 +46,8 @@ async def sample_of(personality: PersonalityConfig, question: str, turns: Turns)
         completion = await models.complete(prompt, [])
     except ModelError as error:
         raise RejectedError(CAUSES[error.failure]) from error
-    sentences, again = Sentences(), None
+    again = None
     if personality.rewrite.enabled:
         english = await turns.languages.first_of("en")
         again = await rewritten(_PLAIN, [_LAMP], config=personality, language=english, models=models, usage=[])
-    return Sample(answer=" ".join(sentences.feed(completion.text) + sentences.end()), plain=_PLAIN, rewritten=again)
+    return Sample(answer=clean(completion.text), plain=_PLAIN, rewritten=again)

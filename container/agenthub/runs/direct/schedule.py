@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from agenthub.actions.places import rooms_called
 from agenthub.actions.situation import Situation
 from agenthub.core.errors import ConflictError, InvalidInputError, NotAllowedError, NotFoundError
 from agenthub.core.principal import Origin
-from agenthub.core.text import words
 from agenthub.delivery.channels import Channels
 from agenthub.home.index import HomeIndex
 from agenthub.home.link import Speaker
@@ -154,9 +154,8 @@ class ScheduleEditor:
             return origin
         if where.device_id and where.device_id not in index.devices:
             raise InvalidInputError(f"{self.fields.device_id}: Home Assistant has no such device")
-        named = [index.area(where.area), *index.place_names.exactly(words(where.area or ""))]
-        areas = [one for one in named if one and index.area(one.id) == one]
-        if where.area and not (named[0] or len(areas) == 1):
+        areas = [by_id] if (by_id := index.area(where.area)) else rooms_called(where.area or "", index)
+        if where.area and len(areas) != 1:
             raise InvalidInputError(f"{self.fields.area}: Home Assistant has no room, or several, by that name")
         placed = Origin(device_id=where.device_id, language=origin.language)
         room = areas[0].id if areas else Channels(index, situation.config.delivery).room_of(placed)

@@ -7,7 +7,7 @@ from typing import Literal
 from weakref import WeakSet
 
 from agenthub.config.policies import ContextCompression
-from agenthub.core.principal import Origin
+from agenthub.core.principal import owner_of
 from agenthub.core.text import words
 from agenthub.llm.messages import Message, Tool
 
@@ -151,7 +151,7 @@ class Recoveries:
 
     def invalidate(self, conversation_id: str, user_id: str | None) -> int:
         """Give the number of texts that can no longer be recalled."""
-        owner = Origin(user_id=user_id).owner if user_id else None
+        owner = owner_of(user_id) if user_id else None
         found = [one for one in self.live if one.conversation_id == conversation_id and owner in (None, one.owner)]
         count = sum(len(one.originals) for one in found)
         for one in found:

@@ -81,6 +81,6 @@ class BriefingAction(Action[GiveBriefing]):
             return None
         reader = Sentences()
         # A question at the end would leave the microphone open.
-        sentences = [one for one in reader.feed(completion.text) + reader.end() if not one.endswith("?")]
+        sentences = [one for one in reader.whole(completion.text) if not one.endswith("?")]
         broken = completion.truncated or completion.tool_calls or reader.wrote_a_call
         return None if broken or any(claims(one, language.vocabulary) for one in sentences) else " ".join(sentences)

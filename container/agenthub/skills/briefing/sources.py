@@ -15,6 +15,7 @@ from agenthub.core.errors import HubError
 from agenthub.core.plan import Selector, Step
 from agenthub.core.results import Result
 from agenthub.home.link import Home
+from agenthub.skills.devices.orders import is_silent
 from agenthub.skills.web import NOTHING_FOUND
 from agenthub.wording.cleaning import Sentences
 
@@ -52,7 +53,7 @@ class Sources:
         if config.sources.calendar:
             yield Step(action="calendar.read")
         for sensor in self.situation.index.entities(config.sensor_entities if config.sources.sensors else ()):
-            if sensor.available and sensor.state != "unknown":
+            if not is_silent(sensor):
                 yield Step(action="state.read", target=Selector(entity_ids=(sensor.id,)))
 
     def _news(self) -> Step | None:
@@ -106,8 +107,7 @@ def _headlines(data: str) -> Iterator[str]:
     except (ValueError, RecursionError):
         lines = [] if data == NOTHING_FOUND else data.splitlines()
     for line in lines:
-        sentences = Sentences()
-        if first := next(iter(sentences.feed(line) + sentences.end()), ""):
+        if first := next(iter(Sentences().whole(line)), ""):
             short = first if len(first) <= LONGEST_HEADLINE_CHARS else first[:LONGEST_HEADLINE_CHARS].rsplit(" ", 1)[0]
             yield f"{short.rstrip('.!?:;, ')}."
 

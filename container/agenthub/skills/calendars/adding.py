@@ -1,28 +1,26 @@
 """Adds an event."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
-from agenthub.actions.definition import BAD_VALUE_COST, Action, Ambiguous, Certainty, Prepared, Ready, Refused
+from agenthub.actions.definition import BAD_VALUE_COST, Ambiguous, Certainty, Prepared, Ready, Refused
 from agenthub.actions.owners import own_calendars
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import MOST_OPTIONS
 from agenthub.core.plan import Detail, Selector
-from agenthub.core.results import Outcome, Result
+from agenthub.core.results import Outcome
 from agenthub.core.when import DAY_S, FURTHEST_DAYS, MINUTE_S, WEEK_DAYS, WEEKDAY_CODES, Trouble, When
-from agenthub.home.link import Home
 from agenthub.skills.calendars.events import EVERY_CALENDAR, Event, calendars_of
 from agenthub.skills.calendars.hours import start_of
-from agenthub.skills.calendars.periods import first_day, next_on_the_clock, trouble
+from agenthub.skills.calendars.periods import first_day, next_on_the_clock
 from agenthub.skills.calendars.telling import say_title, say_when
-from agenthub.skills.calendars.writing import Feature, Write, end_after, event_fields, unable
-from agenthub.skills.days import midnight, now_at_home, say_time
-from agenthub.skills.moments import say_repeat
+from agenthub.skills.calendars.writing import Feature, ReadyWrite, Write, WritingAction, end_after, event_fields, unable
+from agenthub.skills.days import midnight, say_time
+from agenthub.skills.moments import say_repeat, trouble
 
 USUAL_MINUTES = 60
 LONGEST_OVERNIGHT = timedelta(hours=14)
@@ -43,13 +41,8 @@ class AddEvent(When):
     each: Literal["month", "year"] | None = Field(default=None, description="Only if it repeats so")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _Planned(Ready):
-    write: Write
-
-
-class AddEventAction(Action[AddEvent]):
-    name, request_type, domains = "calendar.add", AddEvent, ("calendar",)
+class AddEventAction(WritingAction[AddEvent]):
+    name, request_type = "calendar.add", AddEvent
 
     def prepare(self, request: AddEvent, situation: Situation) -> Prepared:
         ready = _calendar_for(request.target, situation)
@@ -76,17 +69,7 @@ class AddEventAction(Action[AddEvent]):
             already="" if _rule(request) else already,
         )
         hazard = hazard_of([(calendar, True)], situation)
-        return _Planned(targets=ready.targets, cost=ready.cost, certainty=ready.certainty, hazard=hazard, write=write)
-
-    def describe(self, request: AddEvent, ready: Ready, situation: Situation) -> str:
-        assert isinstance(ready, _Planned)
-        return ready.write.todo
-
-    async def perform(
-        self, request: AddEvent, ready: Ready, situation: Situation, home: Home, code: str | None
-    ) -> Result:
-        assert isinstance(ready, _Planned)
-        return await ready.write.perform(situation, home)
+        return ReadyWrite(targets=ready.targets, cost=ready.cost, certainty=ready.certainty, hazard=hazard, write=write)
 
 
 def _calendar_for(selector: Selector, situation: Situation) -> Prepared:
@@ -136,7 +119,7 @@ def _all_day(request: AddEvent, situation: Situation) -> Event | Refused:
         return day
     day += timedelta(days=min((request.seconds or 0) // DAY_S, FURTHEST_DAYS + 1))
     day += timedelta(days=min(((one - day.weekday()) % WEEK_DAYS for one in request.weekdays), default=0))
-    ahead = (day - now_at_home(situation).date()).days
+    ahead = (day - situation.now().date()).days
     if not 0 <= ahead <= FURTHEST_DAYS:
         return trouble(Trouble.PAST if ahead < 0 else Trouble.TOO_FAR, situation)
     start = midnight(day, situation)

@@ -1,30 +1,38 @@
 """Moves or deletes one event, or one occurrence of a series."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
 from pydantic import Field, JsonValue
 
-from agenthub.actions.definition import BAD_VALUE_COST, Action, Certainty, Hazard, Prepared, Ready, Refused
+from agenthub.actions.definition import BAD_VALUE_COST, Certainty, Hazard, Prepared, Ready, Refused
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail
-from agenthub.core.results import Outcome, Result
-from agenthub.core.when import FURTHEST_DAYS, MINUTE_S, WEEK_DAYS, Trouble, When, later, seconds_between
+from agenthub.core.results import Outcome
+from agenthub.core.when import DAY_MINUTES, FURTHEST_DAYS, MINUTE_S, WEEK_DAYS, Trouble, When, later, seconds_between
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.skills.calendars.adding import USUAL_MINUTES
 from agenthub.skills.calendars.choosing import OneEvent, choose
 from agenthub.skills.calendars.events import Event, calendars_of
 from agenthub.skills.calendars.hours import start_of
-from agenthub.skills.calendars.periods import first_day, starts_then, trouble
+from agenthub.skills.calendars.periods import first_day, starts_then
 from agenthub.skills.calendars.telling import say_event, say_title, say_when
-from agenthub.skills.calendars.writing import Feature, Write, end_after, event_fields, notes_of, unable
-from agenthub.skills.days import midnight, now_at_home
-
-_DAY_MINUTES = 24 * 60
+from agenthub.skills.calendars.writing import (
+    Feature,
+    ReadyWrite,
+    Write,
+    WritingAction,
+    end_after,
+    event_fields,
+    notes_of,
+    unable,
+)
+from agenthub.skills.days import midnight
+from agenthub.skills.moments import trouble
 
 
 class DeleteEvent(OneEvent):
@@ -38,16 +46,11 @@ class MoveEvent(OneEvent):
     by_minutes: int = Field(default=0, ge=-525_600, le=525_600, description="Instead of `to`; negative is earlier")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _Planned(Ready):
-    write: Write
-
-
 R = TypeVar("R", DeleteEvent, MoveEvent)
 
 
-class _ChangeEvent(Action[R]):
-    domains, looks_up = ("calendar",), True
+class _ChangeEvent(WritingAction[R]):
+    looks_up = True
     deed: str
     feature: Feature
 
@@ -72,16 +75,8 @@ class _ChangeEvent(Action[R]):
             return write
         misheard = bool(request.target.name) and ready.certainty is not Certainty.UNMISTAKABLE
         if misheard or not (chosen.is_sure and self.is_plain(request, event, situation)):
-            return _Planned(targets=(calendar,), certainty=Certainty.GUESS, hazard=Hazard.RISKY, write=write)
-        return _Planned(targets=(calendar,), hazard=hazard_of([(calendar, True)], situation), write=write)
-
-    def describe(self, request: R, ready: Ready, situation: Situation) -> str:
-        assert isinstance(ready, _Planned)
-        return ready.write.todo
-
-    async def perform(self, request: R, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
-        assert isinstance(ready, _Planned)
-        return await ready.write.perform(situation, home)
+            return ReadyWrite(targets=(calendar,), certainty=Certainty.GUESS, hazard=Hazard.RISKY, write=write)
+        return ReadyWrite(targets=(calendar,), hazard=hazard_of([(calendar, True)], situation), write=write)
 
 
 class DeleteEventAction(_ChangeEvent[DeleteEvent]):
@@ -121,7 +116,7 @@ class MoveEventAction(_ChangeEvent[MoveEvent]):
 
     def is_plain(self, request: MoveEvent, event: Event, situation: Situation) -> bool:
         """For an event that is weeks away, "to Friday" may mean the Friday of that week."""
-        to, today = request.to, now_at_home(situation).date()
+        to, today = request.to, situation.now().date()
         by_weekday = to.weekday is not None and to.day is None and to.date is None
         return not by_weekday or (event.start.date() - today).days < WEEK_DAYS
 
@@ -136,7 +131,7 @@ def _address(event: Event) -> dict[str, JsonValue]:
 
 def _moved(request: MoveEvent, event: Event, situation: Situation) -> Event | Refused:
     """It keeps its length, and whichever of its day and its time was not said."""
-    to, now = request.to, now_at_home(situation)
+    to, now = request.to, situation.now()
     if to.repeat or (request.by_minutes and to != When()):
         return trouble(Trouble.IMPOSSIBLE, situation)
     if not (request.by_minutes or to.names_a_day or to.time or to.seconds or to.part):
@@ -158,7 +153,7 @@ def _moved(request: MoveEvent, event: Event, situation: Situation) -> Event | Re
 
 def _new_start(request: MoveEvent, event: Event, situation: Situation) -> datetime | Refused:
     to, minutes = request.to, request.by_minutes
-    if minutes and minutes % _DAY_MINUTES == 0:
+    if minutes and minutes % DAY_MINUTES == 0:
         return event.start + timedelta(minutes=minutes)
     if minutes:
         return trouble(Trouble.IMPOSSIBLE, situation) if event.all_day else later(event.start, minutes * MINUTE_S)

@@ -18,7 +18,6 @@ from agenthub.skills.calendars.events import Event, Gathered, events_with_ids, g
 from agenthub.skills.calendars.periods import Period, searched, starts_then
 from agenthub.skills.calendars.telling import say_event
 from agenthub.skills.calendars.titles import Title
-from agenthub.skills.days import now_at_home
 from agenthub.skills.speech import report
 
 MOST_OPTIONS = 4
@@ -68,7 +67,7 @@ def not_found(text: str, period: Period, got: Gathered, situation: Situation) ->
 
 
 def _narrowed(events: list[Event], request: OneEvent, situation: Situation) -> list[Event]:
-    now = now_at_home(situation)
+    now = situation.now()
     if request.next:
         coming = [one for one in events if one.start >= now]
         events = [one for one in coming if one.start == coming[0].start]

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from agenthub.actions.definition import Prepared
 from agenthub.actions.situation import Situation
-from agenthub.actions.targets import Fit, Wanted, resolve
+from agenthub.actions.targets import Wanted, resolve
 from agenthub.core.errors import HomeUnreachableError
 from agenthub.core.plan import Selector
 from agenthub.core.results import Status, TargetResult
@@ -88,7 +88,7 @@ def calendars_of(selector: Selector, situation: Situation) -> Prepared:
     """A selector that picks none means all."""
     if selector.kind in (None, "calendar") and not (selector.name or selector.entity_ids or selector.place):
         selector = EVERY_CALENDAR.model_copy(update={"among": selector.among, "without": selector.without})
-    return resolve(selector, Wanted(domains=("calendar",), fit=lambda _: Fit.ABLE, gathers=True), situation)
+    return resolve(selector, Wanted(domains=("calendar",), gathers=True), situation)
 
 
 async def events_in(home: Home, calendar: Entity, window: Window) -> Fetched:

@@ -5,9 +5,8 @@ from datetime import datetime
 from agenthub.actions.definition import Refused
 from agenthub.actions.situation import Situation
 from agenthub.core.when import DayPart, Habit, Trouble, When
-from agenthub.skills.calendars.periods import trouble
 from agenthub.skills.calendars.titles import tags_of
-from agenthub.skills.moments import settle
+from agenthub.skills.moments import settle, trouble
 
 _EITHER_WAY_HOURS = (7, 8)
 """As many events start at these in the morning as in the evening."""

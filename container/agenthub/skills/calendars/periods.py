@@ -5,13 +5,13 @@ from datetime import date, datetime, timedelta
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from agenthub.actions.definition import BAD_VALUE_COST, Refused
+from agenthub.actions.definition import Refused
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Detail, Selector
-from agenthub.core.results import Outcome
-from agenthub.core.when import DayPart, Every, Trouble, Weekday, When
+from agenthub.core.plan import Selector
+from agenthub.core.when import DAY_MINUTES, DayPart, Every, Trouble, Weekday, When
 from agenthub.skills.calendars.events import EVERY_CALENDAR, Event, Window
-from agenthub.skills.days import midnight, now_at_home
+from agenthub.skills.days import midnight
+from agenthub.skills.moments import trouble
 
 LOOK_AHEAD_DAYS = 366
 _YEARS = range(1970, 2200)
@@ -38,13 +38,8 @@ class Period(When):
     weekdays: SkipJsonSchema[tuple[Weekday, ...]] = ()
 
 
-def trouble(kind: Trouble, situation: Situation) -> Refused:
-    wants = Detail.TIME if kind in (Trouble.NO_TIME, Trouble.WHICH_HALF) else None
-    return Refused(situation.language.replies.say(f"troubles.{kind}"), BAD_VALUE_COST, Outcome.FAILED, wants)
-
-
 def first_day(when: When, situation: Situation) -> date | Refused:
-    day = when.first_day(now_at_home(situation).date())
+    day = when.first_day(situation.now().date())
     return day if day and day.year in _YEARS else trouble(Trouble.IMPOSSIBLE, situation)
 
 
@@ -62,20 +57,20 @@ def searched(period: Period, situation: Situation) -> Window | Refused:
     """Where to look for an event: on the days that were named, or else in the coming year."""
     if period.names_a_day or period.days > 1:
         return whole_days(period, situation)
-    now = now_at_home(situation).replace(microsecond=0)
+    now = situation.now().replace(microsecond=0)
     return Window(now, now + timedelta(days=LOOK_AHEAD_DAYS))
 
 
 def starts_then(event: Event, when: When) -> bool:
     """Either half of the day will do for "the meeting at three"."""
     if when.time:
-        return not event.all_day and _minutes(event.start) in {one % (24 * 60) for one in when.minutes()}
+        return not event.all_day and _minutes(event.start) in {one % DAY_MINUTES for one in when.minutes()}
     return when.part is None or event.all_day or event.start.hour in range(*_PART_HOURS[when.part])
 
 
 def next_on_the_clock(start: datetime, end: When) -> datetime | None:
     """Give the first moment after the start at which the clock shows that time."""
-    ahead = [(one - _minutes(start) - 1) % (24 * 60) + 1 for one in end.minutes()]
+    ahead = [(one - _minutes(start) - 1) % DAY_MINUTES + 1 for one in end.minutes()]
     return start + timedelta(minutes=min(ahead)) if ahead else None
 
 

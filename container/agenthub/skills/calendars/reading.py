@@ -16,10 +16,11 @@ from agenthub.core.when import Trouble, When, later
 from agenthub.home.link import Home
 from agenthub.skills.calendars.choosing import not_found
 from agenthub.skills.calendars.events import Event, Gathered, Window, calendars_of, gather
-from agenthub.skills.calendars.periods import Period, next_on_the_clock, searched, starts_then, trouble, whole_days
+from agenthub.skills.calendars.periods import Period, next_on_the_clock, searched, starts_then, whole_days
 from agenthub.skills.calendars.telling import say_agenda
 from agenthub.skills.calendars.titles import Title
-from agenthub.skills.days import now_at_home, say_day, say_time
+from agenthub.skills.days import say_day, say_time
+from agenthub.skills.moments import trouble
 from agenthub.skills.reading import answer, read_results
 from agenthub.skills.speech import report
 
@@ -71,7 +72,7 @@ class ReadCalendarAction(Action[ReadCalendar]):
         got = await gather(home, ready.targets, window)
         events = list(dict.fromkeys(got.events))
         if request.next:
-            events = [one for one in events if one.start >= max(now_at_home(situation), window.start)][:1]
+            events = [one for one in events if one.start >= max(situation.now(), window.start)][:1]
         speech = say_agenda(events, window.start.date(), situation) or _nothing(request, window, situation)
         told = _with_failures(answer(speech, situation, holds=_holds(request, events, got)), got, situation)
         listed = tuple(CalendarEvent.model_validate(one, from_attributes=True) for one in events)
@@ -111,7 +112,7 @@ class _Answered(Ready):
 
 
 def _window(request: ReadCalendar, situation: Situation) -> Window | Refused:
-    now = now_at_home(situation).replace(second=0, microsecond=0)
+    now = situation.now().replace(second=0, microsecond=0)
     if request.seconds is not None and not (request.time or request.names_a_day):
         return Window(start := later(now, request.seconds), start + MOMENT)
     days = searched(request, situation) if request.next else whole_days(request, situation)

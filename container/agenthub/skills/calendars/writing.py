@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from pydantic import JsonValue
 
-from agenthub.actions.definition import Refused
+from agenthub.actions.definition import Action, R, Ready, Refused
 from agenthub.actions.situation import Situation
 from agenthub.core.errors import HomeUnreachableError
 from agenthub.core.results import Change, Outcome, Result, Status, TargetResult
@@ -88,6 +88,25 @@ class Write(Command):
         if isinstance(found, TargetResult):
             return found
         return sum(one == self.comes for one in found), sum(one == self.goes for one in found)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadyWrite(Ready):
+    write: Write
+
+
+class WritingAction(Action[R]):
+    """By the time that it asks or performs, it has worked out a `ReadyWrite`."""
+
+    domains = ("calendar",)
+
+    def describe(self, request: R, ready: Ready, situation: Situation) -> str:
+        assert isinstance(ready, ReadyWrite)
+        return ready.write.todo
+
+    async def perform(self, request: R, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
+        assert isinstance(ready, ReadyWrite)
+        return await ready.write.perform(situation, home)
 
 
 async def _confirm(shows: Check, situation: Situation) -> Status:

@@ -5,9 +5,11 @@ from typing import TypeAlias
 
 from pydantic import JsonValue
 
+from agenthub.actions.secrecy import holds_a_password
 from agenthub.actions.situation import Situation
 from agenthub.core.results import Change, Status, TargetResult
 from agenthub.home.model import Entity
+from agenthub.skills.devices.orders import is_silent
 
 Facets: TypeAlias = dict[str, JsonValue]
 """An entity's state, under "state", and those of its attributes that a command can set."""
@@ -55,11 +57,7 @@ _UNSETTLED = (Status.UNDERWAY, Status.UNCONFIRMED, Status.UNKNOWN)
 
 def facets(entity: Entity) -> Facets:
     """Give nothing for an entity that cannot be put back."""
-    if (
-        entity.domain not in _ATTRIBUTES
-        or entity.state in ("unavailable", "unknown")
-        or entity.text("mode") == "password"
-    ):
+    if entity.domain not in _ATTRIBUTES or is_silent(entity) or holds_a_password(entity):
         return {}
     names = _ATTRIBUTES[entity.domain]
     if entity.domain == "light" and (color := COLOR_ATTRIBUTES.get(entity.text("color_mode") or "")):

@@ -59,7 +59,6 @@ class Player(IntEnum):
     TURN_OFF = 256
     PLAY_MEDIA = 512
     VOLUME_STEP = 1024
-    SOURCE = 2048
     STOP = 4096
     PLAY = 16384
     SEARCH = 4194304
@@ -89,7 +88,8 @@ class Vacuum(IntEnum):
 
 
 class WaterHeater(IntEnum):
-    TEMPERATURE = 1
+    """Its bit for a target temperature is that of `Climate`."""
+
     MODE = 2
     ON_OFF = 8
 

@@ -5,6 +5,7 @@ import re
 
 from pydantic import Field
 
+from agenthub.actions.secrecy import holds_a_password
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
 from agenthub.core.results import Status
@@ -58,8 +59,7 @@ def set_number(request: SetNumber, helper: Entity, situation: Situation) -> Deci
 
 def set_text(request: SetText, helper: Entity, _situation: Situation) -> Decision:
     if helper.domain in ("input_text", "text"):
-        # A password would end up in the reply and the journal.
-        if helper.text("mode") == "password":
+        if holds_a_password(helper):
             return None
         service, field, value = "set_value", "value", request.text
     elif (time := _time_of_day(request.text)) and not helper.attributes.get("has_date"):

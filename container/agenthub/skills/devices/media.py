@@ -13,7 +13,7 @@ from agenthub.skills.devices.features import Player
 from agenthub.skills.devices.orders import Order, Skip, clamp, differs, holds, in_state, is_running, near, say_number
 
 VOLUME_TOLERANCE = 0.011
-_PLAYING = in_state("playing", "buffering")
+PLAYING = in_state("playing", "buffering")
 _SILENT = in_state("idle", "off", "standby")
 _TRACK = ("media_title", "media_track", "media_content_id")
 
@@ -38,7 +38,7 @@ def playback(player: Entity, command: str) -> Order | Skip | None:
     tells = player.state != "on"
     if command not in ("pause", "stop"):
         fit = Fit.APT if player.state == "paused" else Fit.IDLE
-        order = Order("media_player.media_play", "resume", _PLAYING if tells else None, fit=fit)
+        order = Order("media_player.media_play", "resume", PLAYING if tells else None, fit=fit)
         return order if player.supports(Player.PLAY) else None
     if command == "stop" and player.supports(Player.STOP):
         service, deed, reached = "media_stop", "stop", in_state("idle", "off", "standby", "paused", "on")
@@ -101,7 +101,7 @@ def set_volume(request: SetVolume, player: Entity, situation: Situation) -> Deci
 
 
 def _audible(player: Entity) -> Fit:
-    return Fit.APT if _PLAYING(player) else Fit.ABLE if player.state == "on" else Fit.IDLE
+    return Fit.APT if PLAYING(player) else Fit.ABLE if player.state == "on" else Fit.IDLE
 
 
 ACTIONS = (

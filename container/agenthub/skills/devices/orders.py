@@ -53,6 +53,10 @@ def is_running(entity: Entity) -> bool:
     return entity.state not in ("off", "standby", "unavailable", "unknown")
 
 
+def is_silent(entity: Entity) -> bool:
+    return entity.state in ("unavailable", "unknown")
+
+
 def holds(attribute: str, value: object) -> Check:
     return lambda entity: entity.attributes.get(attribute) == value
 

@@ -20,11 +20,10 @@ from agenthub.skills.devices.action import DeviceRequest, skipped
 from agenthub.skills.devices.changes import Recorder
 from agenthub.skills.devices.driving import drive
 from agenthub.skills.devices.features import Player
-from agenthub.skills.devices.orders import Check, Order, Skip, differs, in_state
+from agenthub.skills.devices.media import PLAYING
+from agenthub.skills.devices.orders import Check, Order, Skip, differs
 from agenthub.skills.fetching import FETCH_TIMEOUT_S, fetch
 from agenthub.skills.speech import report, todo
-
-_PLAYING = in_state("playing", "buffering")
 
 
 class PlayMedia(DeviceRequest):
@@ -94,15 +93,15 @@ def _music_assistants_twin(players: Sequence[Entity]) -> Entity | None:
 def _fit(player: Entity) -> Fit:
     if not (_is_music_assistant(player) or player.supports(Player.SEARCH | Player.PLAY_MEDIA)):
         return Fit.UNABLE
-    return Fit.APT if _PLAYING(player) else Fit.ABLE
+    return Fit.APT if PLAYING(player) else Fit.ABLE
 
 
 def _started(before: Entity) -> Check | None:
     """A player that is playing already shows the change only by its track, if it names one."""
-    if not _PLAYING(before):
-        return _PLAYING if before.state != "on" else None
+    if not PLAYING(before):
+        return PLAYING if before.state != "on" else None
     signs = [key for key in ("media_title", "media_content_id") if before.attributes.get(key) is not None]
-    return (lambda now: _PLAYING(now) and differs(before, *signs)(now)) if signs else None
+    return (lambda now: PLAYING(now) and differs(before, *signs)(now)) if signs else None
 
 
 async def _search(request: PlayMedia, player: Entity, home: Home) -> _Hit | TargetResult:

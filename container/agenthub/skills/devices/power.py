@@ -71,7 +71,7 @@ def _power(target: Selector, entity: Entity, situation: Situation, *, on: bool) 
 
 
 def operate(request: Operate, entity: Entity, situation: Situation) -> Decision:
-    command, named = request.command, bool(request.target.name or request.target.kind or request.target.entity_ids)
+    command, named = request.command, request.target.names_a_thing
     if entity.domain == "media_player":
         return playback(entity, command)
     if entity.domain in ("cover", "valve") and command == "stop" and (order := stop_cover(entity)):

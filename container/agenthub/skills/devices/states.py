@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from agenthub.actions.situation import Situation
 from agenthub.home.model import Entity
 from agenthub.skills.devices.helpers import as_number
-from agenthub.skills.devices.orders import is_running, say_number, say_with_unit
+from agenthub.skills.devices.orders import is_running, is_silent, say_number, say_with_unit
 
 Aspect: TypeAlias = Literal[
     "temperature", "setpoint", "humidity", "battery", "brightness", "volume", "position", "speed"
@@ -95,7 +95,7 @@ def measures(entity: Entity, aspect: Aspect) -> bool:
 def quantity(entity: Entity, aspect: Aspect, situation: Situation) -> str | None:
     """Return None if the entity has no such value at present."""
     if entity.domain in ("sensor", "binary_sensor"):
-        return describe(entity, situation, brief=True) if entity.state not in ("unknown", "unavailable") else None
+        return None if is_silent(entity) else describe(entity, situation, brief=True)
     value = level(entity, aspect)
     return None if value is None else say_number(value, situation, _ATTRIBUTES[aspect][entity.domain].form)
 

@@ -13,7 +13,6 @@ from agenthub.core.plan import Detail
 from agenthub.core.when import Mention, When, later
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
-from agenthub.skills.days import zone_of
 from agenthub.skills.moments import say_moment, settle
 from agenthub.skills.schedule.choosing import Which, choose, days_of, fitting, occurrence_on
 from agenthub.skills.schedule.edits import Edit, refusal
@@ -93,7 +92,7 @@ def skip(request: Skip, schedule: Schedule, situation: Situation) -> Edit | Refu
 
 
 def _skipped(item: Item, at: When | None, situation: Situation) -> Edit:
-    say, zone = situation.language.replies.say, zone_of(situation)
+    say, zone = situation.language.replies.say, situation.zone
     if item.repeat is None or item.due is None:
         risky = [item] if ends_a_risk(item, situation) else []
         return Edit(speech=say("schedule.cancelled", item=labels([item], situation)), old=[item], risky=risky)
@@ -120,7 +119,7 @@ def _moved(item: Item, request: Move, situation: Situation) -> Edit | Refused:
     """With a day, something that repeats is moved on that day alone."""
     days = days_of(request.at, situation) if request.at and request.at.names_a_day else ()
     once = next(filter(None, (occurrence_on(item, day, situation) for day in days)), None) if item.repeat else None
-    old = once or datetime.fromtimestamp(item.due or 0, zone_of(situation))
+    old = once or datetime.fromtimestamp(item.due or 0, situation.zone)
     when = _new_time(request, old, item.but(repeat=None) if once else item)
     if item.kind is Kind.REVERT and when.repeat:
         return refusal("cannot_wait", situation)

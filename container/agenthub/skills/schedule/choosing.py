@@ -18,10 +18,10 @@ from agenthub.core.plan import Detail, Model
 from agenthub.core.principal import HOUSEHOLD
 from agenthub.core.results import Outcome
 from agenthub.core.text import words
-from agenthub.core.when import DAY_S, MINUTE_S, WEEK_DAYS, Mention, When
+from agenthub.core.when import DAY_MINUTES, WEEK_DAYS, Mention, When
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind, Phase
-from agenthub.skills.days import midnight, now_at_home, zone_of
+from agenthub.skills.days import midnight
 from agenthub.skills.schedule.edits import refusal
 from agenthub.skills.schedule.telling import MOST_NAMED, labels
 
@@ -118,7 +118,7 @@ def none_fits(which: Which, situation: Situation) -> Refused:
 
 def occurrence_on(item: Item, day: date, situation: Situation) -> datetime | None:
     """Give the time at which an item next happens on a day, if it does."""
-    zone, start = zone_of(situation), midnight(day, situation).timestamp()
+    zone, start = situation.zone, midnight(day, situation).timestamp()
     then = item.next_after(start - 1, zone) if item.due is not None and item.due < start else item
     moment = datetime.fromtimestamp(then.due, zone) if then and then.due is not None else None
     return moment if moment and moment.date() == day else None
@@ -126,7 +126,7 @@ def occurrence_on(item: Item, day: date, situation: Situation) -> datetime | Non
 
 def days_of(when: When, situation: Situation) -> Iterable[date]:
     """A weekday that is today's may be next week's, too. After midnight, "tomorrow" may be this morning."""
-    now = now_at_home(situation)
+    now = situation.now()
     if (day := when.first_day(now.date())) is None:
         return ()
     if when.day == 1 and when.weekday is None and now.hour < 4:
@@ -137,11 +137,11 @@ def days_of(when: When, situation: Situation) -> Iterable[date]:
 def _is_at(item: Item, when: When, situation: Situation) -> bool:
     if item.due is None or (when.repeat and not _repeats_alike(item, when)):
         return False
-    moments = [datetime.fromtimestamp(item.due, zone_of(situation))]
+    moments = [datetime.fromtimestamp(item.due, situation.zone)]
     if when.names_a_day:
         moments = [one for day in days_of(when, situation) if (one := occurrence_on(item, day, situation))]
     if when.time:
-        wanted = {minutes % (DAY_S // MINUTE_S) for minutes in when.minutes()}
+        wanted = {minutes % DAY_MINUTES for minutes in when.minutes()}
         return any(one.hour * 60 + one.minute in wanted for one in moments)
     return any(when.part is None or one.hour in _HOURS[when.part] for one in moments)
 

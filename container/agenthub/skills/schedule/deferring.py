@@ -17,7 +17,6 @@ from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
-from agenthub.skills.days import now_at_home
 from agenthub.skills.devices.action import DeviceAction, DeviceRequest
 from agenthub.skills.devices.changes import Facets, facets
 from agenthub.skills.devices.playing import PlayMediaAction
@@ -161,7 +160,7 @@ class DeferAction(Action[Defer]):
 
 
 def _times(request: Defer, situation: Situation) -> tuple[datetime, datetime] | Refused:
-    start = settle(request.start, Habit.DEVICE, situation) if request.start else now_at_home(situation)
+    start = settle(request.start, Habit.DEVICE, situation) if request.start else situation.now()
     if isinstance(start, Refused):
         return start
     if request.end is None:

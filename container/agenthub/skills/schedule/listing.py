@@ -14,7 +14,7 @@ from agenthub.home.link import Home
 from agenthub.home.model import Entity
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
-from agenthub.skills.days import at_home, now_at_home
+from agenthub.skills.days import at_home
 from agenthub.skills.moments import say_at, say_moment
 from agenthub.skills.reading import MOST_LISTED, limited
 from agenthub.skills.schedule.choosing import Which, fitting, none_fits
@@ -65,7 +65,7 @@ def _helper(helper: Entity, situation: Situation) -> str:
     if helper.attributes.get("has_date"):
         when = say_moment(at_home(datetime.fromisoformat(helper.state), situation), situation)
     else:
-        when = say_at(datetime.combine(now_at_home(situation), time.fromisoformat(helper.state)), situation)
+        when = say_at(datetime.combine(situation.now(), time.fromisoformat(helper.state)), situation)
     return situation.language.replies.say("schedule.helper", name=helper.name, when=when)
 
 

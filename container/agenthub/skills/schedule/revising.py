@@ -10,6 +10,7 @@ from agenthub.actions.situation import Situation
 from agenthub.core.errors import ConflictError, InvalidInputError
 from agenthub.core.plan import DEFER
 from agenthub.core.when import (
+    DAY_MINUTES,
     DAY_S,
     FURTHEST_DAYS,
     MINUTE_S,
@@ -21,12 +22,12 @@ from agenthub.core.when import (
     seconds_between,
 )
 from agenthub.schedule.items import RINGERS, Item, Kind
-from agenthub.skills.days import now_at_home, on_the_clock, zone_of
+from agenthub.skills.days import on_the_clock
 from agenthub.skills.moments import settle
 from agenthub.skills.schedule.changing import ends_a_risk
 from agenthub.skills.schedule.setting import LONGEST_NAME, LONGEST_TEXT, LONGEST_TIMER_S, tells_a_code
 
-LONGEST_INTERVAL = {"minute": DAY_S // MINUTE_S, "day": FURTHEST_DAYS, "week": FURTHEST_DAYS // WEEK_DAYS}
+LONGEST_INTERVAL = {"minute": DAY_MINUTES, "day": FURTHEST_DAYS, "week": FURTHEST_DAYS // WEEK_DAYS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +104,7 @@ class Reviser:
 
     def _moment(self, item: Item, values: Values) -> datetime | None:
         """Give the new time, if there is one."""
-        now, at, field = now_at_home(self.situation), values.at, self._time_field(values)
+        now, at, field = self.situation.now(), values.at, self._time_field(values)
         if isinstance(at, time):
             found = settle(When(time=f"{at:%H:%M}"), item.habit, self.situation)
             if isinstance(found, Refused):
@@ -142,11 +143,11 @@ class Reviser:
         """A repeat starts on its first day from the given time on. One that replaces another starts from now."""
         if repeat is None or item.due is None:
             return item.but(repeat=None, skips=(), said=None)
-        zone, changed = zone_of(self.situation), item.but(repeat=repeat, said=None)
+        zone, changed = self.situation.zone, item.but(repeat=repeat, said=None)
         if repeat.every == "minute":
             return changed
         first = item.wall.replace(tzinfo=zone) if item.wall else datetime.fromtimestamp(item.due, zone)
-        since = now_at_home(self.situation) if item.repeat and moment is None else later(moment or first, -1)
+        since = self.situation.now() if item.repeat and moment is None else later(moment or first, -1)
         start = repeat.model_copy(update={"interval": 1}).after(first, since)
         # A day that was skipped stays so, unless it is the very day that was asked for.
         while start.date() in item.skips and not (moment and moment.date() == start.date()):

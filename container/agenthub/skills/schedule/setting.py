@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from agenthub.actions.definition import Refused
+from agenthub.actions.places import rooms_called
 from agenthub.actions.secrecy import may_hold_code
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Detail, Model
@@ -93,7 +94,7 @@ def _set(item: Item, when: When, schedule: Schedule, situation: Situation) -> Ed
 def _placed(edit: Edit, room: str, situation: Situation) -> Edit | Refused:
     """A speaker who has limits cannot make another room ring."""
     say = situation.language.replies.say
-    areas = [one for one in situation.index.place_names.exactly(words(room)) if situation.index.area(one.id) == one]
+    areas = rooms_called(room, situation.index)
     if not room or any(area.id == situation.area_id for area in areas):
         return edit
     if len(areas) != 1:

@@ -7,7 +7,6 @@ from agenthub.actions.naming import name_all
 from agenthub.actions.situation import Situation
 from agenthub.core.when import DAY_S, MINUTE_S
 from agenthub.schedule.items import Item, Kind
-from agenthub.skills.days import zone_of
 from agenthub.skills.moments import say_at, say_length, say_moment, say_repeat
 
 MOST_NAMED = 5
@@ -19,7 +18,7 @@ def say_due(item: Item, situation: Situation) -> str:
         return ""
     say, left = situation.language.replies.say, item.left(situation.clock())
     if item.repeat:
-        first = datetime.fromtimestamp(item.due, zone_of(situation))
+        first = datetime.fromtimestamp(item.due, situation.zone)
         repeat, moment = say_repeat(item.repeat, first, situation), say_moment(first, situation)
         if item.repeat.every == "minute" or item.repeat.interval > 1 or item.skips:
             return say("schedule.repeating_from", repeat=repeat, moment=moment)

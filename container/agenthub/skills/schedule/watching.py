@@ -18,7 +18,7 @@ from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
 from agenthub.skills.devices.action import OneChange
 from agenthub.skills.devices.helpers import as_number
-from agenthub.skills.devices.orders import say_number
+from agenthub.skills.devices.orders import is_silent, say_number
 from agenthub.skills.devices.states import Aspect, conditions, describe, level, main_aspect, measures, quantity
 from agenthub.skills.schedule.edits import Edit, apply, new_item, no_room
 
@@ -47,7 +47,7 @@ class WatchAction(Action[Watch]):
         def fit(entity: Entity) -> Fit:
             holds = has_come(request, entity)
             if holds is None:
-                return Fit.UNABLE if _reports(entity) else Fit.IDLE
+                return Fit.IDLE if is_silent(entity) else Fit.UNABLE
             # A plug stays on when the machine behind it has finished.
             return Fit.APT if not holds and entity.domain != "switch" else Fit.ABLE
 
@@ -76,7 +76,7 @@ def request_of(watch: Item) -> Watch:
 
 def has_come(request: Watch, entity: Entity) -> bool | None:
     """Give None if the entity does not say."""
-    if not _reports(entity):
+    if is_silent(entity):
         return None
     if request.state is None:
         aspect = request.aspect or main_aspect(entity)
@@ -100,10 +100,6 @@ def reading(request: Watch, entity: Entity, situation: Situation) -> str:
     aspect = request.aspect or main_aspect(entity)
     value = quantity(entity, aspect, situation) if aspect and request.state is None else None
     return say("readings.is", names=names, value=value or describe(entity, situation, brief=True))
-
-
-def _reports(entity: Entity) -> bool:
-    return entity.state not in ("unavailable", "unknown")
 
 
 def _is_at_rest(entity: Entity) -> bool | None:

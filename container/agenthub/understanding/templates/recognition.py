@@ -72,7 +72,7 @@ def last_resort(text: str, templates: "Templates", registry: Registry, situation
         return None
     if best.acts and (is_question(text, templates) or templates.answers.has_doubts(text)):
         return None
-    return (_tentative(best.step),)
+    return (best.step.as_guess(),)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class _Reader:
                 if not refused:
                     return best
                 if best.step and not isinstance(best.prepared, Refused):
-                    return replace(best, step=_tentative(best.step))
+                    return replace(best, step=best.step.as_guess())
             refused = refused or next(iter(candidates), None)
         return refused
 
@@ -166,7 +166,7 @@ class _Reader:
             if len({_entity_ids(one.prepared) for one in able}) > 1:
                 speech = self.templates.responses.error("duplicate_entities", entity=able[0].match.said["name"])
                 return _Candidate(able[0].match, None, Refused(speech or self._say("unclear")))
-        return replace(able[0], step=able[0].step and _tentative(able[0].step))
+        return replace(able[0], step=able[0].step and able[0].step.as_guess())
 
     def _is_near(self, candidate: _Candidate) -> bool:
         room, prepared = self.situation.area_id, candidate.prepared
@@ -194,11 +194,6 @@ def _entity_ids(prepared: Prepared) -> frozenset[str]:
     if isinstance(prepared, Refused):
         return frozenset()
     return frozenset(one.id for one in (prepared.options if isinstance(prepared, Ambiguous) else prepared.targets))
-
-
-def _tentative(step: Step) -> Step:
-    target = step.target and step.target.model_copy(update={"tentative": True})
-    return step.model_copy(update={"target": target})
 
 
 def _phrasing(match: Match, situation: Situation) -> Phrasing:

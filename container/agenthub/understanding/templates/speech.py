@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfo
 
 from agenthub.actions.naming import labels, name_all
 from agenthub.actions.situation import Situation
@@ -119,7 +117,7 @@ class _Speaker:
     def _render(
         self, matched: Sequence[_State], unmatched: Sequence[_State], extra: Mapping[str, object]
     ) -> str | None:
-        now = datetime.fromtimestamp(self.situation.clock(), ZoneInfo(self.situation.index.locale.time_zone))
+        now = self.situation.now()
         attributes = {state.entity_id: state.attributes for state in (*matched, *unmatched)}
         return self.responses.answer(
             self.phrasing.intent,

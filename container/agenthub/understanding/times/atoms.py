@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, TypeAlias
 
 from agenthub.core.text import Words
-from agenthub.core.when import DAY_S, HOUR_S, MINUTE_S, WEEK_DAYS
+from agenthub.core.when import DAY_MINUTES, DAY_S, HOUR_S, MINUTE_S, WEEK_DAYS
 from agenthub.language.phrases import Phrases
 from agenthub.language.times import ClockWording
 from agenthub.language.vocabulary import Vocabulary
@@ -176,7 +176,7 @@ def _time(wording: ClockWording, values: Fields, vocabulary: Vocabulary) -> Fiel
     either_half = 0 < hour <= 12 and not values["sure"]
     if hour <= 24 and minute < 60:
         total = hour * 60 + wording.offset + wording.sign * minute
-        hour, minute = divmod(total if total == 24 * 60 else total % (24 * 60), 60)
+        hour, minute = divmod(total if total == DAY_MINUTES else total % DAY_MINUTES, 60)
     return {"time": f"{hour:02}:{minute:02}", "either_half": either_half}
 
 

@@ -98,7 +98,7 @@ def _which(speech: Speech, pause: Pause) -> dict[str, Any] | None:
         name = " ".join(word for one in request.phrases if not one.tags for word in speech.words[one.start : one.end])
         said: dict[str, Any] = {"name": name} if name else {}
         if spans:
-            at = when.model_dump(mode="json", exclude_defaults=True)
+            at = when.as_args()
             said |= {"length_s": when.seconds} if when.seconds else {"at": at}
         step = pause.step.model_copy(update={"args": {**args, **said}})
         if said and (not isinstance(prepared := speech.prepared(step), Refused) or prepared.wants):

@@ -7,14 +7,13 @@ from typing import Any
 from agenthub.core.plan import DEFER, Selector, Step
 from agenthub.core.text import words
 from agenthub.core.when import HOUR_S
-from agenthub.language.cues import Cue, meaning
+from agenthub.language.cues import UNITS, Cue
 from agenthub.understanding.parser import NotUnderstood, Parsed
 from agenthub.understanding.times.requests import TABLE, Request
 from agenthub.understanding.times.spans import Sort, Span, when_of
 from agenthub.understanding.times.speech import Speech, Tagged
 
 LATER = "later"
-_UNITS = meaning("percent degrees celsius fahrenheit kelvin")
 _TIMELESS = ("list.", "name.", "memory.", "turn.")
 _LONGEST_UNMARKED_S = 4 * HOUR_S
 """Beyond this, words that are both a length and a time of day are as likely to be the time."""
@@ -105,7 +104,7 @@ def sleep_timers(speech: Speech) -> Iterator[Step]:
     kinds = [word.kind for word in speech.vocabulary.kinds[words(name)]]
     targets = [Selector(name=name), Selector(kind="player", place=name)] if name else [Selector(kind="player")]
     for target in (*targets, *(Selector(kind=kind) for kind in kinds)):
-        times = {"start": when.model_dump(mode="json", exclude_defaults=True)}
+        times = {"start": when.as_args()}
         yield deferred(Step(action="device.turn", target=target, args={"state": "off"}), times)
 
 
@@ -118,7 +117,7 @@ def command_spans(speech: Speech) -> list[Span]:
         loose = speech.spans(by_clock=True, loose=True)
         spans = [one for one in loose if one in spans or (one.start in ends and "onto" in one.links)] or spans
     cues = speech.vocabulary.cues
-    spans = [one for one in spans if not any(found & _UNITS for _, found in cues.at(speech.words, one.end))]
+    spans = [one for one in spans if not any(found & UNITS for _, found in cues.at(speech.words, one.end))]
     # In "pon la calefacción a 21 a las siete", the first number is the level.
     if any(one.sort is Sort.CLOCK and not one.bare and "at" in one.links for one in spans):
         spans = [one for one in spans if not (one.bare and "at" in one.links)]
@@ -187,7 +186,7 @@ def times_of(spans: Sequence[Span]) -> dict[str, Any] | None:
         sorted_spans.setdefault(side, []).append(span)
         before = span
     whens = {side: when_of(some) for side, some in sorted_spans.items()}
-    times = {side: when.model_dump(mode="json", exclude_defaults=True) for side, when in whens.items() if when}
+    times = {side: when.as_args() for side, when in whens.items() if when}
     return times if len(times) == len(whens) else None
 
 

@@ -50,7 +50,7 @@ def reminder_step(speech: Speech) -> Step | None:
     # Spanish "avísame en diez minutos" says nothing of what about, and is a timer.
     if "warns" in tags and not text.strip(" .,!?") and when.seconds:
         return Step(action="timer.start", args={"seconds": when.seconds})
-    args = when.model_dump(mode="json", exclude_defaults=True)
+    args = when.as_args()
     return Step(action="reminder.set", args=args | {"text": text.strip(" .,!?¿¡")})
 
 

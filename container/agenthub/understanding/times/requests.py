@@ -11,7 +11,6 @@ from typing import Any
 
 from agenthub.core.plan import DEFER, Step
 from agenthub.core.text import plain_apostrophes, words
-from agenthub.core.when import When
 from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.times.spans import Sort, Span, when_of
 from agenthub.understanding.times.speech import Speech, Tagged
@@ -219,7 +218,7 @@ class Request:
             briefing = {"briefing": True} if "briefing" in self.tags else {}
             # "Wake Sam at seven" is not for the speaker's room.
             if self.noun or "name" not in name or "named" in self.tags:
-                yield Step(action="alarm_clock.set", args={**_dump(when), **name, **briefing})
+                yield Step(action="alarm_clock.set", args={**when.as_args(), **name, **briefing})
 
     def _has_link(self, *links: str) -> bool:
         return any(span.links and span.links <= {*links} for span in self.spans)
@@ -272,7 +271,11 @@ class Request:
         if which is None or (when := when_of(new)) is None:
             return
         by_a_length = when.seconds and not any("after" in span.links for span in new)
-        to = {"by_s": (-1 if "less" in self.tags else 1) * (when.seconds or 0)} if by_a_length else {"to": _dump(when)}
+        to = (
+            {"by_s": (-1 if "less" in self.tags else 1) * (when.seconds or 0)}
+            if by_a_length
+            else {"to": when.as_args()}
+        )
         yield Step(action="schedule.move", args={**which, **known, **to})
 
     def _which(self, kind: str, spans: Sequence[Span]) -> dict[str, Any] | None:
@@ -283,7 +286,7 @@ class Request:
         which |= {"many": True} if "many" in self.tags else {"pick": "next"} if "next" in self.tags else {}
         if when.seconds is not None:
             return which | {"length_s": when.seconds} if kind == "timer" and len(spans) == 1 else None
-        return which | ({"at": _dump(when)} if spans else {})
+        return which | ({"at": when.as_args()} if spans else {})
 
 
 def _spans(speech: Speech) -> list[Span]:
@@ -338,7 +341,3 @@ def last_set(speech: Speech) -> str | None:
     if step and step.action == DEFER and "start" in step.args:
         return "command"
     return (SETTERS | {"timer.change": "timer"}).get(step.action) if step else None
-
-
-def _dump(when: When) -> dict[str, Any]:
-    return when.model_dump(mode="json", exclude_defaults=True)

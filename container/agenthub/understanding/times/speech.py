@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from functools import cached_property
-from zoneinfo import ZoneInfo
 
 from agenthub.actions.definition import Prepared, Registry
 from agenthub.actions.situation import Situation
 from agenthub.core.plan import Recent, Step
 from agenthub.core.text import Token, Words, tokens, words
-from agenthub.language.cues import Cue, Meaning, meaning
+from agenthub.language.cues import IDLE_AT_START, Cue, Meaning, meaning
 from agenthub.language.times import Tags
 from agenthub.language.vocabulary import SHORTEST_STEM, Vocabulary
 from agenthub.understanding.parser import NotUnderstood, Parsed, parse
@@ -19,7 +17,6 @@ from agenthub.understanding.times.atoms import Atoms
 from agenthub.understanding.times.spans import Sort, Span, find_spans
 
 _IDLE = meaning("filler")
-_IDLE_AT_START = meaning("filler opener request")
 _DOUBTS = meaning("negation condition past")
 
 
@@ -72,8 +69,7 @@ class Speech:
 
     @cached_property
     def atoms(self) -> Atoms:
-        zone = ZoneInfo(self.situation.index.locale.time_zone)
-        return Atoms(self.words, self.vocabulary, datetime.fromtimestamp(self.situation.clock(), zone).date())
+        return Atoms(self.words, self.vocabulary, self.situation.now().date())
 
     def spans(self, *, by_clock: bool, loose: bool = False) -> list[Span]:
         return find_spans(self.atoms, by_clock=by_clock, loose=loose) if self._may_say_a_time else []
@@ -87,8 +83,7 @@ class Speech:
         return self.registry.propose(step, self.situation).prepared
 
     def has_effects(self, step: Step) -> bool:
-        action = self.registry.get(step.action)
-        return action is not None and action.has_effects
+        return self.registry.has_effects(step.action)
 
     def quote(self, start: int, end: int) -> str:
         """Give words as they were written."""
@@ -131,7 +126,7 @@ class Speech:
                 continue
             leading = all("glue" in one.tags for one in found)
             limit = min((one for one in taken if one > at), default=len(self.words))
-            found.append(self._longest(table, at, limit, _IDLE_AT_START if leading else _IDLE))
+            found.append(self._longest(table, at, limit, IDLE_AT_START if leading else _IDLE))
             at = found[-1].end
         return found
 
@@ -148,7 +143,7 @@ class Speech:
 
     def is_idle(self, start: int, end: int) -> bool:
         """Tell whether the words are no more than "okay, can you please"."""
-        ends = (after for after, cues in self.vocabulary.cues.at(self.words[:end], start) if cues & _IDLE_AT_START)
+        ends = (after for after, cues in self.vocabulary.cues.at(self.words[:end], start) if cues & IDLE_AT_START)
         return start >= end or any(self.is_idle(after, end) for after in ends if after > start)
 
     def without_closing(self, start: int, end: int) -> int:

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from agenthub.core.when import DAY_S, MINUTE_S, WEEK_DAYS, When
+from agenthub.core.when import DAY_MINUTES, DAY_S, MINUTE_S, WEEK_DAYS, When
 from agenthub.understanding.times.calendars.layout import Layout
 from agenthub.understanding.times.spans import Sort, Span, when_of
 
 Args: TypeAlias = dict[str, Any]
-
-_DAY_MINUTES = 24 * 60
 
 
 def new_event(layout: Layout, spans: Sequence[Span]) -> Args | None:
@@ -43,7 +41,7 @@ def stretch(layout: Layout, spans: Sequence[Span]) -> Args | None:
     if start.seconds and start.seconds % DAY_S == 0 and not start.names_a_day:
         start = start.model_copy(update={"seconds": None, "day": start.seconds // DAY_S})
     if not ending:
-        return _dump(start)
+        return start.as_args()
     return _hours(start, end) if end.time else _days(start, end, layout)
 
 
@@ -65,11 +63,11 @@ def _hours(start: When, end: When) -> Args | None:
     if not (starts and ends):
         return None
     if len(ends) > 1:
-        return _dump(start) | {"until": end.time, "until_either_half": True}
+        return start.as_args() | {"until": end.time, "until_either_half": True}
     if len(starts) > 1:
-        nearest = min(starts, key=lambda one: (ends[0] - one - 1) % _DAY_MINUTES)
+        nearest = min(starts, key=lambda one: (ends[0] - one - 1) % DAY_MINUTES)
         start = start.model_copy(update={"time": _clock(nearest), "either_half": False})
-    return _dump(start) | {"until": _clock(ends[0])}
+    return start.as_args() | {"until": _clock(ends[0])}
 
 
 def _days(start: When, end: When, layout: Layout) -> Args | None:
@@ -77,7 +75,7 @@ def _days(start: When, end: When, layout: Layout) -> Args | None:
     if start.time or start.part or end.part or start.repeat or (first := start.first_day(today)) is None:
         return None
     last = end.first_day(first if end.day is None and end.date is None else today)
-    return _dump(start) | {"days": (last - first).days + 1} if last and last > first else None
+    return start.as_args() | {"days": (last - first).days + 1} if last and last > first else None
 
 
 def period(layout: Layout, spans: Sequence[Span]) -> Args | None:
@@ -106,7 +104,7 @@ def moving(layout: Layout, spans: Sequence[Span]) -> Args | None:
     old, new = period(layout, spans[:cut]), when_of(spans[cut:])
     if old is None or new is None or new.repeat or _is_only_a_week(layout, spans[cut:]):
         return None
-    return None if any(one.links in ({"from"}, {"until"}) for one in spans[cut:]) else old | {"to": _dump(new)}
+    return None if any(one.links in ({"from"}, {"until"}) for one in spans[cut:]) else old | {"to": new.as_args()}
 
 
 def _counts_from_a_day(spans: Sequence[Span]) -> bool:
@@ -127,7 +125,3 @@ def _is_only_a_week(layout: Layout, spans: Sequence[Span]) -> bool:
 
 def _clock(minutes: int) -> str:
     return f"{minutes // 60 % 24:02}:{minutes % 60:02}"
-
-
-def _dump(when: When) -> Args:
-    return when.model_dump(mode="json", exclude_defaults=True)
