@@ -189,3 +189,10 @@ async def test_every_action_of_a_built_in_agent_has_words_and_a_preview_needs_a_
     given = {name for agent in (await admin.get("agents"))["agents"] for name in agent["actions"]}
     assert {name for name in built_in | given if not name.endswith(".*")} <= titled
     assert "needs a model" in (await admin.post("personality/preview", {}, status=400))["detail"]
+
+
+async def test_a_removed_provider_is_no_profiles_model_either(thinking, hub, admin):
+    await hub.restart({"profiles": {"default": {"model": "custom_openai/own"}}})
+    await admin.delete("llm-providers/custom_openai")
+    ((stored,),) = sql(hub.data_dir, "SELECT document FROM config_versions ORDER BY rowid DESC LIMIT 1")
+    assert "custom_openai" not in stored

@@ -228,6 +228,7 @@ def _without_models(provider: str, config: Config) -> Iterator[tuple[Place, obje
         "personality.rewrite.model": config.personality.rewrite.model,
         "cache.validator.model": config.cache.validator.model,
         **{("agents", key, "model"): agent.model for key, agent in config.agents.items()},
+        **{("profiles", key, "model"): profile.model for key, profile in config.profiles.items()},
     }
     yield from ((place, None) for place, model in named.items() if is_theirs(model))
     yield "models.fallbacks", [model for model in config.models.fallbacks if not is_theirs(model)]
