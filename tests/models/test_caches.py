@@ -141,3 +141,10 @@ async def test_the_validator_drops_what_the_model_judges_wrong(thinking, model, 
     assert (newest["checked"], newest["kept"], newest["removed"]) == (2, 1, ["make the desk lamp vanish"])
     await thinking.hub.restart({"cache.validator.enabled": False})
     assert [(await cost(thinking, model, text))[0] for text in (GLOWY, "make the desk lamp vanish")] == [0, 1]
+
+
+@pytest.mark.parametrize("settings", [{"cache.enabled": False}])
+async def test_caches_that_are_off_count_no_miss(thinking, model):
+    model.script(LAMP_ON)
+    await thinking.say(GLOWY)
+    assert sql(thinking.hub.data_dir, "SELECT path, action_hit, routing_hit FROM traces") == [("model", None, None)]

@@ -19,7 +19,7 @@ from agenthub.files.library import Library
 from agenthub.home.index import HomeIndex
 from agenthub.language.cues import Cue
 from agenthub.llm.models import Models
-from agenthub.runs.agents.cache import Cached, CacheKey, Tier, evict, normalised
+from agenthub.runs.agents.cache import Cached, CacheKey, Tier, evict, is_on, normalised
 from agenthub.runs.agents.documents import Consultation
 from agenthub.runs.agents.loop import Loop
 from agenthub.runs.agents.portable import in_words, is_sound
@@ -117,8 +117,8 @@ class Orchestrator:
         if known.planned:
             return await self._replay(request, key, known.planned, clues)
         if not known.bypassed:
-            run.trace.action_hit = False if key.config.action.enabled else None
-            run.trace.routing_hit = bool(routed) if key.config.routing.enabled else None
+            run.trace.action_hit = False if is_on(key.config, Tier.ACTION) else None
+            run.trace.routing_hit = bool(routed) if is_on(key.config, Tier.ROUTING) else None
         with self._filling(request):
             loops = await self._teams(request, known, self.meanings)
             if held := run.redo and run.redo.held:
