@@ -17,8 +17,10 @@ from homeassistant.auth.const import GROUP_ID_ADMIN
 from homeassistant.auth.models import TOKEN_TYPE_LONG_LIVED_ACCESS_TOKEN
 from homeassistant.auth.providers.homeassistant import async_get_provider
 from homeassistant.config_entries import ConfigEntryState
+from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.helpers import entity_platform
 
+from rig.instance import CALLS_FILE
 from rig.process import HOST
 from rig.simulated_home.entities import CLASSES
 
@@ -56,6 +58,17 @@ def add_platforms(config_dir: Path) -> None:
         module.write_text("from .entities import async_setup_entry\n")
 
 
+def note_calls(hass: core.HomeAssistant, path: Path) -> None:
+    if path.exists():
+        file = path.open("ab", buffering=0)
+
+        @core.callback
+        def note(event: core.Event) -> None:
+            file.write(f"{json.dumps(dict(event.data), default=str)}\n".encode())
+
+        hass.bus.async_listen(EVENT_CALL_SERVICE, note)
+
+
 async def create_owner(hass: core.HomeAssistant, *, with_login: bool) -> dict[str, Any]:
     owner = await hass.auth.async_create_user("Demo", group_ids=[GROUP_ID_ADMIN])
     refresh_token = await hass.auth.async_create_refresh_token(
@@ -77,6 +90,7 @@ async def serve(config_dir: Path) -> None:
     hass = core.HomeAssistant(str(config_dir))
     loader.async_setup(hass)
     hass.config.skip_pip = True
+    note_calls(hass, config_dir.with_name(CALLS_FILE))
     block_async_io.enable()
     # A stock installation has these domains, and so their intents, whether or not it has such devices.
     settings: dict[str, Any] = {domain: {} for domain in CLASSES} | await config.async_hass_config_yaml(hass)
@@ -84,8 +98,9 @@ async def serve(config_dir: Path) -> None:
         await bootstrap.async_from_config_dict(settings, hass)
         if missing := set(settings) - hass.config.components:
             raise RuntimeError(f"not set up: {sorted(missing)}")
-        flow = await hass.config_entries.flow.async_init(HOME_DOMAIN, context={"source": "user"})
-        if (entry := flow["result"]).state is not ConfigEntryState.LOADED:
+        if not hass.config_entries.async_entries(HOME_DOMAIN):
+            await hass.config_entries.flow.async_init(HOME_DOMAIN, context={"source": "user"})
+        if (entry := hass.config_entries.async_entries(HOME_DOMAIN)[0]).state is not ConfigEntryState.LOADED:
             raise RuntimeError(f"the home did not load: {entry.reason}")
         await hass.async_start()
         owner = await create_owner(hass, with_login="frontend" in settings)

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -45,21 +45,10 @@ async def run_hub(
     instance: Instance, work: Path, program: Path = PROGRAM, settings: Sequence[str] = ()
 ) -> AsyncIterator[Hub]:
     """`settings` are arguments of `agenthub config`."""
-    port, api_key, log = free_port(), secrets.token_urlsafe(32), work / "hub.log"
-    url, admin_token = f"http://{HOST}:{port}", secrets.token_urlsafe(32)
-    variables = {
-        "AGENTHUB_HA_URL": instance.url,
-        "AGENTHUB_HA_TOKEN": instance.token,
-        "AGENTHUB_API_KEY": api_key,
-        "AGENTHUB_ADMIN_TOKEN": admin_token,
-        "AGENTHUB_DATA_DIR": str(work / "hub-data"),
-        "AGENTHUB_HOST": HOST,
-        "AGENTHUB_PORT": str(port),
-    }
+    variables, log = hub_variables(instance, work), work / "hub.log"
+    url, api_key, admin_token = url_of(variables), variables["AGENTHUB_API_KEY"], variables["AGENTHUB_ADMIN_TOKEN"]
     if settings:
-        async with child((program, "config", *settings), log, variables) as process:
-            if await process.wait():
-                raise RigError(f"the hub refused the settings:\n{tail(log)}")
+        await configure(settings, log, variables, program)
     started = time.perf_counter()
     async with child((program, "serve"), log, variables) as process:
         await wait_until_ready(process, url, log)
@@ -68,6 +57,28 @@ async def run_hub(
             agent_id = await add_integration(client, url, api_key)
         yield Hub(agent_id, url, process.pid, ready_s, log, admin_token)
         _check_alive(process, log)
+
+
+def hub_variables(instance: Instance, work: Path) -> dict[str, str]:
+    return {
+        "AGENTHUB_HA_URL": instance.url,
+        "AGENTHUB_HA_TOKEN": instance.token,
+        "AGENTHUB_API_KEY": secrets.token_urlsafe(32),
+        "AGENTHUB_ADMIN_TOKEN": secrets.token_urlsafe(32),
+        "AGENTHUB_DATA_DIR": str(work / "hub-data"),
+        "AGENTHUB_HOST": HOST,
+        "AGENTHUB_PORT": str(free_port()),
+    }
+
+
+def url_of(variables: Mapping[str, str]) -> str:
+    return f"http://{HOST}:{variables['AGENTHUB_PORT']}"
+
+
+async def configure(settings: Sequence[str], log: Path, variables: Mapping[str, str], program: Path = PROGRAM) -> None:
+    async with child((program, "config", *settings), log, variables) as process:
+        if await process.wait():
+            raise RigError(f"the hub refused the settings:\n{tail(log)}")
 
 
 def _check_alive(process: asyncio.subprocess.Process, log: Path) -> None:

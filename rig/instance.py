@@ -23,6 +23,8 @@ COMPONENTS = (
 )  # fmt: skip
 FRONTEND = ("frontend", "labs")
 START_TIMEOUT_S = 600
+CALLS_FILE = "calls.jsonl"
+"""If the work folder has this file, Home Assistant adds each service call to it before the service runs."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,12 @@ class Instance:
 
 @asynccontextmanager
 async def home_assistant(home: Home, work: Path, *, port: int = 0, frontend: bool = False) -> AsyncIterator[Instance]:
+    """A folder that has been used before is started again, if its home has no floors or areas."""
     port = free_port(port)
     config, log = work / "config", work / "home-assistant.log"
-    _install_integrations(config)
-    _write_storage(config, port)
+    if not config.exists():
+        _install_integrations(config)
+        _write_storage(config, port)
     (config / "configuration.yaml").write_text(json.dumps(_settings(home, frontend=frontend), ensure_ascii=False))
     (config / "home.json").write_text(json.dumps(asdict(home), default=str))
 

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from agenthub.skills import builtin_actions
+from rig.garden import Garden
 from tests.support.hub import eventually
-from tests.support.mcp_server import Garden
 from tests.support.model import call, calls, fails, says, scripted_model
 from tests.support.voice import sql
 

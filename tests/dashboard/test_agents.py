@@ -1,5 +1,5 @@
+from rig.garden import Garden
 from tests.dashboard.walks import create_a_gardener
-from tests.support.mcp_server import Garden
 from tests.support.model import says
 
 

@@ -5,10 +5,10 @@ import asyncio
 import pytest
 from homeassistant.core import callback
 
+from rig.proxy import proxy_to
 from tests.support.command import agenthub, serving
 from tests.support.home import booted, house
 from tests.support.hub import API_KEY, Hub, eventually
-from tests.support.proxy import proxy_to
 from tests.support.voice import PATIENT, sql, voice_of
 from tests.support.world import World, add_integration
 

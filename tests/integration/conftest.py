@@ -1,7 +1,7 @@
 import pytest
 
+from rig.proxy import proxy_to
 from tests.support.hub import eventually
-from tests.support.proxy import proxy_to
 from tests.support.world import World, add_integration
 
 

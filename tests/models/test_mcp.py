@@ -25,8 +25,8 @@ from agenthub.language.catalogue import Languages
 from agenthub.skills.mcp_tools import McpServers
 from agenthub.store.folder import open_store
 from agenthub.store.secrets import Secrets
+from rig.garden import NOTE, Garden
 from tests.support.hub import eventually
-from tests.support.mcp_server import NOTE, Garden
 from tests.support.model import call, calls, says
 
 START_TIMEOUT_S = 60

@@ -11,10 +11,10 @@ from aiohttp.test_utils import RawTestServer
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.util import dt as dt_util
 
+from rig.garden import Garden
 from tests.support.calendar import COMPONENTS, local_calendar
 from tests.support.home import house
 from tests.support.hub import eventually
-from tests.support.mcp_server import Garden
 from tests.support.model import call, calls, fails, hangs, says, scripted_model
 
 ASK = "give me my briefing"

@@ -13,9 +13,9 @@ from agenthub.config.document import Config
 from agenthub.core.principal import Origin
 from agenthub.delivery.courier import Courier, Told
 from agenthub.home.link import HomeLink, Login
+from rig.proxy import proxy_to
 from tests.support.channels import WITH_PHONES
 from tests.support.hub import eventually
-from tests.support.proxy import proxy_to
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind, Phase
 from agenthub.store.folder import open_store
 from custom_components.ha_agenthub import timers as commands
+from rig.proxy import proxy_to
 from tests.support.channels import COMPONENTS
 from tests.support.hub import eventually
-from tests.support.proxy import proxy_to
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import json
 import re
 import socket
 
+from rig.garden import Garden
 from tests.scripting.test_mcp_server import call, connected
 from tests.support.command import agenthub
 from tests.support.hub import ADMIN_TOKEN, API_KEY
-from tests.support.mcp_server import Garden
 from tests.support.scripts import ROOT, commands, tsc
 
 DOCUMENTED = re.findall(r"```ts\n(.*?)```", (ROOT / "docs/mcp.md").read_text(encoding="utf-8"), re.S)

@@ -4,9 +4,9 @@ import re
 import pytest
 from homeassistant.util import dt as dt_util
 
+from rig.garden import Garden
 from tests.support.calendar import COMPONENTS, local_calendar
 from tests.support.hub import API_KEY, eventually
-from tests.support.mcp_server import Garden
 from tests.support.scripts import ROOT, Evaluator, commands, tsc
 from tests.support.voice import PATIENT, sql, voice_of
 
