@@ -18,7 +18,7 @@ CHECKED_AT_ONCE = 100
 REFUSALS_PER_HOUR = 30
 
 
-class Deed(Model):
+class AuditedRequest(Model):
     """A request, without its body or query."""
 
     action: str
@@ -34,7 +34,7 @@ class Deed(Model):
     address: str
 
 
-class Entry(Deed):
+class Entry(AuditedRequest):
     sequence: int
     timestamp: str
     previous_hash: str
@@ -71,21 +71,21 @@ class Audit:
     _hour: int = 0
     _refusals: Counter[str] = field(default_factory=Counter)
 
-    async def record_refusal(self, deed: Deed) -> None:
+    async def record_refusal(self, audited: AuditedRequest) -> None:
         """These are rationed, or the weakest token could push the real entries out of the log."""
         if (hour := int(self.clock() // 3600)) != self._hour:
             self._hour, self._refusals = hour, Counter()
-        self._refusals[deed.principal] += 1
-        if self._refusals[deed.principal] <= REFUSALS_PER_HOUR:
-            await self.record(deed)
+        self._refusals[audited.principal] += 1
+        if self._refusals[audited.principal] <= REFUSALS_PER_HOUR:
+            await self.record(audited)
 
-    async def record(self, deed: Deed) -> None:
+    async def record(self, audited: AuditedRequest) -> None:
         timestamp = datetime.fromtimestamp(self.clock(), UTC).isoformat(timespec="milliseconds")
 
         def append(db: sqlite3.Connection) -> None:
             last = db.execute("SELECT hash FROM audit ORDER BY sequence DESC LIMIT 1").fetchone()
             sequence = _latest_sequence(db) + 1
-            fields = deed.model_dump() | {"sequence": sequence, "timestamp": timestamp}
+            fields = audited.model_dump() | {"sequence": sequence, "timestamp": timestamp}
             fields["previous_hash"] = last["hash"] if last else ""
             fields["hash"] = _hash(fields)
             db.execute(f"INSERT INTO audit ({', '.join(fields)}) VALUES (:{', :'.join(fields)})", fields)

@@ -19,7 +19,7 @@ _ALPHABET = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
 """No two of these are easily taken for each other."""
 
 
-class Step(IntEnum):
+class WizardStep(IntEnum):
     PASSWORD = 1
     HOME = 2
     KEY = 3
@@ -29,14 +29,14 @@ class Step(IntEnum):
 
 @dataclass(frozen=True)
 class Progress:
-    done: frozenset[Step]
-    skipped: frozenset[Step]
+    done: frozenset[WizardStep]
+    skipped: frozenset[WizardStep]
     """Those that a variable or a command has settled, so the wizard does not offer them."""
 
-    def next_after(self, step: int = 0) -> Step:
+    def next_after(self, step: int = 0) -> WizardStep:
         """Give the next step to take. The last comes only after all that cannot be left out."""
-        left = [one for one in Step if one not in self.done and (one > step or one < Step.MODELS)]
-        return min(left, key=lambda one: (one is Step.FINISH, one <= step, one), default=Step.FINISH)
+        left = [one for one in WizardStep if one not in self.done and (one > step or one < WizardStep.MODELS)]
+        return min(left, key=lambda one: (one is WizardStep.FINISH, one <= step, one), default=WizardStep.FINISH)
 
 
 class Setup:
@@ -50,7 +50,7 @@ class Setup:
         """Never stored, so each start has its own. A browser that gave an earlier one has a session."""
 
     async def is_finished(self) -> bool:
-        return Step.FINISH in await self._taken()
+        return WizardStep.FINISH in await self._taken()
 
     def check_code(self, typed: str, address: str) -> None:
         self._throttle.check(address)
@@ -70,25 +70,25 @@ class Setup:
     async def progress(self) -> Progress:
         taken, paired = await self._taken(), await self._pairing.read()
         holds = {
-            Step.PASSWORD: self.is_addon or await self._account.username(),
-            Step.HOME: paired.url and paired.token,
-            Step.KEY: paired.api_key,
-            Step.MODELS: self.model or Step.MODELS in taken,
+            WizardStep.PASSWORD: self.is_addon or await self._account.username(),
+            WizardStep.HOME: paired.url and paired.token,
+            WizardStep.KEY: paired.api_key,
+            WizardStep.MODELS: self.model or WizardStep.MODELS in taken,
         }
         done = frozenset(step for step, value in holds.items() if value)
         return Progress(done, done - taken)
 
-    async def record(self, step: Step) -> None:
+    async def record(self, step: WizardStep) -> None:
         def write(db: sqlite3.Connection) -> None:
             db.execute("INSERT OR REPLACE INTO setup_steps VALUES (?, ?)", (step.value, self._clock()))
-            if step is Step.FINISH:
+            if step is WizardStep.FINISH:
                 self.sessions.end_all(db)
 
         await self._database.write(write)
 
-    async def _taken(self) -> set[Step]:
+    async def _taken(self) -> set[WizardStep]:
         return await self._database.read(
-            lambda db: {Step(one) for (one,) in db.execute("SELECT step FROM setup_steps")}
+            lambda db: {WizardStep(one) for (one,) in db.execute("SELECT step FROM setup_steps")}
         )
 
 

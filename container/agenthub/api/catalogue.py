@@ -18,7 +18,7 @@ from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette import routing
 from starlette.types import Message, Receive, Scope, Send
 
-from agenthub.access.audit import Deed
+from agenthub.access.audit import AuditedRequest
 from agenthub.api.access import Gate, address_of
 from agenthub.api.browser import href, own_path, visitor_of
 from agenthub.api.errors import status_of
@@ -180,18 +180,18 @@ class _Exchange:
         action, self.unaudited_action, credential = self.unaudited_action, None, self.credential
         if not action or (not credential and status >= HTTPStatus.BAD_REQUEST):
             return
-        audit, deed = self.gate.audit, self._deed(action, status)
+        audit, audited = self.gate.audit, self._audited(action, status)
         is_refusal = credential and self.route.permission not in credential.permissions
         try:
-            await (audit.record_refusal if is_refusal else audit.record)(deed)
+            await (audit.record_refusal if is_refusal else audit.record)(audited)
         except StorageError as error:
             # The request has had its effect, so its reply must still tell of that.
-            _LOGGER.error("%s by %s could not be audited: %s", action, deed.principal, error)
+            _LOGGER.error("%s by %s could not be audited: %s", action, audited.principal, error)
 
-    def _deed(self, action: str, status: int) -> Deed:
+    def _audited(self, action: str, status: int) -> AuditedRequest:
         credential = self.credential or Credential(name="visitor", permissions=frozenset(), label="Browser")
         visitor = visitor_of(self.request)
-        return Deed(
+        return AuditedRequest(
             action=action,
             description=self.route.summary,
             method=self.route.method,

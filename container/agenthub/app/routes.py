@@ -68,7 +68,7 @@ from agenthub.web.dashboard import Dashboard
 from agenthub.web.pages import static_routes
 from agenthub.web.signing_in import SigningIn
 from agenthub.web.wizard import Wizard
-from agenthub.web.wizard_door import WizardDoor
+from agenthub.web.wizard_gate import WizardGate
 
 
 def all_routes(parts: Parts) -> list[Route]:
@@ -110,8 +110,8 @@ def _access(parts: Parts) -> Iterator[Route]:
     yield from static_routes()
     yield from SigningIn(parts.account).routes()
     yield from Dashboard(parts.account, parts.setup, parts.pairing, parts.link).routes()
-    door = WizardDoor(parts.setup, parts.gate)
-    yield from Wizard(door, parts.setup, parts.account, parts.pairing, parts.accounts).routes()
+    wizard_gate = WizardGate(parts.setup, parts.gate)
+    yield from Wizard(wizard_gate, parts.setup, parts.account, parts.pairing, parts.accounts).routes()
 
 
 def _configuration(parts: Parts) -> Iterator[Route]:

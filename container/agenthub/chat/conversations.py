@@ -100,7 +100,7 @@ class Conversations:
             case = "feedback_disabled" if feature == "feedback" else "action_disabled"
             raise NotAllowedError(f"That is switched off, by the setting chat.allow_{feature}.", case=case)
 
-    def speaker(self, chat: Chat) -> Live | None:
+    def running_turn(self, chat: Chat) -> Live | None:
         """Give the turn that is running in it."""
         return self.turns.floors.speakers.get(chat.place)
 

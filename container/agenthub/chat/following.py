@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from agenthub.chat import reading
 from agenthub.chat.ledger import pending_action
-from agenthub.chat.records import Action, Chat, Event, Message
+from agenthub.chat.records import Chat, ChatPause, Event, Message
 from agenthub.chat.talk import Begun, Talk
 from agenthub.core.errors import NotFoundError
 from agenthub.runs.floors import Live
@@ -56,7 +56,7 @@ class Follower:
     """How much of the live turn's text."""
     _answered: int | None = None
     """The last turn whose answer has been read from the log."""
-    _pending: Action | None = None
+    _pending: ChatPause | None = None
 
     async def follow(self) -> AsyncGenerator[News]:
         """Go on until the conversation is deleted or the hub stops."""
@@ -69,7 +69,7 @@ class Follower:
             ping_at = loop.time() + PING_INTERVAL_S
             while True:
                 watch.news.clear()
-                is_last = self.talk.is_closing and not conversations.speaker(self.chat)
+                is_last = self.talk.is_closing and not conversations.running_turn(self.chat)
                 async for news in self._news(watch):
                     yield news
                 if is_last:
@@ -100,13 +100,13 @@ class Follower:
             yield delta
 
     def _join(self) -> bool:
-        live = self.talk.conversations.speaker(self.chat)
+        live = self.talk.conversations.running_turn(self.chat)
         if live is None or live is self.live or (live.turn.writing and not live.begun.is_set()):
             return False
         self.live, self._sent = live, 0
         return True
 
-    def _read(self, db: Connection, row: int) -> tuple[list[Event], Action | None]:
+    def _read(self, db: Connection, row: int) -> tuple[list[Event], ChatPause | None]:
         return reading.events_of(db, row, self.after, EVENTS_PER_READ), pending_action(db, row)
 
     def _delta(self) -> Delta | None:

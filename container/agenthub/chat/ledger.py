@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from agenthub.chat.records import END_TURN, REQUIRES_ACTION, Action, Data, Ending, Mode, Opening, message_id
+from agenthub.chat.records import END_TURN, REQUIRES_ACTION, ChatPause, Data, Ending, Mode, Opening, message_id
 from agenthub.core.events import EventKind
 from agenthub.core.plan import Pause, PauseKind
 from agenthub.core.results import Outcome, Reply, Result, Stop
@@ -56,12 +56,12 @@ def adopt(db: sqlite3.Connection, conversation: int) -> None:
     )
 
 
-def pending_action(db: sqlite3.Connection, conversation: int) -> Action | None:
+def pending_action(db: sqlite3.Connection, conversation: int) -> ChatPause | None:
     return action_of(row) if (row := db.execute(_PENDING, (conversation,)).fetchone()) else None
 
 
-def action_of(row: sqlite3.Row) -> Action:
-    return Action(
+def action_of(row: sqlite3.Row) -> ChatPause:
+    return ChatPause(
         id=row["id"],
         pause=Pause.model_validate_json(row["pause"]),
         asked_at=row["asked_at"],
@@ -120,7 +120,7 @@ class _Entering:
             self._log("user.message", message_id=self._message("user", opening.metadata))
         self._log("session.status_running", mode=opening.mode)
 
-    def _ending_by_voice(self, pending: Action, *, resumes: bool) -> Ending:
+    def _ending_by_voice(self, pending: ChatPause, *, resumes: bool) -> Ending:
         if not resumes:
             return Ending.EXPIRED if pending.expires_at <= self.at else Ending.CANCELLED
         if (reply := self._reply()) and reply.outcome is Outcome.CANCELLED:
@@ -182,7 +182,7 @@ class _Entering:
             self._log("action.required", action_id=action.id, action_type=action.type)
         self._idle(reason)
 
-    def _ask(self, asked: Data) -> Action | None:
+    def _ask(self, asked: Data) -> ChatPause | None:
         """An offer to learn a name waits after the plan's end. It holds nothing up, so it is no pending action."""
         self.db.execute(
             "INSERT INTO chat_actions SELECT turns.id, conversation,"

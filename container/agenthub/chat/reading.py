@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from agenthub.chat.ledger import INTERRUPTED, action_of, pending_action
-from agenthub.chat.records import Action, Attached, Event, Exchange, Feedback, Message, Opening
+from agenthub.chat.records import Attached, ChatPause, Event, Exchange, Feedback, Message, Opening
 from agenthub.core.errors import NotFoundError
 from agenthub.core.results import Reply, Stop
 from agenthub.runs.traces import USAGE
@@ -125,7 +125,7 @@ def events_of(
     ]
 
 
-def action(db: sqlite3.Connection, conversation: int, action_id: str) -> Action | None:
+def action(db: sqlite3.Connection, conversation: int, action_id: str) -> ChatPause | None:
     query = "SELECT * FROM chat_actions WHERE id = ? AND conversation = ?"
     return action_of(row) if (row := db.execute(query, (action_id, conversation)).fetchone()) else None
 

@@ -65,7 +65,7 @@ class ClientTool(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Action:
+class ChatPause:
     """A pause, and what became of it."""
 
     id: str
@@ -100,7 +100,7 @@ class Chat:
     updated_at: float
     last_seq: int
     stop_reason: str | None
-    pending: Action | None
+    pending: ChatPause | None
     budget: Budget | None
     spent_usd: float
     continuable: bool
@@ -154,7 +154,7 @@ class Message:
     reply: Reply | None = None
     """This and the rest are an answer's."""
     stop_reason: str | None = None
-    action: Action | None = None
+    action: ChatPause | None = None
     feedback: Feedback | None = None
 
     @property
@@ -185,7 +185,7 @@ class Exchange:
     problem: str | None
     """What went wrong, where the response does not tell."""
     usage: tuple[Usage, ...]
-    pending: Action | None
+    pending: ChatPause | None
 
 
 def message_id(row: int) -> str:

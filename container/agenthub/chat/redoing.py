@@ -59,7 +59,7 @@ async def regenerate(talk: Talk, chat: Chat, credential: Credential, message_id:
 
 async def answer_again(talk: Talk, chat: Chat, credential: Credential, message_id: str, draft: Draft) -> Begun:
     """A message that has had an effect gets no other. The journal tells of the effect, and a model only rewords."""
-    async with talk.door(chat):
+    async with talk.lock(chat):
         chat = await talk.free(chat)
         earlier = await talk.conversations.look(chat, partial(_to_regenerate, message_id))
         redo = Redo(since=earlier.message.turn, recent=earlier.recent)
@@ -76,7 +76,7 @@ async def answer_again(talk: Talk, chat: Chat, credential: Credential, message_i
 async def edit(talk: Talk, chat: Chat, credential: Credential, message_id: str, draft: Draft) -> Begun:
     """What the new text asks for is done, except for what an earlier version has done already. Nothing is undone."""
     talk.conversations.require("edit")
-    async with talk.door(chat):
+    async with talk.lock(chat):
         chat = await talk.free(chat)
         earlier = await talk.conversations.look(chat, partial(_to_edit, message_id))
         redo = Redo(since=earlier.message.turn, recent=earlier.recent)
@@ -91,7 +91,7 @@ async def edit(talk: Talk, chat: Chat, credential: Credential, message_id: str, 
 
 async def carry_on(talk: Talk, chat: Chat, credential: Credential) -> Begun:
     """Go on with the turn that the budget stopped. The model is shown its calls, and the door lets none by twice."""
-    async with talk.door(chat):
+    async with talk.lock(chat):
         chat = await talk.free(chat)
         earlier, held = await talk.conversations.look(chat, _to_continue)
         redo = Redo(since=earlier.message.turn, recent=earlier.recent, held=held)

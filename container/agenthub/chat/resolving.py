@@ -13,7 +13,7 @@ from agenthub.chat import reading
 from agenthub.chat.arguments import arguments_shown, question_of
 from agenthub.chat.budgets import refuse_if_spent
 from agenthub.chat.conversations import chat_of
-from agenthub.chat.records import Action, Chat, Data, Ending, Mode, Opening
+from agenthub.chat.records import Chat, ChatPause, Data, Ending, Mode, Opening
 from agenthub.chat.talk import DEVICE_NAME, Begun, Talk, remembered
 from agenthub.core.errors import ConflictError, ExpiredError, InvalidInputError, NotAllowedError, NotFoundError
 from agenthub.core.plan import Pause, PauseKind
@@ -52,8 +52,8 @@ Resolution: TypeAlias = Decision | Answers | Output
 
 async def resolve(talk: Talk, chat: Chat, credential: Credential, action_id: str, resolution: Resolution) -> Begun:
     conversations, question_id = talk.conversations, action_id.removeprefix("act_")
-    async with talk.door(chat):
-        live = conversations.speaker(chat)
+    async with talk.lock(chat):
+        live = conversations.running_turn(chat)
         if live and isinstance(button := live.turn.button, Answer) and button.question_id == question_id:
             await asyncio.wait([live.task], timeout=RESOLVE_WAIT_S)
         talk.refuse_if_busy(chat)
@@ -90,7 +90,7 @@ def forget_tool(tool: str, db: sqlite3.Connection, conversation: int) -> list[st
     return remembered_tools(db, conversation)
 
 
-def _open(action: Action | None, resolution: Resolution) -> Action:
+def _open(action: ChatPause | None, resolution: Resolution) -> ChatPause:
     if action and action.status is Ending.EXPIRED:
         raise ExpiredError("Its time ran out, and nothing was done. Ask again.", case="action_expired")
     if action is None or action.status is not Ending.PENDING:

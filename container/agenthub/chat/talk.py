@@ -69,11 +69,11 @@ class Talk:
     conversations: Conversations
     attachments: Attachments
     is_closing: bool = False
-    _doors: WeakValueDictionary[Place, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    _locks: WeakValueDictionary[Place, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     async def send(self, chat: Chat, credential: Credential, draft: Draft) -> Begun:
         """Return once the message is stored. `ending` waits for the answer."""
-        async with self.door(chat):
+        async with self.lock(chat):
             turn = self.turn_of(chat, credential, draft)
             if draft.key and (begun := await self._retried(chat, turn)):
                 return begun
@@ -90,8 +90,8 @@ class Talk:
     async def cancel(self, chat: Chat) -> Cancellation:
         """Stop the running turn, or take back the open question. A call that is under way is seen through."""
         conversations, turns = self.conversations, self.conversations.turns
-        async with self.door(chat):
-            if live := conversations.speaker(chat):
+        async with self.lock(chat):
+            if live := conversations.running_turn(chat):
                 live.transcript.halt.request(Stop.CANCELLED)
                 await asyncio.wait([live.task], timeout=SETTLE_WAIT_S)
                 if not live.task.done():
@@ -109,8 +109,8 @@ class Talk:
             return Cancellation(has_stopped=has_stopped, run=run, action_id=pending.id if pending else None)
 
     async def delete(self, chat: Chat) -> None:
-        async with self.door(chat):
-            if live := self.conversations.speaker(chat):
+        async with self.lock(chat):
+            if live := self.conversations.running_turn(chat):
                 live.transcript.halt.request(Stop.CANCELLED)
             await self.conversations.erase(chat)
         await self.attachments.tidy()
@@ -124,9 +124,9 @@ class Talk:
         turns.journal.watchers.tell_all()
 
     @asynccontextmanager
-    async def door(self, chat: Chat) -> AsyncIterator[None]:
+    async def lock(self, chat: Chat) -> AsyncIterator[None]:
         """Held from the checks until a turn has begun, so that of two requests at once the second sees the first."""
-        async with self._doors.setdefault(chat.place, asyncio.Lock()):
+        async with self._locks.setdefault(chat.place, asyncio.Lock()):
             yield
 
     async def free(self, chat: Chat) -> Chat:
@@ -143,7 +143,7 @@ class Talk:
         return chat
 
     def refuse_if_busy(self, chat: Chat) -> None:
-        if live := self.conversations.speaker(chat):
+        if live := self.conversations.running_turn(chat):
             details = {"activeRunId": run_id(live.run) if live.run else None}
             raise ConflictError("A turn is running in this conversation.", case="conversation_busy", details=details)
 
@@ -178,7 +178,7 @@ class Talk:
         )
 
     async def begin(self, chat: Chat, turn: Turn) -> Begun:
-        """The caller holds the door. What stops the turn before it is stored is raised here."""
+        """The caller holds the lock. What stops the turn before it is stored is raised here."""
         self.conversations.agent(chat.agent or ORCHESTRATOR)
         if turn.writing and not self.attachments.library.is_empty and await self.attachments.of(chat):
             turn = replace(turn, writing=replace(turn.writing, has_files=True))
@@ -196,7 +196,7 @@ class Talk:
             return None
         if not row["masked"] and row["text"] != turn.text:
             raise ConflictError("This Idempotency-Key was already used for another message.")
-        live = self.conversations.speaker(chat)
+        live = self.conversations.running_turn(chat)
         return Begun(chat, row["id"], live if live and live.row == row["id"] else None)
 
 

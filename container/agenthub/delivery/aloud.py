@@ -56,17 +56,17 @@ class _StillBusyError(Exception):
 class Announcer:
     def __init__(self, profile: NotificationProfile) -> None:
         self.profile = profile
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._playing_until: dict[str, float] = {}
 
     def is_busy(self, speaker: Entity) -> bool:
         playing = self._playing_until.get(speaker.id, 0) > asyncio.get_running_loop().time()
-        return speaker.state in BUSY or self._turns[speaker.id].locked() or playing
+        return speaker.state in BUSY or self._queues[speaker.id].locked() or playing
 
     async def say(self, home: Home, speaker: Entity, text: str, language: str, patience_s: float) -> Spoken:
         """Wait for the hub's earlier messages, and for at most `patience_s` while someone else has the satellite."""
         text = without_markup(text)
-        async with self._turns[speaker.id]:
+        async with self._queues[speaker.id]:
             try:
                 if speaker.domain == SATELLITE:
                     said = await with_retries(lambda: self._announce(home, speaker.id, text, patience_s))

@@ -26,7 +26,7 @@ from agenthub.llm.endpoints import Endpoint, mutated, prefix_of
 from agenthub.llm.failures import explain
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt
 from agenthub.llm.meter import Meter
-from agenthub.llm.wire import Draft, parameters_of
+from agenthub.llm.wire import PartialAnswer, parameters_of
 
 KEEP_CONNECTION_S = 60
 LITELLM_TIMEOUT_S = 3600
@@ -77,7 +77,7 @@ class Gateway:
 
     async def stream(self, model: str, prompt: Prompt, meter: Meter) -> AsyncGenerator[str | Completion, None]:
         """Yield text as it arrives, then the whole answer. Raise only ModelError."""
-        draft, begun = Draft(), False
+        draft, begun = PartialAnswer(), False
         try:
             route = self._route(model, prompt.headers)
             response = await _open_stream(route, prompt)

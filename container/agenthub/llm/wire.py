@@ -55,7 +55,7 @@ def _object(arguments: str) -> str:
 
 
 @dataclass
-class Draft:
+class PartialAnswer:
     """An answer, put together from a stream's chunks."""
 
     finish_reason: str | None = None

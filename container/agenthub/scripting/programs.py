@@ -23,9 +23,9 @@ from agenthub.runs.run import Called, Cleared, Paused, Performed, Run
 from agenthub.runs.transcript import Transcript
 from agenthub.sandbox import limits
 from agenthub.sandbox.process import Sandbox
+from agenthub.scripting.execution import Execution
 from agenthub.scripting.functions import with_readers
 from agenthub.scripting.progress import Order, Progress, read_progress, write_progress
-from agenthub.scripting.stretch import Stretch
 from agenthub.scripting.telling import tell
 from agenthub.store.database import Database
 
@@ -74,17 +74,17 @@ class Runner:
         now_ms, zone = int(run.situation.clock() * 1000), run.situation.index.locale.time_zone
         seed, area_id = secrets.randbits(48), run.situation.area_id
         progress = Progress(order=order, seed=seed, started_ms=now_ms, zone=zone, area_id=area_id)
-        stretch = Stretch(
+        execution = Execution(
             run=_inner(run, progress), halt=transcript.halt, progress=progress, within=position, position=position + 1
         )
-        return await self._go(stretch, transcript)
+        return await self._go(execution, transcript)
 
     async def resume(
         self, run: Run, transcript: Transcript, position: int, approved: Pause | None, code: str | None
     ) -> Called:
         within = run.plan[position].within or 0
         progress = await self.database.read(lambda db: read_progress(db, run.entry.run_id(), within))
-        stretch = Stretch(
+        execution = Execution(
             run=_inner(run, progress),
             halt=transcript.halt,
             progress=progress,
@@ -93,28 +93,28 @@ class Runner:
             approved=approved,
             code=code,
         )
-        return await self._go(stretch, transcript)
+        return await self._go(execution, transcript)
 
-    async def _go(self, stretch: Stretch, transcript: Transcript) -> Called:
-        run, is_first = stretch.run, stretch.progress.asking is None
-        step = run.plan[stretch.within]
+    async def _go(self, execution: Execution, transcript: Transcript) -> Called:
+        run, is_first = execution.run, execution.progress.asking is None
+        step = run.plan[execution.within]
         # No rule can hold a model's script against the speaker's words, so the speaker is asked about each change.
-        stretch.asks_first = by_a_model = step.action == SCRIPT and step.agent is not None
-        with run.trace.span("script", routine=stretch.progress.order.routine) as details:
-            progress = await stretch.go(self.sandbox)
+        execution.asks_first = by_a_model = step.action == SCRIPT and step.agent is not None
+        with run.trace.span("script", routine=execution.progress.order.routine) as details:
+            progress = await execution.go(self.sandbox)
             details |= {"calls": len(progress.log), "failure": str(progress.failure) if progress.failure else None}
         run.entry.replan(tuple(run.plan), Chooser.MODEL if step.agent else run.chooser)
         if by_a_model and is_first and not progress.asking:
             return Performed(_report(progress, run.situation), had_effects=False)
-        speech = tell(progress, stretch.made, transcript, run.situation, own_words=not by_a_model)
+        speech = tell(progress, execution.made, transcript, run.situation, own_words=not by_a_model)
         progress = progress.model_copy(update={"speech": speech})
         if handed := self._handed.get(transcript.conversation_id):
             handed.progress = progress
         if progress.asking or not is_first:
             dumped = progress.model_dump_json()
-            run.entry.also(lambda db: write_progress(db, run.entry.run_id(), stretch.within, dumped))
+            run.entry.also(lambda db: write_progress(db, run.entry.run_id(), execution.within, dumped))
         if progress.asking:
-            return stretch.made[-1].called
+            return execution.made[-1].called
         return Performed(Result(speech=speech, failed=progress.failure is not None), had_effects=True)
 
 

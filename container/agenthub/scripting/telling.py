@@ -7,8 +7,8 @@ from agenthub.actions.situation import Situation
 from agenthub.core.results import Outcome, TargetResult
 from agenthub.runs.run import Performed
 from agenthub.runs.transcript import Transcript
+from agenthub.scripting.execution import Made
 from agenthub.scripting.progress import Progress
-from agenthub.scripting.stretch import Made
 
 LONGEST_OWN_SPEECH_CHARS = 2000
 MOST_SENTENCES = 12

@@ -22,8 +22,8 @@ from agenthub.understanding.templates.recognition import (
     recognise,
 )
 from agenthub.understanding.times.details import completed
-from agenthub.understanding.times.household import takes_back
 from agenthub.understanding.times.reading import parse_with_times
+from agenthub.understanding.times.schedule import takes_back
 from agenthub.understanding.times.speech import Speech
 from agenthub.understanding.triggers import triggered
 

@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
 from agenthub.access.account import DEFAULT_USERNAME, Account
-from agenthub.access.setup import Setup, Step
+from agenthub.access.setup import Setup, WizardStep
 from agenthub.api.browser import SESSION_COOKIE, SETUP_COOKIE, set_cookie
 from agenthub.api.catalogue import Route
 from agenthub.config.pairing import Pairing
@@ -18,19 +18,19 @@ from agenthub.llm.accounts import HOSTED, Accounts
 from agenthub.web.dashboard import pairing_advice
 from agenthub.web.pages import HOME, SETUP, confirmed, redirect, render
 from agenthub.web.provider_form import account_in, candidate_in, filled_in, naming_fields
-from agenthub.web.wizard_door import Form, WizardDoor, wants_page
+from agenthub.web.wizard_gate import Form, WizardGate, wants_page
 
 
 @dataclass(frozen=True)
 class Wizard:
-    door: WizardDoor
+    gate: WizardGate
     setup: Setup
     account: Account
     pairing: Pairing
     accounts: Accounts
 
     def routes(self) -> list[Route]:
-        route = self.door.route
+        route = self.gate.route
         return [
             route("GET", "/setup", self.resume),
             route("GET", SETUP, self.resume),
@@ -54,7 +54,7 @@ class Wizard:
         """Save a step's form, and lead to the next."""
         step = _step_of(request)
         # Providers can always be added, even beside one that a variable names.
-        if step is not Step.MODELS and not await self._is_offered(step):
+        if step is not WizardStep.MODELS and not await self._is_offered(step):
             return await self._onward(request, step)
         saving = (self._save_password, self._save_home, self._make_key, self._save_providers, self._finish)
         try:
@@ -72,23 +72,23 @@ class Wizard:
 
     async def _save_password(self, request: Request, form: Form) -> Response:
         await self.account.reset(form.get("username", DEFAULT_USERNAME), confirmed(form, "password"))
-        response = await self._taken(request, Step.PASSWORD)
+        response = await self._taken(request, WizardStep.PASSWORD)
         set_cookie(request, response, SESSION_COOKIE, await self.account.sessions.start())
         return response
 
     async def _save_home(self, request: Request, form: Form) -> Response:
         await self._try_home(form)
         await self.pairing.set_home(form.get("ha_url"), form.get("ha_token"))
-        return await self._taken(request, Step.HOME)
+        return await self._taken(request, WizardStep.HOME)
 
     async def _make_key(self, request: Request, form: Form) -> Response:
         # Reloading the page sends the form again, which must not replace a key that was just copied.
         known = (await self.pairing.read()).api_key
         if known and form.get("replaces") != _mark_of(known):
-            return await self._render(request, Step.KEY)
+            return await self._render(request, WizardStep.KEY)
         api_key = await self.pairing.rotate_api_key()
-        await self.setup.record(Step.KEY)
-        return await self._render(request, Step.KEY, api_key=api_key)
+        await self.setup.record(WizardStep.KEY)
+        return await self._render(request, WizardStep.KEY, api_key=api_key)
 
     async def _save_providers(self, request: Request, form: Form) -> Response:
         accounts = []
@@ -98,10 +98,10 @@ class Wizard:
                 await self.accounts.check(accounts[-1])
         for account in accounts:
             await self.accounts.save(account)
-        return await self._taken(request, Step.MODELS)
+        return await self._taken(request, WizardStep.MODELS)
 
     async def _finish(self, request: Request, _form: Form) -> Response:
-        await self.setup.record(Step.FINISH)
+        await self.setup.record(WizardStep.FINISH)
         response = redirect(request, HOME)
         set_cookie(request, response, SETUP_COOKIE, "")
         return response
@@ -117,18 +117,24 @@ class Wizard:
     async def _try_model(self, form: Form) -> str:
         return f"{await self.accounts.try_out(candidate_in(form))} answers."
 
-    async def _is_offered(self, step: Step) -> bool:
+    async def _is_offered(self, step: WizardStep) -> bool:
         progress = await self.setup.progress()
-        return progress.next_after(Step.MODELS) is step if step is Step.FINISH else step not in progress.skipped
+        return (
+            progress.next_after(WizardStep.MODELS) is step
+            if step is WizardStep.FINISH
+            else step not in progress.skipped
+        )
 
-    async def _taken(self, request: Request, step: Step) -> Response:
+    async def _taken(self, request: Request, step: WizardStep) -> Response:
         await self.setup.record(step)
         return await self._onward(request, step)
 
     async def _onward(self, request: Request, after: int = 0) -> Response:
         return redirect(request, f"/setup/step/{(await self.setup.progress()).next_after(after):d}")
 
-    async def _render(self, request: Request, step: Step, error: HubError | None = None, **values: object) -> Response:
+    async def _render(
+        self, request: Request, step: WizardStep, error: HubError | None = None, **values: object
+    ) -> Response:
         paired, given = await self.pairing.read(), self.pairing.environment
         shared = {
             "step": step,
@@ -149,11 +155,11 @@ class Wizard:
         return await render(request, f"setup/{step.name.lower()}.html", error, **(shared | values))
 
 
-def _step_of(request: Request) -> Step:
+def _step_of(request: Request) -> WizardStep:
     try:
-        return Step(int(request.path_params["n"]))
+        return WizardStep(int(request.path_params["n"]))
     except ValueError as error:
-        raise NotFoundError(f"The wizard has the steps 1 to {len(Step)}.") from error
+        raise NotFoundError(f"The wizard has the steps 1 to {len(WizardStep)}.") from error
 
 
 def _mark_of(api_key: str | None) -> str:

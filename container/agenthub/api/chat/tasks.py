@@ -15,7 +15,7 @@ from agenthub.api.chat.wire import Body, Count, Limit, Metadata, View, Who, mome
 from agenthub.api.voice.wire import Short
 from agenthub.chat.records import ORCHESTRATOR, Data, run_id
 from agenthub.chat.talk import Draft
-from agenthub.chat.tasks.board import Board, Order
+from agenthub.chat.tasks.board import Board, TaskRequest
 from agenthub.chat.tasks.records import Comment, Task, TaskListing, TaskResult, TaskStatus
 from agenthub.core.errors import NotFoundError
 
@@ -189,7 +189,9 @@ class TaskRoutes:
         """Have something done in the background, in a conversation of its own."""
         self.rate.spend(request)
         files = [one.decoded() for one in body.files or ()]
-        order = Order(agent_id=body.agent_id, draft=body.draft(body.input), files=files, callback_url=body.callback_url)
+        order = TaskRequest(
+            agent_id=body.agent_id, draft=body.draft(body.input), files=files, callback_url=body.callback_url
+        )
         return OneTask(task=TaskView.of(await self.board.create(named_in(body, who), order)))
 
     async def list_tasks(

@@ -12,9 +12,9 @@ from agenthub.chat.records import (
     END_TURN,
     ORCHESTRATOR,
     REQUIRES_ACTION,
-    Action,
     Budget,
     Chat,
+    ChatPause,
     ClientTool,
     Data,
     Ending,
@@ -52,7 +52,7 @@ class Runtime(View):
 
     @classmethod
     def of(cls, chat: Chat, conversations: Conversations) -> Self:
-        live = conversations.speaker(chat)
+        live = conversations.running_turn(chat)
         at_rest: Literal["idle", "budget_paused"] = "budget_paused" if chat.is_budget_paused else "idle"
         return cls(
             status="running" if live else "requires_action" if chat.pending else at_rest,
@@ -128,7 +128,7 @@ class ActionView(View):
     expires_at: str
 
     @classmethod
-    def of(cls, action: Action) -> Self:
+    def of(cls, action: ChatPause) -> Self:
         pause, approves = action.pause, action.type == "tool_approval"
         named = [Option(label=label, value=key) for label, key in zip(pause.labels, pause.entity_ids, strict=False)]
         secret = pause.kind is PauseKind.CODE
@@ -148,7 +148,7 @@ class ActionView(View):
         )
 
     @classmethod
-    def listed(cls, action: Action | None) -> list[Self] | None:
+    def listed(cls, action: ChatPause | None) -> list[Self] | None:
         return [cls.of(action)] if action else None
 
 

@@ -28,7 +28,7 @@ RETRY_AFTER_S = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
+class TaskRequest:
     agent_id: str
     draft: Draft
     files: Sequence[Inline] = ()
@@ -43,34 +43,34 @@ class Board:
     def conversations(self) -> Conversations:
         return self.worker.talk.conversations
 
-    async def create(self, caller: Caller, order: Order) -> Task:
+    async def create(self, caller: Caller, request: TaskRequest) -> Task:
         """Once this returns, the task outlives a crash. A refusal leaves nothing behind."""
-        conversations, talk, url = self.conversations, self.worker.talk, order.callback_url
-        conversations.agent(order.agent_id)
+        conversations, talk, url = self.conversations, self.worker.talk, request.callback_url
+        conversations.agent(request.agent_id)
         if url is not None:
             url = str(allowed_url(url, conversations.turns.lineup.config.tasks.callback_hosts))
-        for one in order.files:
+        for one in request.files:
             talk.attachments.admit(one.name, one.media_type, len(one.content))
-        job, task_id = await self._job(order.draft), f"task_{uuid.uuid4().hex}"
+        job, task_id = await self._job(request.draft), f"task_{uuid.uuid4().hex}"
         marks = Changes(metadata={"taskId": task_id, "source": "task"})
-        chat = await conversations.create(caller, order.agent_id, marks, default_budget(conversations))
+        chat = await conversations.create(caller, request.agent_id, marks, default_budget(conversations))
 
         def insert(job: Job, db: sqlite3.Connection, row: int) -> Task:
             db.execute(
                 "INSERT INTO tasks (id, conversation, input, metadata, callback_url, job, status, created_at,"
                 " updated_at) VALUES (?, ?, ?, ?, ?, ?, 'pending', ?7, ?7)",
-                (task_id, row, job.text, json.dumps(order.draft.metadata), url, job.model_dump_json(), job.queued_at),
+                (task_id, row, job.text, json.dumps(request.draft.metadata), url, job.model_dump_json(), job.queued_at),
             )
             return records.task_of(db, row)
 
         try:
-            uploads = [(Upload(name=one.name, media_type=one.media_type), one.chunks()) for one in order.files]
+            uploads = [(Upload(name=one.name, media_type=one.media_type), one.chunks()) for one in request.files]
             file_ids = tuple([(await talk.attachments.upload(caller, chat, *upload)).id for upload in uploads])
             task = await conversations.write(chat, partial(insert, job.model_copy(update={"file_ids": file_ids})))
         except HubError:
             await talk.delete(chat)
             raise
-        self.worker.follow(task, order.draft.text)
+        self.worker.follow(task, request.draft.text)
         return task
 
     async def open(self, caller: Caller, task_id: str) -> Task:
@@ -108,7 +108,7 @@ class Board:
         conversations, worker = self.conversations, self.worker
         async with worker.lock(task):
             task = await worker.current(task)
-            if task.status in (TaskStatus.PENDING, TaskStatus.RUNNING) or conversations.speaker(task.chat):
+            if task.status in (TaskStatus.PENDING, TaskStatus.RUNNING) or conversations.running_turn(task.chat):
                 raise ConflictError("The task is not through yet. Wait for it, or cancel it.", case="task_busy")
             await worker.talk.free(task.chat)
             last = await conversations.look(task.chat, lambda db, row: reading.newest(db, row, "assistant"))

@@ -9,11 +9,11 @@ from agenthub.core.plan import DEFER, Plan, Recent, Step
 from agenthub.language.cues import Cue
 from agenthub.understanding.parser import NotUnderstood, Parsed
 from agenthub.understanding.times.briefing import read_briefing
-from agenthub.understanding.times.events import calendar_sentence
-from agenthub.understanding.times.household import schedule_sentence
+from agenthub.understanding.times.calendars.sentence import calendar_sentence
 from agenthub.understanding.times.later import timed_command
 from agenthub.understanding.times.messages import message_sentence
 from agenthub.understanding.times.requests import last_set
+from agenthub.understanding.times.schedule import schedule_sentence
 from agenthub.understanding.times.speech import Speech
 
 Family: TypeAlias = Callable[[Speech], Parsed | None]

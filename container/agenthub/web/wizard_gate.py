@@ -19,7 +19,7 @@ Form: TypeAlias = Mapping[str, str]
 
 
 @dataclass(frozen=True)
-class WizardDoor:
+class WizardGate:
     setup: Setup
     gate: Gate
 

@@ -24,7 +24,7 @@ DIVERGED = "The script took another course when it was replayed, so nothing more
 
 @dataclass(frozen=True, slots=True)
 class Made:
-    """A call of this stretch."""
+    """A call of this execution."""
 
     function: Function
     called: Called
@@ -36,7 +36,7 @@ class _UnfitError(Exception):
 
 
 @dataclass(kw_only=True)
-class Stretch:
+class Execution:
     run: Run
     halt: Halt
     progress: Progress

@@ -10,8 +10,8 @@ from agenthub.understanding.parser import NotUnderstood, Parsed
 from agenthub.understanding.times.calendars.changes import VERB_TAGS, Reading, changes
 from agenthub.understanding.times.calendars.layout import TABLE, stem_before, without_genitives
 from agenthub.understanding.times.calendars.questions import QUESTION_TAGS, questions
-from agenthub.understanding.times.household import schedule_sentence
 from agenthub.understanding.times.later import LATER
+from agenthub.understanding.times.schedule import schedule_sentence
 from agenthub.understanding.times.speech import Speech
 
 _EVERY_CALENDAR = Selector(kind="calendar", many=True, scope="everywhere")
