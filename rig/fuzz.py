@@ -29,6 +29,7 @@ _WRITES = (
     rf"/api/admin/({_ADMIN_WRITES})|/api/conversation|/api/integration/(ask|remote|announce|briefing|schedule)"
     r"|/api/agents/(conversations|tasks/|files/)|/api/v1/(config/(validate|plan)|storage/(vector-stores|files/))"
     r"|/api/v1/(config/recipes/validate|plugins/\w+/preview|storage/context-recovery)"
+    r"|/api/v1/storage/(memories|response-cache)"
 )
 _NEVER = r"/api/admin/(llm-providers|mcp-servers/\{|ha-connection)|/api/agents/.*/export"
 _ENDLESS = r".*/stream$"

@@ -26,6 +26,7 @@ from agenthub.chat.tasks.worker import Worker
 from agenthub.config.agents import agents_of
 from agenthub.config.document import Config, origin_of
 from agenthub.config.environment import Environment
+from agenthub.config.knowledge import taught
 from agenthub.config.live import LiveConfig
 from agenthub.config.pairing import Paired, Pairing, read_pairing
 from agenthub.config.plugins import PLUGIN_ACTIONS
@@ -205,7 +206,7 @@ class Parts:
             )
 
     async def _orchestrator(self, config: Config, models: Models) -> Orchestrator:
-        agents = Agents(agents_of(config.agents, self.plugins.agents, config.models).values())
+        agents = Agents(taught(agents_of(config.agents, self.plugins.agents, config.models), config.knowledge_bases))
         return Orchestrator(
             database=self.store.database,
             models=models,
@@ -227,7 +228,9 @@ class Parts:
         if embedder := self._embedder[1]:
             name = embeddings.provider_model if embeddings.source == "provider" else embeddings.local_model
             await self._chores.ensure("passages", partial(self.library.keep_embedded, str(name), embedder))
-        examples = [(one.id, one.description, one.examples, one.intent_patterns) for one in agents.by_id.values()]
+        examples = [
+            (one.id, one.description, one.examples, one.taught, one.intent_patterns) for one in agents.by_id.values()
+        ]
         if self._meanings[0] != (embedder, examples):
             meanings = Meanings(embedder, agents.by_id.values()) if embedder else None
             self._meanings = (embedder, examples), meanings

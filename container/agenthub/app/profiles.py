@@ -1,6 +1,6 @@
 """The routes of profiles and their policies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from agenthub.access.home_users import user_names
@@ -15,8 +15,8 @@ from agenthub.runs.policies.bindings import Bindings
 from agenthub.runs.recipes import Recipes
 
 
-def profile_routes(parts: Parts) -> Iterator[Route]:
+def profile_routes(parts: Parts, storage: Sequence[Route]) -> Iterator[Route]:
     stores, editor = VectorStores(parts.library), ConfigEditor(parts.live, parts.store, parts.environment)
     yield from RecipeRoutes(editor, Recipes(parts.turns, stores, partial(user_names, parts.link))).routes()
     bindings = Bindings(parts.turns, stores)
-    yield from PluginRoutes(bindings, parts.recoveries, PreviewRoutes(bindings).routes()).routes()
+    yield from PluginRoutes(bindings, parts.recoveries, PreviewRoutes(bindings).routes(), storage).routes()

@@ -45,6 +45,7 @@ from agenthub.app.files import file_routes
 from agenthub.app.management import documented, management_routes
 from agenthub.app.parts import Parts
 from agenthub.app.profiles import profile_routes
+from agenthub.app.storage import storage_routes
 from agenthub.caches.importing import Importer
 from agenthub.caches.shelf import Shelf
 from agenthub.core.principal import Permission
@@ -86,7 +87,8 @@ def all_routes(parts: Parts) -> list[Route]:
         *_teaching(parts),
         *parts.scripting.routes(parts.rate),
         *management_routes(parts),
-        *profile_routes(parts),
+        *(storage := list(storage_routes(parts))),
+        *profile_routes(parts, storage),
     ]
     return documented([*stream_routes(routes, parts.gate, parts.feed), *routes])
 

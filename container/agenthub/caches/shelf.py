@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from agenthub.core.errors import NotFoundError
 from agenthub.core.plan import Model
 from agenthub.core.text import searchable
-from agenthub.runs.agents.cache import ANY_ROOM, Tier, is_on, tier_settings
+from agenthub.runs.agents.cache import ANY_ROOM, Tier, advance_epoch, is_on, tier_settings
 from agenthub.runs.names import read_names, taken_over, without
 from agenthub.runs.turns import Turns
 from agenthub.store.database import Database
@@ -91,8 +91,11 @@ class Shelf:
         return count
 
     async def flush(self, tiers: Collection[Tier]) -> dict[Tier, int]:
-        query = "DELETE FROM cache_entries WHERE tier = ?"
-        return await self.database.write(lambda db: {tier: db.execute(query, (tier,)).rowcount for tier in tiers})
+        def flush(db: sqlite3.Connection) -> dict[Tier, int]:
+            advance_epoch(db)
+            return {tier: db.execute("DELETE FROM cache_entries WHERE tier = ?", (tier,)).rowcount for tier in tiers}
+
+        return await self.database.write(flush)
 
 
 def listed(row: sqlite3.Row, basis: str | None) -> Listed:

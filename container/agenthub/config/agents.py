@@ -67,6 +67,8 @@ class Agent(Model):
     visibility: tuple[VisibilityRule, ...] = ()
     examples: tuple[str, ...] = ()
     """Sentences that are meant for it. Routing compares their meaning with a turn's."""
+    taught: tuple[str, ...] = ()
+    """Those that knowledge bases label with it. Routing compares their words too."""
     intent_patterns: tuple[str, ...] = ()
     """Words and phrases that route a turn to it."""
     mcp_tools: tuple[McpTool, ...] = ()

@@ -14,6 +14,7 @@ from agenthub.config.chat import ChatConfig
 from agenthub.config.delivery import DeliveryConfig
 from agenthub.config.diagnostics import DiagnosticsConfig
 from agenthub.config.files import FilesConfig
+from agenthub.config.knowledge import KnowledgeBases
 from agenthub.config.limits import EntityId, Limits
 from agenthub.config.matching import Weights
 from agenthub.config.models import (
@@ -99,6 +100,7 @@ class Config(Model):
     matching: Weights = Weights()
     local_parser: bool = Field(default=True, description="Off, every sentence goes to a model, if there is one")
     agents: dict[AgentId, AgentSettings] = Field(default_factory=dict)
+    knowledge_bases: KnowledgeBases = Field(default_factory=dict)
     profiles: Profiles = Field(default_factory=dict)
     models: ModelsConfig = ModelsConfig()
     budget: BudgetConfig = BudgetConfig()

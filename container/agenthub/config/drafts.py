@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from pydantic import JsonValue, ValidationError
 
-from agenthub.config.agents import BUILT_IN_SERVERS
+from agenthub.config.agents import BUILT_IN_SERVERS, CUSTOM_PREFIX
 from agenthub.config.differences import Difference, Keys, differences, is_within, leaves, unredacted
 from agenthub.config.document import Config
 from agenthub.config.environment import Environment
@@ -87,6 +87,9 @@ def _doubts(change: Difference, config: Config, secrets: Collection[str]) -> Ite
         is_server = is_within(keys, ("agents", "*", "mcp_tools", "*", "server_name"))
         if is_server and value not in config.mcp_servers and value not in BUILT_IN_SERVERS:
             yield keys, "there is no such MCP server"
+        is_label = is_within(keys, ("knowledge_bases", "*", "labels", "*", "0"))
+        if is_label and keys[3].startswith(CUSTOM_PREFIX) and keys[3] not in config.agents:
+            yield keys[:4], "there is no such agent"
 
 
 def _refers_to_a_secret(keys: Keys) -> bool:

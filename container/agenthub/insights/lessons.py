@@ -1,5 +1,7 @@
 """Learned names and memories, for an administrator. The rules are those of teaching by voice."""
 
+import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -12,7 +14,7 @@ from agenthub.core.text import words
 from agenthub.delivery.channels import Channels
 from agenthub.insights.overseer import Overseer, Thing, entity_of, thing_of
 from agenthub.runs.names import write_names
-from agenthub.skills.memories import Memories, Memory, Remember, RememberAction
+from agenthub.skills.memories import Memories, Memory, Remember, RememberAction, owned_by
 from agenthub.skills.names import objection
 
 _OBJECTIONS = {
@@ -79,15 +81,26 @@ class KeptMemories:
     overseer: Overseer
     memories: Memories
 
-    async def page(self, search: str, offset: int, limit: int) -> tuple[list[Remembered], int]:
-        """Give everybody's, the newest first."""
-        rows, values = "FROM memories WHERE instr(wording, ?)", (" ".join(words(search)), limit, offset)
+    async def page(
+        self, search: str, offset: int, limit: int, owners: Sequence[str] | None = None
+    ) -> tuple[list[Remembered], int]:
+        """Give these owners', or everybody's, the newest first."""
+        rows = f"FROM memories WHERE instr(wording, ?) AND {owned_by(owners)}"
+        values = (" ".join(words(search)), *(owners or ()))
         found, (total,) = await self.overseer.database.scan(
             lambda db: (
-                db.execute(f"SELECT * {rows} ORDER BY id DESC LIMIT ? OFFSET ?", values).fetchall(),
-                db.execute(f"SELECT count(*) {rows}", values[:1]).fetchone(),
+                db.execute(f"SELECT * {rows} ORDER BY id DESC LIMIT ? OFFSET ?", (*values, limit, offset)).fetchall(),
+                db.execute(f"SELECT count(*) {rows}", values).fetchone(),
             )
         )
+        return self._shown(found), total
+
+    async def one(self, row_id: str, owners: Sequence[str] | None) -> Remembered | None:
+        query, values = f"SELECT * FROM memories WHERE id = ? AND {owned_by(owners)}", (row_id, *(owners or ()))
+        found = await self.overseer.database.read(lambda db: db.execute(query, values).fetchall())
+        return next(iter(self._shown(found)), None)
+
+    def _shown(self, found: Sequence[sqlite3.Row]) -> list[Remembered]:
         index, config = self.overseer.turns.link.index, self.overseer.turns.lineup.config
         people = Channels(index, config.delivery).every("person") if index else []
         names = {one.text("user_id"): one.name for one in people}
@@ -100,7 +113,7 @@ class KeptMemories:
                 created_at=datetime.fromtimestamp(row["created_at"], UTC),
             )
             for row in found
-        ], total
+        ]
 
     async def add(self, text: str, user_id: str | None) -> None:
         situation = replace(await self.overseer.look("en"), origin=Origin(user_id=user_id))

@@ -98,6 +98,15 @@ class Memories:
         await self._change("DELETE FROM memories WHERE owner = ? AND text = ?", (memory.owner, memory.text))
         self._owned[memory.owner].pop(memory.wording, None)
 
+    async def clear(self, owners: Sequence[str] | None) -> int:
+        """Forget all that these owners have, or with None everybody's. Give how many that were."""
+        statement = f"DELETE FROM memories WHERE {owned_by(owners)}"
+        count = await self._database.write(lambda db: db.execute(statement, owners or ()).rowcount)
+        for owner, held in self._owned.items():
+            if owners is None or owner in owners:
+                held.clear()
+        return count
+
     def _hold(self, memory: Memory) -> None:
         self._owned.setdefault(memory.owner, {}).setdefault(memory.wording, memory)
 
@@ -106,6 +115,11 @@ class Memories:
             db.execute(statement, values)
 
         await self._database.write(change)
+
+
+def owned_by(owners: Sequence[str] | None) -> str:
+    """Give a condition on the stored memories, with a parameter for each owner. None is everybody."""
+    return "TRUE" if owners is None else f"owner IN ({', '.join('?' * len(owners))})"
 
 
 def _telling(text: str, situation: Situation, *, negations: bool) -> list[set[str]]:

@@ -9,6 +9,8 @@ from pydantic import Field, JsonValue
 
 from agenthub.api.admin.wire import Body, View
 from agenthub.api.catalogue import Route
+from agenthub.api.manage.memories import MEMORIES
+from agenthub.api.manage.response_cache import CACHE
 from agenthub.api.manage.wire import ROOT, manage
 from agenthub.api.manage.writing import shown
 from agenthub.config.policies import ContextCompression
@@ -29,10 +31,11 @@ _UNBOUND = {
     "router_replay": "Every turn is recorded, whatever its profile.",
     "shadow_dispatch": "Recorded turns are previewed against a candidate config, with no effects.",
 }
+_OPERATED_BELOW = {"memory": MEMORIES, "response_cache": CACHE}
 _RESOURCES = {
     "rag": "/storage/vector-stores",
-    "memory": "/storage/memories",
-    "response_cache": "/storage/response-cache/stats",
+    "memory": MEMORIES,
+    "response_cache": f"{CACHE}/stats",
     **dict.fromkeys(_UNBOUND, "/observability/replays"),
 }
 
@@ -123,6 +126,8 @@ class PluginRoutes:
     bindings: Bindings
     recoveries: Recoveries
     previews: Sequence[Route]
+    storage: Sequence[Route]
+    """Served elsewhere. The descriptors link to them."""
 
     def routes(self) -> list[Route]:
         return [
@@ -204,6 +209,10 @@ class PluginRoutes:
     def _operations(self, kind: str) -> Iterator[Operation]:
         bindings = f"{ROOT}/plugins/{kind}/bindings"
         yield Operation(kind="read", method="GET", path=bindings, permission=Permission.CONFIG_READ)
+        for one in self.storage if kind in _OPERATED_BELOW else ():
+            if one.path.startswith(ROOT + _OPERATED_BELOW[kind]):
+                use = "read" if one.method == "GET" else "probe" if one.only_reads else "mutation"
+                yield Operation(kind=use, method=one.method, path=one.path, permission=one.permission)
         for one in self._operated():
             if f"/{kind}/" in one.path or (kind == COMPRESSION and "/context-recovery/" in one.path):
                 sort = "read" if one.method == "GET" else "preview" if one.only_reads else "mutation"

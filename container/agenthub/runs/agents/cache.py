@@ -69,10 +69,12 @@ class CacheKey:
     config: CacheConfig
     now: float
     run_id: Callable[[], int]
+    epoch: int = 0
+    """That in which the turn looked its sentence up."""
 
     @property
     def id(self) -> str:
-        return _entry_id(self.text, self.language)
+        return entry_id(self.text, self.language)
 
     def find(self, db: sqlite3.Connection, tier: Tier) -> Cached | None:
         if not is_on(self.config, tier):
@@ -99,7 +101,7 @@ class CacheKey:
         row = row_of(tier, self.text, self.language, cached, self.now)
 
         def store(db: sqlite3.Connection) -> None:
-            if is_on(self.config, tier) and len(self.text) <= LONGEST_CACHED_TEXT:
+            if is_on(self.config, tier) and len(self.text) <= LONGEST_CACHED_TEXT and epoch_of(db) == self.epoch:
                 put(db, [row._replace(basis=self.basis, run=self.run_id())])
                 trim(db, tier, self.config)
 
@@ -114,9 +116,19 @@ def is_on(config: CacheConfig, tier: Tier) -> bool:
     return config.enabled and tier_settings(config, tier).enabled
 
 
+def epoch_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT epoch FROM cache_epoch").fetchone()[0])
+
+
+def advance_epoch(db: sqlite3.Connection) -> int:
+    """Keep the turns that are in flight from putting back what a flush removes."""
+    db.execute("UPDATE cache_epoch SET epoch = epoch + 1")
+    return epoch_of(db)
+
+
 def row_of(tier: Tier, text: str, language: str, cached: Cached, now: float) -> Row:
     """Give a new row, as yet with no basis."""
-    key = tier, _entry_id(text, language), cached.area_id
+    key = tier, entry_id(text, language), cached.area_id
     agents, plan = json.dumps(cached.agents), PLAN.dump_json(cached.plan, exclude_defaults=True).decode()
     return Row(*key, text, language, agents, plan, "", 0, now, now, None, None, searchable(text))
 
@@ -139,10 +151,10 @@ def trim(db: sqlite3.Connection, tier: Tier, config: CacheConfig) -> None:
     )
 
 
-def _entry_id(text: str, language: str) -> str:
+def entry_id(text: str, language: str) -> str:
     return sha256(f"{normalised(text)}\n{language.lower()}".encode()).hexdigest()[:16]
 
 
 def evict(db: sqlite3.Connection, text: str, language: str) -> None:
     """Forget a sentence in both tiers and every room."""
-    db.execute("DELETE FROM cache_entries WHERE tier IN (?, ?) AND id = ?", (*Tier, _entry_id(text, language)))
+    db.execute("DELETE FROM cache_entries WHERE tier IN (?, ?) AND id = ?", (*Tier, entry_id(text, language)))

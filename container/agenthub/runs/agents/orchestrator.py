@@ -19,7 +19,7 @@ from agenthub.files.library import Library
 from agenthub.home.index import HomeIndex
 from agenthub.language.cues import Cue
 from agenthub.llm.models import Models
-from agenthub.runs.agents.cache import Cached, CacheKey, Tier, evict, is_on, normalised
+from agenthub.runs.agents.cache import Cached, CacheKey, Tier, epoch_of, evict, is_on, normalised
 from agenthub.runs.agents.documents import Consultation
 from agenthub.runs.agents.loop import Loop
 from agenthub.runs.agents.portable import in_words, is_sound
@@ -171,7 +171,8 @@ class Orchestrator:
     async def _recollect(self, request: Request) -> _Recollection:
         run, situation = request.run, request.run.situation
         key = self._key(request.text, run)
-        history, routed, planned = await self.database.read(lambda db: self._recall(db, request, key))
+        history, routed, planned, epoch = await self.database.read(lambda db: self._recall(db, request, key))
+        key = replace(key, epoch=epoch)
         clues = gather(request.text, situation)
         # What was said before can change what the words mean, unless it was these very words.
         earlier = [one for one in history if normalised(one.text) != normalised(request.text)]
@@ -242,12 +243,12 @@ class Orchestrator:
 
     def _recall(
         self, db: sqlite3.Connection, request: Request, key: CacheKey
-    ) -> tuple[list[Exchange], Cached | None, Cached | None]:
+    ) -> tuple[list[Exchange], Cached | None, Cached | None, int]:
         run, turns = request.run, max(_turns_shown(request.run), FEWEST_TURNS)
         until = run.redo.since - 1 if run.redo else None
         place = run.situation.owner, request.transcript.conversation_id
         history = read_history(db, *place, turns, until=until, profiles=run.situation.profiles)
-        return history, key.find(db, Tier.ROUTING), key.find(db, Tier.ACTION)
+        return history, key.find(db, Tier.ROUTING), key.find(db, Tier.ACTION), epoch_of(db)
 
     async def _replay(self, request: Request, key: CacheKey, planned: Cached, clues: Clues) -> None:
         run = request.run

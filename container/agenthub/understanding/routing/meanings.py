@@ -62,7 +62,7 @@ class Meanings:
         self._embedder = embedder
         self._examples: dict[str, list[str]] = {}
         for agent in agents:
-            for text in filter(None, (agent.description, *agent.examples, *agent.intent_patterns)):
+            for text in filter(None, (agent.description, *agent.examples, *agent.taught, *agent.intent_patterns)):
                 self._examples.setdefault(text, []).append(agent.id)
         self._agents, self._entities = _Table(), _Table()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -16,6 +17,7 @@ from agenthub.language.cues import meaning
 from agenthub.understanding.routing import timing
 from agenthub.understanding.routing.candidates import BYSTANDER, KIND, Candidate, candidates
 from agenthub.understanding.routing.clues import Clues
+from agenthub.understanding.routing.examples import Examples
 from agenthub.understanding.routing.moods import Mood
 from agenthub.understanding.routing.sending import SEND_AGENT, may_be_a_message
 from agenthub.understanding.routing.topics import Topic, topics
@@ -135,6 +137,10 @@ class Router:
     def owners(self, entity: Entity) -> list[Agent]:
         return [agent for agent in self.agents.by_id.values() if not agent.is_custom and self.sees(agent, entity)]
 
+    @cached_property
+    def _examples(self) -> Examples:
+        return Examples(self.agents.by_id.values())
+
     def weigh(self, clues: Clues, hints: Hints) -> Weighing:
         """Give the scores by which `route` chooses."""
         about = topics(clues)
@@ -159,6 +165,7 @@ class Router:
         yield from ((key, MEANT_SCORE) for key in hints.meant_agents)
         yield from [(SEND_AGENT, PATTERN_SCORE)] if may_be_a_message(clues) else []
         forms, said = clues.situation.language.vocabulary.forms, clues.sentence.words
+        yield from ((key, PATTERN_SCORE) for key in self._examples.nearest(said, clues.situation.language.vocabulary))
         for agent in self.agents.by_id.values():
             for pattern in filter(None, map(words, agent.intent_patterns)):
                 runs = (said[start : start + len(pattern)] for start in range(len(said) - len(pattern) + 1))
