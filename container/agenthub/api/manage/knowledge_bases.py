@@ -4,7 +4,7 @@ import json
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Literal
+from typing import ClassVar, Literal
 
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
@@ -28,7 +28,7 @@ _SECTION = "knowledge_bases"
 
 
 class SentBase(Body):
-    echoed = ("name", "editable", "sentence_count", "warnings")
+    echoed: ClassVar[tuple[str, ...]] = ("name", "editable", "sentence_count", "warnings")
     description: str = Field(default="", max_length=300)
     enabled: bool = True
     labels: dict[str, Sentences] = Field(
