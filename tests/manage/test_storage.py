@@ -284,6 +284,7 @@ async def test_what_is_invalidated_or_flushed_goes_to_the_model_again(api, model
     break_database(api.hub.data_dir, "INSERT ON audit")
     await api.post(f"{CACHE}/invalidate", {"selector": {"stale": True}})
     assert (await api.get(f"{CACHE}/health"))["status"] == "degraded"
+    assert not (await api.post(f"{CACHE}/test", {"configuration": {}}))["healthy"]
     mend_database(api.hub.data_dir)
     await api.write("PATCH", "config", {"cache": {"action": {"enabled": False}}, "models": {"default": "openai/other"}})
     assert (await api.get(f"{CACHE}/health"))["status"] == "disabled"

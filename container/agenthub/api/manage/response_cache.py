@@ -61,7 +61,7 @@ class CacheTrial(View):
     persisted: Literal[False] = False
     healthy: bool = Field(description="The database takes writes")
     round_trip: bool = Field(description="An entry that was stored under this config was found again")
-    would_evict: int = Field(description="Entries that the next new plan would push out")
+    would_evict: int | None = Field(description="Entries that the next new plan would push out. Null if not healthy")
     warnings: list[Remark]
 
 
@@ -112,7 +112,7 @@ class ResponseCacheRoutes:
         shelf, epoch = self.upkeep.shelf, await self.upkeep.epoch()
         if not is_on(shelf.turns.lineup.config.cache, Tier.ACTION):
             return CacheHealth(status="disabled", reason="The config switches it off.", epoch=epoch)
-        problem = shelf.database.write_problem
+        problem = await shelf.database.problem()
         return CacheHealth(status="degraded" if problem else "healthy", reason=problem, epoch=epoch)
 
     async def stats(self, hours: Annotated[int, Query(ge=1, le=24 * 30)] = 24) -> CacheStats:
@@ -128,13 +128,16 @@ class ResponseCacheRoutes:
     async def test(self, body: CacheCandidate) -> CacheTrial:
         """Check a config for the caches, and try it on the stored entries. Nothing is kept."""
         config, shelf = body.configuration, self.upkeep.shelf
-        trial, warnings = await self.upkeep.trial(config), []
+        warnings = []
         if not is_on(config, Tier.ACTION):
             warnings.append(Remark(path="action.enabled" if config.enabled else "enabled", message="no plan is kept"))
         elif config.validator.enabled and not shelf.turns.lineup.orchestrator.models.has(config.validator.model):
             warnings.append(Remark(path="validator.model", message="there is no model to judge the plans"))
-        healthy = shelf.database.write_problem is None
-        return CacheTrial(healthy=healthy, round_trip=trial.is_used, would_evict=trial.evicted, warnings=warnings)
+        if problem := await shelf.database.problem():
+            warnings.append(Remark(path="", message=problem))
+            return CacheTrial(healthy=False, round_trip=False, would_evict=None, warnings=warnings)
+        trial = await self.upkeep.trial(config)
+        return CacheTrial(healthy=True, round_trip=trial.is_used, would_evict=trial.evicted, warnings=warnings)
 
     async def invalidate(self, body: Invalidation) -> Evicted:
         """Count the cached plans that fit a selector, or with `dry_run: false` remove them."""
