@@ -6,18 +6,20 @@ import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import cycle, permutations
 from pathlib import Path
 
 from rig.case_files import Case, Home, Suite, Turn
 from rig.client import Client, Reply, connect
 from rig.errors import CallError
+from rig.floor import run_floor
 from rig.hub import run_hub
 from rig.instance import home_assistant
 from rig.instant_model import MOST_APPROVALS, YES, Consultation, InstantModel, instant_model
 from rig.judge import Outcome, Verdict, judge
 from rig.needs import needs
 
-HUB, BUILT_IN = "hub", "built-in"
+HUB, BUILT_IN, FLOOR = "hub", "built-in", "floor"
 
 # In no case file. The second makes an agent load whatever it keeps for sentences that it cannot match.
 WARM_UP = ("what time is it", "is the purple giraffe awake yet")
@@ -62,16 +64,19 @@ async def measure(
 ) -> Measurement:
     """Play every case, then the first `renames` cases again, each right after an entity was renamed.
 
-    With `instant` the hub has the instant model, and with `alone` the built-in agent is left out.
+    With `instant` the hub has the instant model, and with `alone` the built-in agent is left out. A run with renames
+    is one for speed, and has the floor too.
     """
     with tempfile.TemporaryDirectory(prefix="agenthub-benchmark-") as work:
         async with (
             home_assistant(suite.home, Path(work)) as instance,
             instant_model() if instant else nullcontext() as model,
             run_hub(instance, Path(work), settings=[*(model.settings if model else ()), *settings]) as hub,
+            run_floor(instance, Path(work), suite) if renames and not instant else nullcontext() as floor,
             connect(instance) as client,
         ):
             agents = {HUB: hub.agent_id} | ({} if alone else {BUILT_IN: "conversation.home_assistant"})
+            agents |= {FLOOR: floor} if floor else {}
             player = Player(client, agents, suite.home, model)
             turns = [Turn(say=text) for text in WARM_UP]
             languages = sorted({case.language for case in suite.cases})
@@ -89,10 +94,10 @@ class Player:
     model: InstantModel | None
 
     async def play_all(self, cases: list[Case], rename: str | None = None) -> ByAgent:
-        """Give each case to both agents. They take turns at going first, so that neither gains from the order."""
+        """Give each case to every agent. They go through all orders, so that none gains from its place."""
         results: ByAgent = {agent: [] for agent in self.agents}
-        for number, case in enumerate(cases):
-            for place, agent in enumerate(reversed(self.agents) if number % 2 else self.agents):
+        for number, (case, order) in enumerate(zip(cases, cycle(permutations(self.agents)), strict=False)):
+            for place, agent in enumerate(order):
                 await self.client.call("simulated_home/reset", setup=case.setup)
                 if rename:
                     name = f"Renamed {number} {place}"

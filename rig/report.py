@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
 from rig.judge import Outcome
-from rig.measure import BUILT_IN, HUB, ByAgent, CaseResult, Measurement
+from rig.measure import BUILT_IN, FLOOR, HUB, ByAgent, CaseResult, Measurement
 
 
 def speed(measurement: Measurement) -> Iterator[str]:
@@ -15,13 +15,14 @@ def speed(measurement: Measurement) -> Iterator[str]:
         f"and ended with {measurement.resident_mb:.0f} MB resident"
     )
     cases = measurement.cases
-    rows = [["turn time, ms", HUB, BUILT_IN, "ratio"], _times("median", cases, median), _times("p95", cases, p95)]
+    rows = [["turn time, ms", HUB, BUILT_IN, "ratio", FLOOR, "ratio"]]
+    rows += [_times("median", cases, median), _times("p95", cases, p95)]
     for category in dict.fromkeys(case.category for case in measurement.suite.cases):
         some = {agent: [one for one in cases[agent] if one.case.category == category] for agent in cases}
         rows.append(_times(f"median, {category}", some, median))
     rows.append(_times("median after a rename", measurement.after_rename, median))
-    rows.append(["cases passed", _passed(cases[HUB]), _passed(cases[BUILT_IN]), ""])
-    rows.append(["passed after a rename", *(_passed(measurement.after_rename[agent]) for agent in (HUB, BUILT_IN)), ""])
+    for label, played in (("cases passed", cases), ("passed after a rename", measurement.after_rename)):
+        rows.append([label, _passed(played[HUB]), _passed(played[BUILT_IN]), "", "", ""])
     yield from table(rows, labels=1)
 
 
@@ -63,8 +64,8 @@ def p95(values: list[float]) -> float:
 
 
 def _times(label: str, cases: ByAgent, summary: Callable[[list[float]], float]) -> list[str]:
-    hub, built_in = (summary(_milliseconds(cases[agent])) for agent in (HUB, BUILT_IN))
-    return [label, f"{hub:.1f}", f"{built_in:.1f}", f"{hub / built_in:.2f}"]
+    hub, built_in, floor = (summary(_milliseconds(cases[agent])) for agent in (HUB, BUILT_IN, FLOOR))
+    return [label, f"{hub:.1f}", f"{built_in:.1f}", f"{hub / built_in:.2f}", f"{floor:.1f}", f"{hub / floor:.2f}"]
 
 
 def _passed(results: list[CaseResult]) -> str:
