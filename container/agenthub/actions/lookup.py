@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import islice, pairwise, product
 from typing import Generic, TypeVar
 
-from agenthub.config.matching import Trust, Weights
+from agenthub.config.matching import USUAL_WEIGHTS, Trust, Weights
 from agenthub.core.text import Words
 from agenthub.home.names import NameIndex, likeness
 from agenthub.language.vocabulary import Vocabulary
@@ -17,7 +17,6 @@ K = TypeVar("K", bound=Hashable)
 MOST_INFLECTIONS = 32
 MOST_IN_CONTEXT = 12
 LONGEST_NAME_WORDS = 12
-_USUAL_WEIGHTS = Weights()
 
 
 class Grade(IntEnum):
@@ -41,7 +40,7 @@ class Lookup(Generic[K]):
     adds_nothing: Callable[[K, str], bool]
     """Whether the name of that thing is still whole without that word."""
     within: AbstractSet[K] | None = None
-    weights: Weights = _USUAL_WEIGHTS
+    weights: Weights = USUAL_WEIGHTS
     own_name: Callable[[K], str] | None = None
     """Given this, a thing's other names count as aliases."""
 

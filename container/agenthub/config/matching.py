@@ -27,6 +27,9 @@ class Weights(Model):
     def trust(self, signal: Signal) -> Trust:
         """No weight makes the hub bolder than it is by default, as a wrong action is worse than a question."""
         weight: float = getattr(self, signal)
-        if weight >= Weights.model_fields[signal].default / 2:
+        if weight >= getattr(USUAL_WEIGHTS, signal) / 2:
             return Trust.ACT
         return Trust.ASK if weight else Trust.OFF
+
+
+USUAL_WEIGHTS = Weights()

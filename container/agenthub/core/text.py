@@ -29,6 +29,8 @@ class Token:
 
 def fold(text: str) -> str:
     """Remove what speech does not carry: letter case, accents and apostrophes."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     return unicodedata.normalize("NFKD", text.translate(_DROPPED)).casefold().translate(_DROPPED).replace("−", "-")
 
 

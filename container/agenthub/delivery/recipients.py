@@ -173,6 +173,8 @@ class Directory:
 
     def _without(self, said: Words, *unwanted: str) -> Words:
         table, kept, at = self.situation.language.vocabulary.times.tables[TABLE], list[str](), 0
+        if not table.starts(said):
+            return said
         while at < len(said):
             end = next((end for end, tags in table.at(said, at) if tags.intersection(unwanted)), None)
             kept += [] if end else [said[at]]

@@ -31,6 +31,9 @@ class Postings(Generic[K, V]):
     def __getitem__(self, key: K) -> AbstractSet[V]:
         return self._sets.get(key) or frozenset()
 
+    def __contains__(self, key: K) -> bool:
+        return key in self._sets
+
     def add(self, key: K, value: V) -> None:
         self._sets.setdefault(key, set()).add(value)
 
@@ -78,7 +81,7 @@ class NameIndex(Generic[K]):
         return self._names.get(key, ())
 
     def knows(self, word: str) -> bool:
-        return bool(self._terms[word] or self._whole[word])
+        return word in self._terms or word in self._whole
 
     def exactly(self, name: Words) -> AbstractSet[K]:
         """Match a whole name, wherever its spaces fall: "work top" is "worktop"."""
@@ -140,6 +143,8 @@ def similarities(said: Words, name: Words) -> dict[Signal, float]:
 
 def _joined(name: Words) -> str:
     """Drop the spaces, but not between numbers: "lamp 1 2" is not "lamp 12"."""
+    if (joined := "".join(name)).isalpha():
+        return joined
     return "".join(f" {word}" if last[-1:].isdigit() else word for last, word in pairwise(("", *name)))
 
 

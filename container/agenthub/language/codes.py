@@ -16,6 +16,7 @@ _ALIASES = {
     "zh-hant": "zh-TW",
     "zh-mo": "zh-HK",
 }
+_KNOWN = {code.lower(): code for code in get_languages()} | _ALIASES
 
 
 def subtags(tag: str) -> list[str]:
@@ -24,6 +25,5 @@ def subtags(tag: str) -> list[str]:
 
 def templates_code(tag: str) -> str | None:
     """Prefer the region, then the script, then the language alone. None if Home Assistant has no sentences for it."""
-    known = {code.lower(): code for code in get_languages()} | _ALIASES
     base, *rest = subtags(tag)
-    return next((known[key] for key in (*(f"{base}-{part}" for part in reversed(rest)), base) if key in known), None)
+    return next((_KNOWN[key] for key in (*(f"{base}-{part}" for part in reversed(rest)), base) if key in _KNOWN), None)

@@ -1,6 +1,7 @@
 """Cues: the meanings that a language's words can have. The grammar knows only these."""
 
 from enum import StrEnum, auto
+from functools import cache
 from typing import TypeAlias
 
 
@@ -169,6 +170,7 @@ class Cue(StrEnum):
 Meaning: TypeAlias = frozenset[Cue]
 
 
+@cache
 def meaning(names: str) -> Meaning:
     """Read cue names with spaces between them."""
     return frozenset(map(Cue, names.split()))

@@ -68,6 +68,10 @@ class Vocabulary:
             for frame in data.frames
         ]
         self.frames = [frame for frame in frames if not frame.action.startswith("memory.")]
+        self._frames_from = {
+            word: [frame for frame in self.frames if frame.before.may_start_with(word)]
+            for word in {""}.union(*(frame.before.vocabulary() for frame in self.frames))
+        }
         self.memory_frames = [frame for frame in frames if frame.action.startswith("memory.")]
         self.misheard = Phrases((phrase, meaning(key)) for key, phrases in data.misheard.items() for phrase in phrases)
         self.repairable_verbs = frozenset(map(fold, data.repairable_verbs))
@@ -106,6 +110,10 @@ class Vocabulary:
         self.rooms = {word for room in data.names.rooms for word in words(room)}
         self._meaningful = self.cues.vocabulary() | self.kind_words | self.colors.vocabulary() | self.rooms
 
+    def frames_from(self, word: str) -> list[FrameWords]:
+        """Give the frames that may start with a word. Some start with free text, and so with any."""
+        return self._frames_from.get(word, self._frames_from[""])
+
     def means_something(self, word: str) -> bool:
         """Tell whether a word has a meaning of its own, and so must not be bent into a name."""
         return word in self._meaningful or self.numbers.is_number(word)
@@ -125,7 +133,7 @@ class Vocabulary:
     def variants(self, said: Words) -> Iterator[Words]:
         """Yield the words, then the same with one phrase exchanged for a synonym."""
         yield said
-        for start in range(len(said)):
+        for start in self._synonyms.starts(said):
             for end, synonym in self._synonyms.at(said, start):
                 if synonym != said[start:end]:
                     yield (*said[:start], *synonym, *said[end:])

@@ -42,7 +42,7 @@ def _fitting(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -
     requested = any(Cue.REQUEST in part.cues for at in starts for part in sentence.parts_at(at))
     asked = "?" in sentence.marks_after(end) and not requested
     for first in starts:
-        for frame in vocabulary.frames:
+        for frame in vocabulary.frames_from(said[first]):
             for left, _ in frame.before.at(said, first):
                 # With no words of its own to start with, a frame would take "can you" for its text.
                 if left == first and len(starts_of(sentence, first, end)) > 1:

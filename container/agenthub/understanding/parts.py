@@ -204,10 +204,13 @@ class Sentence:
             for at in range(part.start, part.end)
             if (part.end == part.start + 1 and not part.pair) or part.value
         }
+        kinds = self._vocabulary.kinds
         in_kinds = {
-            at for start in range(len(self.words)) for end, _ in self._vocabulary.kinds.at(self.words, start)
+            at
+            for start in kinds.starts(self.words)
+            for end, _ in kinds.at(self.words, start)
             for at in range(start, end)
-        }  # fmt: skip
+        }
         nouns = [
             at for at, word in enumerate(self.words) if at not in explained or at in in_kinds or self._in_names(word)
         ]

@@ -17,7 +17,7 @@ def opens_like_a_memory(said: Words, situation: Situation) -> bool:
     """A cheap test, which spares most sentences the others."""
     vocabulary = situation.language.vocabulary
     openings = (vocabulary.whereabouts, *(frame.before for frame in vocabulary.memory_frames))
-    return any(next(phrases.at(said, at), None) for at in range(len(said)) for phrases in openings)
+    return any(next(phrases.at(said, at), None) for phrases in openings for at in phrases.starts(said))
 
 
 def memory_step(sentence: Sentence, situation: Situation) -> Step | None:

@@ -40,7 +40,8 @@ class Speech:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        return [half for token in tokens(self.text) for half in self._halves(token)]
+        whole, endings = tokens(self.text), tuple(self.vocabulary.times.endings)
+        return [half for one in whole for half in (self._halves(one) if one.word.endswith(endings) else (one,))]
 
     def _halves(self, token: Token) -> Iterator[Token]:
         """Split "Nudeltimer" and "maandagochtend"."""
@@ -113,7 +114,10 @@ class Speech:
 
     def find(self, table: str, *wanted: str) -> Tagged | None:
         """Give the first phrase with one of those tags."""
-        return next(filter(None, (self.phrase_at(table, at, *wanted) for at in range(len(self.words)))), None)
+        for at in self.vocabulary.times.tables[table].starts(self.words):
+            if found := self.phrase_at(table, at, *wanted):
+                return found
+        return None
 
     def tagged(self, table: str, spans: Iterable[Span] = ()) -> list[Tagged]:
         """Cover all the words outside the spans. Politeness is tagged "glue", and "can you" also "request"."""
