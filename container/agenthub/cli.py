@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import getpass
 import json
+import gc
 import logging
 import os
 import signal
@@ -30,6 +31,9 @@ from agenthub.store.folder import open_store
 from agenthub.store.keys import parse_key
 
 _LOGGER = logging.getLogger(__name__)
+
+YOUNG_OBJECTS = 10_000
+"""A collection starts after this many. Python's own 700 would start one in most turns."""
 
 
 def main() -> int:
@@ -116,6 +120,9 @@ async def _serve(environment: Environment) -> None:
         _LOGGER.info(
             "HA-AgentHub %s listens on %s, and keeps its data in %s", __version__, hub.url, environment.data_dir
         )
+        # What is here now stays for good, so no collection need stop a turn to walk through it.
+        gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
         await stop.wait()
     _LOGGER.info("Stopped")
 

@@ -17,13 +17,16 @@ from homeassistant.core import Context, Event, EventStateChangedData, HomeAssist
 from homeassistant.exceptions import HomeAssistantError, Unauthorized
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.dispatcher import async_dispatcher_connect, async_dispatcher_send
 from homeassistant.util.hass_dict import HassKey
+from homeassistant.util.signal_type import SignalType
 
 from .const import DOMAIN
 
 ASSISTANT = "conversation"
 DECISIONS_AT_ONCE = 200
 _CONTEXTS: HassKey[dict[str, Context]] = HassKey(f"{DOMAIN}_contexts")
+_TURN_BEGINS = SignalType[str](f"{DOMAIN}_turn_begins")
 # Home Assistant serves voluptuous from another package, whose types a checker takes for different ones.
 _CALL_SERVICE: Any = {
     vol.Required("type"): f"{DOMAIN}/call_service",
@@ -52,7 +55,8 @@ async def async_setup(hass: HomeAssistant) -> None:
 
 @contextmanager
 def speaking(hass: HomeAssistant, turn_id: str, context: Context) -> Iterator[None]:
-    """Let the hub's service calls for a turn run in the speaker's context."""
+    """Tell the hub's mirror that a turn begins, and let its service calls run in the speaker's context."""
+    async_dispatcher_send(hass, _TURN_BEGINS, turn_id)
     hass.data[_CONTEXTS][turn_id] = context
     try:
         yield
@@ -103,7 +107,7 @@ async def _check_permission(hass: HomeAssistant, context: Context, entity_ids: I
 @websocket_command({"type": f"{DOMAIN}/subscribe_exposure"})
 @callback
 def _subscribe_exposure(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> None:
-    """Send the exposed entities, then each change."""
+    """Send the exposed entities, then each change, and a mark where each turn begins."""
     registry = er.async_get(hass)
     exposed = {key for key in hass.states.async_entity_ids() if async_should_expose(hass, ASSISTANT, key)}
     unregistered = {key for key in hass.states.async_entity_ids() if not registry.async_is_registered(key)}
@@ -129,7 +133,13 @@ def _subscribe_exposure(hass: HomeAssistant, connection: ActiveConnection, messa
     def came_or_went(data: EventStateChangedData) -> bool:
         return data["old_state"] is None or data["new_state"] is None
 
+    @callback
+    def on_turn(turn_id: str) -> None:
+        # To a hub that knows no marks, this is a change of nothing.
+        connection.send_event(message["id"], {"exposed": [], "hidden": [], "turn_id": turn_id})
+
     stops = [
+        async_dispatcher_connect(hass, _TURN_BEGINS, on_turn),
         hass.bus.async_listen(EVENT_STATE_CHANGED, on_entity, came_or_went),
         hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, on_entity),
         # This is the only sign of a change to an entity that is in no registry, and it does not say which.

@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import aclosing, contextmanager, suppress
-from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
 
@@ -101,7 +100,7 @@ class HubClient:
                     yield piece
             return
         delivered = socket is not None and socket.close_code not in (CLOSE_AUTHENTICATION, CLOSE_POLICY)
-        answer = await self._deliver("/api/conversation", asdict(turn), maybe_delivered=delivered)
+        answer = await self._deliver("/api/conversation", vars(turn), maybe_delivered=delivered)
         reply = Reply.from_json(answer, str(answer.get("speech") or ""))
         # What was streamed cannot be unsaid, so only the remainder follows.
         if rest := reply.speech.removeprefix(spoken) if reply.speech.startswith(spoken) else f" {reply.speech}":
@@ -142,7 +141,7 @@ class HubClient:
     async def _over_socket(self, socket: Socket, turn: Turn) -> AsyncGenerator[str | Filler | Reply]:
         spoken, frame = "", dict[str, Any]()
         try:
-            await socket.send(asdict(turn))
+            await socket.send(vars(turn))
             while not frame.get("done"):
                 frame = await self._next_frame(socket)
                 if (token := frame.get("token")) and frame.get("is_filler"):

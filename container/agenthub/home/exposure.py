@@ -1,9 +1,13 @@
 """Which entities Home Assistant exposes to Assist."""
 
+import time
 from collections.abc import Callable, Iterable
 
 from agenthub.home.connection import CommandError, Connection, Json
 from agenthub.home.registry import Entry
+
+MARK_LIFE_S = 0.5
+"""After this, a mark no longer shows that the connection is alive."""
 
 # Home Assistant's rule for an entity that nobody has decided on yet.
 _DEFAULT_DOMAINS = frozenset({
@@ -28,6 +32,7 @@ class Exposure:
         self._changed = changed
         self._listed: set[str] = set()
         self._expose_new = False
+        self._marks: dict[str, float] = {}
         self.bridged = False
         """Whether the integration's commands exist."""
 
@@ -39,6 +44,10 @@ class Exposure:
         domain = entity_id.partition(".")[0]
         by_default = domain in _DEFAULT_DOMAINS or device_class in _DEFAULT_CLASSES.get(domain, ())
         return self._expose_new and by_default and not entry.in_background
+
+    def has_reached(self, turn_id: str) -> bool:
+        """Tell whether the integration's mark for a turn has just come. Every event before the turn then has too."""
+        return time.monotonic() < self._marks.pop(turn_id, 0)
 
     async def refresh(self) -> None:
         """Catch up. This always takes a round trip, so every event that was sent before it has then been read."""
@@ -67,6 +76,10 @@ class Exposure:
         if "all" in event:
             self._listed, self.bridged = set(event["all"]), True
             self._changed(None)
+            return
+        if turn_id := event.get("turn_id"):
+            now = time.monotonic()
+            self._marks = {key: end for key, end in self._marks.items() if now < end} | {turn_id: now + MARK_LIFE_S}
             return
         self._listed.update(event["exposed"])
         self._listed.difference_update(event["hidden"])

@@ -147,7 +147,7 @@ class HomeLink:
         if self._current is None:
             raise HomeUnreachableError(str(self.problem))
         connection, mirror = self._current
-        await mirror.catch_up()
+        await mirror.catch_up(speaker.turn_id)
         return Home(connection, mirror, speaker)
 
     async def keep_connected(self, login: Login | None) -> None:

@@ -62,9 +62,10 @@ class Mirror:
             await asyncio.sleep(GATHER_EVENTS_S)
             await self._fetch_stale()
 
-    async def catch_up(self) -> None:
-        """Return once everything that Home Assistant did before now is in the index."""
-        await self.exposure.refresh()
+    async def catch_up(self, turn_id: str = "") -> None:
+        """Return once everything that Home Assistant did before now, or before that turn, is in the index."""
+        if not self.exposure.has_reached(turn_id):
+            await self.exposure.refresh()
         await self._fetch_stale()
 
     async def reload(self) -> None:
