@@ -298,12 +298,14 @@ class _Search:
 
     def _is_hidden(self, said: Words, grade: Grade) -> bool:
         """Tell whether the words name something that exists, and is not exposed or not granted."""
+        if self._selector.kind:
+            return False
         for names in (self._index.hidden_names, *([self._index.names] if self._situation.grant.narrows else [])):
             ids = dict(Lookup(names, self._vocabulary, self._adds_nothing).search(said, grade)).get(grade, ())
             for entity in self._index.entities(ids):
                 there = self._where is None or any(entity.area_id == place.id for place in self._where.places)
                 if there and self._in_domain(entity) and not self._situation.grant.allows(entity):
-                    return not self._selector.kind
+                    return True
         return False
 
     def _allowed(self, entity_ids: Iterable[str]) -> list[Entity]:

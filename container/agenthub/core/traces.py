@@ -1,7 +1,7 @@
 """Traces: how a turn came to its answer."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -66,6 +66,7 @@ class Trace:
     model_failure: str | None = None
     """Why no model answered."""
     _started: float = field(default_factory=time.perf_counter)
+    _owed: list[tuple[Span, Callable[[], dict[str, JsonValue]]]] = field(default_factory=list)
 
     @property
     def elapsed_ms(self) -> float:
@@ -80,3 +81,12 @@ class Trace:
         finally:
             duration_ms = round(self.elapsed_ms - start_ms, 2)
             self.spans.append(Span(name=name, start_ms=start_ms, duration_ms=duration_ms, details=details))
+
+    def add_later(self, details: Callable[[], dict[str, JsonValue]]) -> None:
+        """Add to the last span's details at `settle`, so that no effect waits while they are worked out."""
+        self._owed.append((self.spans[-1], details))
+
+    def settle(self) -> None:
+        while self._owed:
+            span, details = self._owed.pop()
+            span.details.update(details())

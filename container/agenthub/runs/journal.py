@@ -336,6 +336,7 @@ class Entry:
     async def end(self, reply: Reply, recent: Recent, trace: Trace) -> None:
         ended = RunStatus.CANCELLED if reply.outcome is Outcome.CANCELLED else RunStatus.FINISHED
         status = RunStatus.PAUSED if self.is_paused else ended
+        trace.settle()
 
         def update(db: sqlite3.Connection) -> None:
             write_trace(db, self._turn, trace)

@@ -1,5 +1,6 @@
 """The one door for effects."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
@@ -160,6 +161,8 @@ class Run(Preparer):
         self.entry.call_started(call.position, action.name, entity_ids, has_effects=action.has_effects)
         if action.has_effects:
             await self.entry.commit()
+            # A timer runs after the tasks that send the orders, so this fills the wait for the devices.
+            asyncio.get_running_loop().call_later(0, self.trace.settle)
         with self.trace.span("call", action=action.name, arguments=call.step.args) as details:
             result = await action.perform(call.request, call.ready, call.situation, self.home, code)
             details["targets"] = {target.entity_id: target.status for target in result.targets}

@@ -5,6 +5,7 @@ import logging
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from agenthub.actions.definition import Registry
 from agenthub.actions.grants import Agents, grant_for
@@ -218,13 +219,15 @@ class Turns:
         waiting = waiting if turn.button else await if_theirs(waiting, situation, orchestrator)
         recent = conversation.recent if now - conversation.updated_at < RECENT_LIFE_S else Recent()
         recent = turn.writing.redo.recent if turn.writing and turn.writing.redo else recent
-        with trace.span("understanding") as details:
+        with trace.span("understanding"):
             speech = Speech(turn.text, recent, self.registry, situation)
             understood = await sense_of(turn, speech, waiting, home, has_model=has_model)
             if not turn.button:
                 understood = with_fixed_reply(understood, situation, self.registry, lineup.agents, orchestrator.router)
             course = self._course(understood.sense, waiting, situation)
-            details |= notes_on(turn, speech, understood, course)
+        trace.add_later(partial(notes_on, turn, speech, understood, course))
+        if dry:
+            trace.settle()
         # An offer to learn a name is no pending action in a chat, so there words may take it up.
         if course.approved and not (turn.may_approve or (turn.writing and not course.resumes)):
             raise RejectedError("may_approve: this would approve what the hub asked about, so it must be true")

@@ -41,16 +41,18 @@ def _fitting(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -
     starts = starts_of(sentence, start, end)
     requested = any(Cue.REQUEST in part.cues for at in starts for part in sentence.parts_at(at))
     asked = "?" in sentence.marks_after(end) and not requested
+    lasts: dict[int, int] = {}
     for first in starts:
+        opens_idly = len(starts_of(sentence, first, end)) > 1
         for frame in vocabulary.frames_from(said[first]):
             for left, _ in frame.before.at(said, first):
                 # With no words of its own to start with, a frame would take "can you" for its text.
-                if left == first and len(starts_of(sentence, first, end)) > 1:
+                if left == first and opens_idly:
                     continue
                 # "We're out of milk?" asks. Only a request or a verb outweighs the question mark.
                 if asked and (left == first or frame.groceries) and frame.action != "list.read":
                     continue
-                last = _end(sentence, left, end, vocabulary)
+                last = lasts[left] = lasts.get(left) or _end(sentence, left, end, vocabulary)
                 for right in range(left + 1, last + 1):
                     if frame.after[said[right:last]]:
                         yield from _Filling(frame, sentence, vocabulary, opened=left > first).clauses(left, right)
@@ -90,8 +92,9 @@ class _Filling:
         elif frame.between is None:
             yield from self._with_text((start, end), [Clause(Phrase(), led_by_verb=True)], marked=False)
         else:
+            said = self.sentence.words[: end - 1]
             for middle in range(start + 1, end):
-                for right, _ in frame.between.at(self.sentence.words[: end - 1], middle):
+                for right, _ in frame.between.at(said, middle):
                     spans = (start, middle), (right, end)
                     text, target = spans[::-1] if frame.target_first else spans
                     yield from self._with_text(text, self._targets(*target), marked=right > middle)
