@@ -2,9 +2,9 @@
 
 import argparse
 import asyncio
+import gc
 import getpass
 import json
-import gc
 import logging
 import os
 import signal

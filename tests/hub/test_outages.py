@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.core import callback
 
 from rig.proxy import proxy_to
@@ -100,3 +101,22 @@ async def test_a_call_in_flight_at_kill_9_is_never_sent_again(home, tmp_path):
             assert ("can't tell" in answer.speech, answer.response.error_code.value) == (True, "failed_to_handle")
             assert (lamp.commands, sql(tmp_path / "hub", "SELECT status FROM calls")) == (1, [("unknown",)])
             assert (await world.say("toggle the hall light")).commanded == {"light.hall": 1}
+
+
+async def test_a_turn_waits_for_what_happened_before_it(home, hub):
+    """The turn and the home's events come on different sockets, so the turn can arrive first."""
+    async with proxy_to(home.url) as proxy:
+        hub.ha_url = proxy.url
+        await hub.restart()
+        world = World(home, hub, await add_integration(home.hass, hub.url))
+        assert "off" in (await world.say("is the desk lamp on")).speech
+        proxy.mute()
+        async_expose_entity(home.hass, "conversation", "light.desk", False)
+        asking = asyncio.create_task(world.say("is the desk lamp on"))
+        await eventually(lambda: b"pong" in proxy.lost or asking.done())
+        proxy.cut()
+        assert (await asking).response.error_code
+        for exposed in (True, False, True):
+            async_expose_entity(home.hass, "conversation", "light.desk", exposed)
+            assert ((await world.say("is the desk lamp on")).response.error_code is None) == exposed
+        await home.hass.config_entries.async_unload(world.entry.entry_id)
