@@ -58,7 +58,7 @@ async def long_history(suite: Suite, count: int, settings: Sequence[str]) -> Asy
     with tempfile.TemporaryDirectory(prefix="agenthub-benchmark-") as work:
         async with (
             home_assistant(suite.home, Path(work)) as instance,
-            run_hub(instance, Path(work), settings=settings) as hub,
+            run_hub(instance, Path(work), settings=["retention_mb=100000", *settings]) as hub,
         ):
             async with connect(instance) as client:
                 for case in suite.cases:

@@ -1,6 +1,5 @@
 """The parts of a running hub, and how each comes to follow a config."""
 
-import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
@@ -32,8 +31,6 @@ from agenthub.config.pairing import Paired, Pairing, read_pairing
 from agenthub.config.plugins import PLUGIN_ACTIONS
 from agenthub.core.bus import Bus
 from agenthub.core.clock import Clock
-from agenthub.core.errors import StorageError
-from agenthub.core.when import DAY_S
 from agenthub.delivery.courier import Courier
 from agenthub.files.library import Library
 from agenthub.home.link import HomeLink, Login
@@ -52,6 +49,7 @@ from agenthub.runs.agents.validator import Validator
 from agenthub.runs.direct.schedule import ScheduleEditor
 from agenthub.runs.journal import Journal
 from agenthub.runs.policies.compression import Recoveries
+from agenthub.runs.retention import Retention
 from agenthub.runs.turns import Lineup, Turns
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.rings import Rings
@@ -188,7 +186,8 @@ class Parts:
         if (supervisor := self.environment.supervisor_url) and paired.token and paired.api_key:
             announcing = partial(announce, Login(supervisor, paired.token), self.environment.port, paired.api_key)
             await self._chores.ensure("discovery", announcing, paired.api_key)
-        await self._chores.ensure("retention", partial(self._prune, config.retention_days), config.retention_days)
+        kept = config.retention_days, config.retention_mb
+        await self._chores.ensure("retention", Retention(self.store.database, self.clock, *kept).keep_pruning, kept)
         await self._chores.ensure("validator", self.validator.keep_validating, self.validator)
         if orchestrator.is_available:
             await self._chores.ensure("models", partial(_warm_up, models))
@@ -238,14 +237,6 @@ class Parts:
             if meanings:
                 await self._chores.ensure("meanings", partial(meanings.keep_current, self.link))
         return self._meanings[1]
-
-    async def _prune(self, retention_days: float) -> None:
-        while True:
-            try:
-                await self.turns.journal.prune(before=self.clock() - retention_days * DAY_S)
-            except StorageError as error:
-                _LOGGER.warning("Old turns could not be removed: %s", error)
-            await asyncio.sleep(DAY_S)
 
 
 async def _warm_up(models: Models) -> None:

@@ -92,6 +92,9 @@ class Config(Model):
         default=120, gt=0, le=LARGEST, description="How long a spoken question waits for its answer"
     )
     retention_days: float = Field(default=30, ge=1, le=LARGEST, description="How long turns and their journal are kept")
+    retention_mb: float = Field(
+        default=100, ge=10, le=LARGEST, description="Beyond this size of the database, the oldest turns go sooner"
+    )
     home: HomeConfig = HomeConfig()
     api: ApiConfig = ApiConfig()
     chat: ChatConfig = ChatConfig()

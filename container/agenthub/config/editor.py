@@ -66,13 +66,16 @@ class ConfigEditor:
 
     async def version(self, number: int) -> Version:
         """Version 0 is the defaults."""
-        try:
-            version = await load_config(self.store.database, before=number + 1)
-        except SetupError as error:
-            raise ConflictError(str(error)) from error
-        if version.number != number:
+        if (version := await self.before(number + 1)).number != number:
             raise NotFoundError(f"There is no version {number} of the config.")
         return version
+
+    async def before(self, number: int) -> Version:
+        """Before the oldest version that is kept come the defaults."""
+        try:
+            return await load_config(self.store.database, before=number)
+        except SetupError as error:
+            raise ConflictError(str(error)) from error
 
     async def history(self, *, before: int | None, most: int) -> list[Revision]:
         saved = await saved_versions(self.store.database, before=before, most=most + 1)

@@ -53,7 +53,7 @@ class Entries(Generic[M]):
         raise self._missing()
 
     async def add(self, fields: Mapping[str, object]) -> int:
-        """Give it a number that no entry has had in any version."""
+        """Give it a number that no entry has had in any version that is kept."""
         async with self._adding:
             used = await self.live.keys_ever(self.section)
             highest = max((int(key) for key in used if _NUMBER.fullmatch(key)), default=0)

@@ -1,4 +1,4 @@
-"""Every saved version of the config document, behind one compare-and-swap writer."""
+"""The saved versions of the config document, behind one compare-and-swap writer."""
 
 import hashlib
 import json
@@ -141,13 +141,13 @@ async def dates_of(database: Database, places: Iterable[Place]) -> dict[Place, D
             before = document
         return dates
 
-    return await database.read(read)
+    return await database.scan(read)
 
 
 async def keys_ever(database: Database, section: str) -> set[str]:
     """Give the keys that a section has had in any saved version."""
     query = "SELECT DISTINCT key FROM config_versions, json_each(document, ?)"
-    return await database.read(lambda db: {key for (key,) in db.execute(query, (f"$.{section}",))})
+    return await database.scan(lambda db: {key for (key,) in db.execute(query, (f"$.{section}",))})
 
 
 def _keys(place: Place) -> tuple[str, ...]:

@@ -7,6 +7,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 ITEMS_PER_STRETCH = 100
+BREATHER_S = 0.005
+"""Between the batches of a long job, so that turns mostly find the database and a core free."""
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:

@@ -6,8 +6,9 @@ from collections.abc import AsyncIterator
 from datetime import datetime, tzinfo
 from functools import partial, reduce
 
+from agenthub.core.pacing import BREATHER_S
 from agenthub.insights.filters import Filter, Values
-from agenthub.insights.records import BREATHER_S, Records
+from agenthub.insights.records import Records
 from agenthub.insights.traces import TRACES
 from agenthub.wording.flags import personal_data
 

@@ -11,6 +11,7 @@ from typing import TypeAlias, TypeVar
 
 from agenthub.core.clock import Clock
 from agenthub.core.errors import HubError, StorageError, UnwritableError
+from agenthub.core.pacing import BREATHER_S
 from agenthub.core.results import Status
 from agenthub.core.text import searchable
 from agenthub.core.traces import Path, Usage
@@ -25,8 +26,6 @@ _Note: TypeAlias = tuple[str, tuple[str | float | None, ...]]
 INTERVAL_S = 300
 TURNS_PER_BATCH = 40
 """A turn may have to wait for one batch."""
-BREATHER_S = 0.005
-"""Between the batches of a long job, so that turns mostly find the database and a core free."""
 MOST_NOTES = 10_000
 
 _SUCCESSES = ", ".join(f"'{status}'" for status in Status if status.succeeded)

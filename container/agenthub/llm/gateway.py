@@ -47,7 +47,8 @@ async def open_pool() -> "Pool":
         logging.getLogger(name).setLevel(logging.CRITICAL)
     await asyncio.to_thread(_rehearse)
     tls = await asyncio.to_thread(httpx.create_ssl_context)
-    connector = aiohttp.TCPConnector(ssl=tls, keepalive_timeout=KEEP_CONNECTION_S)
+    # A request that queued for a connection would run out of time, and its model would count as down.
+    connector = aiohttp.TCPConnector(ssl=tls, limit=0, keepalive_timeout=KEEP_CONNECTION_S)
     session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
     return Pool(LiteLLMAiohttpTransport(client=session))
 

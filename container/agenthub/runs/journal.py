@@ -20,7 +20,6 @@ from agenthub.core.traces import Trace, Usage
 from agenthub.runs.budgets import Held, charge, cost_of, hold
 from agenthub.runs.names import claim_offer, read_names, write_names
 from agenthub.runs.past import Standpoint, read_past, spent_readings
-from agenthub.runs.retention import forget_some
 from agenthub.runs.stream import Place, Watchers
 from agenthub.runs.traces import write_trace
 from agenthub.runs.writing import Writing
@@ -169,11 +168,6 @@ class Journal:
             db.execute("UPDATE turns SET reply = ? WHERE id = ?", (_dump(reply), turn.row))
 
         await self._database.write_when_possible(close)
-
-    async def prune(self, before: float) -> None:
-        """Forget old runs, a few at a time so that no turn waits for it, and the sentences that the caches hold."""
-        while await self._database.write(lambda db: forget_some(db, before, self._clock())):
-            pass
 
 
 class Entry:

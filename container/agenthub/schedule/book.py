@@ -56,7 +56,7 @@ class Schedule:
         self._listeners.append(changed)
 
     def next_due(self) -> float | None:
-        while self._queue and ((item := self.get(self._queue[0][1])) is None or item.due != self._queue[0][0]):
+        while self._queue and not self._is_due_at(*self._queue[0]):
             heapq.heappop(self._queue)
         return self._queue[0][0] if self._queue else None
 
@@ -94,6 +94,9 @@ class Schedule:
                 self._drop(item)
             for item in new:
                 self._hold(item)
+            # What was cancelled or moved would otherwise stay in the queue until its time.
+            if len(self._queue) > 2 * len(self._items):
+                self._queue = sorted({(due, key) for due, key in self._queue if self._is_due_at(due, key)})
         for changed in self._listeners:
             changed()
         return True
@@ -104,6 +107,9 @@ class Schedule:
             await asyncio.sleep(RETRY_S)
             with suppress(StorageError):
                 await self.replace((), may_lag=True)
+
+    def _is_due_at(self, due: float, item_id: str) -> bool:
+        return (item := self.get(item_id)) is not None and item.due == due
 
     def _hold(self, item: Item) -> None:
         self._items[item.id] = item

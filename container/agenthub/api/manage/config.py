@@ -1,5 +1,6 @@
 """The config as one document: its schema, reading, planning, writing, and going back."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -127,7 +128,7 @@ class ConfigRoutes:
         view: Annotated[Literal["full", "index"], Query(description="An index has only names")] = "full",
     ) -> dict[str, Any]:
         """Give the JSON Schema of the config, or of one part of it."""
-        schema = _schema_at(path)
+        schema = await asyncio.to_thread(_schema_at, path)
         if view == "full":
             return schema
         return {"paths": [f"{path.strip(' .')}.{name}".lstrip(".") for name in schema.get("properties", ())]}
@@ -175,7 +176,7 @@ class ConfigRoutes:
         before: Annotated[int | None, Query(ge=1, le=LARGEST_VERSION, description="Only older versions")] = None,
     ) -> Versions:
         """List the saved versions, the latest first."""
-        found, active = await self.editor.history(before=before, most=limit), self.editor.live.active
+        found, active = await self.editor.history(before=before, most=limit + 1), self.editor.live.active
         listed = [
             Listed(
                 version=one.number,
@@ -184,13 +185,13 @@ class ConfigRoutes:
                 is_active=active is not None and active.number == one.number,
                 changed=[".".join(keys) for keys in one.changed if keys],
             )
-            for one in found
+            for one in found[:limit]
         ]
-        return Versions(versions=listed, has_more=bool(found) and found[-1].number > 1)
+        return Versions(versions=listed, has_more=len(found) > limit)
 
     async def version(self, version: Annotated[int, Path(ge=0, le=LARGEST_VERSION)], request: Request) -> OneVersion:
         """Give one version, what it changed, and what going back to it would change."""
-        found, earlier = await self.editor.version(version), await self.editor.version(max(0, version - 1))
+        found, earlier = await self.editor.version(version), await self.editor.before(version)
         return OneVersion(
             version=version,
             config=shown(request, _dumped(found)),

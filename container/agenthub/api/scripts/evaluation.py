@@ -104,7 +104,8 @@ class Evaluating:
 
     async def typings(self, request: Request) -> PlainTextResponse:
         """A `.d.ts` file with all that this caller's scripts can use."""
-        return PlainTextResponse(declarations((await self._scripts.functions(caller_of(request))).values()))
+        functions = await self._scripts.functions(caller_of(request))
+        return PlainTextResponse(await asyncio.to_thread(declarations, functions.values()))
 
     async def client(self, request: Request) -> PlainTextResponse:
         """A TypeScript module with this caller's actions as methods and as tool definitions."""

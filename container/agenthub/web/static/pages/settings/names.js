@@ -18,6 +18,7 @@ export const GROUPS = {
     pause_timeout_s: "Wait for an answer (seconds)",
     "home.confirm_timeout_s": "Wait for a device (seconds)",
     retention_days: said("Keep the history for (days)", "What was said and done is deleted after this.", { min: 1 }),
+    retention_mb: said("Keep the database below (MB)", "Beyond this, the oldest history is deleted sooner.", { min: 10 }),
     "memory.enabled": "Memories",
     "memory.max_matches": "Memories for each request",
   },
