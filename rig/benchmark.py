@@ -2,24 +2,28 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable, Iterator
 from pathlib import Path
 
 from rig import model_report, report
 from rig.case_files import Suite, load_all
 from rig.chat import chat
 from rig.documents import documents
+from rig.endurance import endurance
 from rig.errors import RigError
 from rig.history import history
 from rig.measure import BUILT_IN, HUB, Measurement, measure
 from rig.pages import pages
 from rig.process import run_main
 from rig.punctuality import punctuality
+from rig.satellites import satellites
 from rig.scripting import scripting
+from rig.stalls import stalls
 from rig.synthetic import synthetic
 from rig.tasks import tasks
 
 DEFAULT_ENTITIES = 2000
+MOST_ENTITIES = 20_000
 RENAMES = 10  # two sentences of each kind
 
 
@@ -68,31 +72,39 @@ def _arguments() -> argparse.Namespace:
         help="store this many turns, and measure the dashboard in a browser; --entities gives the home's size",
     )
     parser.add_argument("--scripts", action="store_true", help="measure what the sandbox adds to a script's actions")
+    parser.add_argument("--satellites", type=int, metavar="N", help="have this many satellites speak at once")
+    parser.add_argument("--minutes", type=float, default=10, help="how long the satellites speak (default: 10)")
+    parser.add_argument("--turns", type=int, metavar="N", help="take this many turns, and measure what grows")
+    parser.add_argument(
+        "--stalls",
+        action="store_true",
+        help=f"measure how long each long job stops the hub, in a home of --entities (default: {MOST_ENTITIES})",
+    )
     return parser.parse_args()
 
 
-async def _benchmark(arguments: argparse.Namespace) -> None:
+def _chosen(arguments: argparse.Namespace) -> Iterator[Awaitable[Iterable[str]]]:
+    """Give the measurements that have a flag of their own."""
+    by_count = {"pending": punctuality, "history": history, "passages": documents, "chat": chat, "tasks": tasks}
+    for flag, measurement in (by_count | {"turns": endurance}).items():
+        if (count := getattr(arguments, flag)) is not None:
+            yield measurement(count, arguments.set)
     if arguments.scripts:
-        _show(await scripting(arguments.set))
-        return
-    if arguments.pending is not None:
-        _show(await punctuality(arguments.pending, arguments.set))
-        return
-    if arguments.history is not None:
-        _show(await history(arguments.history, arguments.set))
-        return
-    if arguments.passages is not None:
-        _show(await documents(arguments.passages, arguments.set))
-        return
-    if arguments.chat is not None:
-        _show(await chat(arguments.chat, arguments.set))
-        return
-    if arguments.tasks is not None:
-        _show(await tasks(arguments.tasks, arguments.set))
-        return
+        yield scripting(arguments.set)
+    if arguments.satellites is not None:
+        yield satellites(arguments.satellites, arguments.minutes, arguments.set)
     if arguments.pages is not None:
-        for size in arguments.entities or [DEFAULT_ENTITIES]:
-            _show(await pages(arguments.pages, size, arguments.set))
+        yield from (pages(arguments.pages, size, arguments.set) for size in arguments.entities or [DEFAULT_ENTITIES])
+    if arguments.stalls:
+        yield from (stalls(size, arguments.set) for size in arguments.entities or [MOST_ENTITIES])
+
+
+async def _benchmark(arguments: argparse.Namespace) -> None:
+    is_done = False
+    for measurement in _chosen(arguments):
+        _show(await measurement)
+        is_done = True
+    if is_done:
         return
     # Everything is read first, so that a mistake in the last file does not waste a run.
     generated = [synthetic(size) for size in arguments.entities or ([] if arguments.cases else [DEFAULT_ENTITIES])]

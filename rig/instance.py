@@ -40,6 +40,7 @@ class Instance:
     login: Login | None  # only with the frontend
     devices: dict[str, str]  # id in the home file -> id in the device registry
     log: Path
+    pid: int
 
 
 @asynccontextmanager
@@ -64,7 +65,7 @@ async def home_assistant(home: Home, work: Path, *, port: int = 0, frontend: boo
             raise RigError(f"Home Assistant did not start:\n{tail(log)}")
         report = json.loads(line)
         login = Login(**report["login"]) if frontend else None
-        yield Instance(f"http://{HOST}:{port}", report["token"], login, report["devices"], log)
+        yield Instance(f"http://{HOST}:{port}", report["token"], login, report["devices"], log, process.pid)
 
 
 def _install_integrations(config: Path) -> None:

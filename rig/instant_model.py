@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from rig.case_files import Values
 from rig.needs import Need, Prompt
@@ -95,13 +96,20 @@ class InstantModel:
 
 @asynccontextmanager
 async def instant_model() -> AsyncIterator[InstantModel]:
-    model, app = InstantModel(), web.Application()
-    app.router.add_post("/v1/chat/completions", model.complete)
+    model = InstantModel()
+    async with serving(model.complete) as model.url:
+        yield model
+
+
+@asynccontextmanager
+async def serving(complete: Handler) -> AsyncIterator[str]:
+    """Give the address of a model that answers in this way."""
+    app = web.Application()
+    app.router.add_post("/v1/chat/completions", complete)
     runner = web.AppRunner(app, access_log=None)
     await runner.setup()
     try:
         await web.TCPSite(runner, HOST, 0).start()
-        model.url = f"http://{HOST}:{runner.addresses[0][1]}/v1"
-        yield model
+        yield f"http://{HOST}:{runner.addresses[0][1]}/v1"
     finally:
         await runner.cleanup()

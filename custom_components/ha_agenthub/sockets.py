@@ -17,7 +17,8 @@ CONNECT_TIMEOUT_S = 3
 HEARTBEAT_S = 15
 FIRST_RETRY_S = 1
 LONGEST_RETRY_S = 30
-MOST_IDLE = 4
+MOST_IDLE = 64
+"""Opening a socket costs more than a turn. Home Assistant allows 100 connections to a host, and REST needs some."""
 
 CLOSE_POLICY = 1008
 CLOSE_SERVER_ERROR = 1011
