@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from fastapi import Request, Response
 
-from agenthub.access.home_admins import HomeUser
+from agenthub.access.home_users import HomeUser
 from agenthub.access.sessions import LIFETIME_S, Sessions
 from agenthub.core.errors import ForbiddenError
 

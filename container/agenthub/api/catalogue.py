@@ -31,6 +31,8 @@ _LOGGER = logging.getLogger(__name__)
 warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
 
 EVENT_STREAM = "text/event-stream"
+STREAM_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+"""Without the second, nginx would hold the events back."""
 LARGEST_BODY_BYTES = 256 * 1024
 LONGEST_AUDITED_PATH = 300
 _WRITES_AUDITED_BELOW = ("/api/admin/", "/api/v1/", "/api/integration/local-only", "/setup/step/", "/dashboard/login")

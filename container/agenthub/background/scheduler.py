@@ -3,13 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from agenthub.background.timekeeping import Timekeeper
 from agenthub.core.clock import Clock
 from agenthub.core.errors import HubError
+from agenthub.core.waiting import wait_at_most
 from agenthub.home.link import HomeLink
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Item, Kind
@@ -49,9 +49,7 @@ class Scheduler:
                             tasks.create_task(self._see_to(item))
                     if len(self._busy) < MOST_AT_ONCE and (due := self.schedule.next_due()) is not None:
                         wait_s = min(TICK_S, due - self.clock())
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(wait_s):
-                        await self._news.wait()
+                await wait_at_most(self._news, wait_s)
 
     async def _is_ready(self) -> bool:
         index = self.link.index

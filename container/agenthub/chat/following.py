@@ -15,6 +15,7 @@ from agenthub.chat.ledger import pending_action
 from agenthub.chat.records import Chat, ChatPause, Event, Message
 from agenthub.chat.talk import Begun, Talk
 from agenthub.core.errors import NotFoundError
+from agenthub.core.waiting import wait_at_most
 from agenthub.runs.floors import Live
 from agenthub.runs.stream import Watch
 
@@ -119,9 +120,7 @@ class Follower:
         """An expiry is entered by whoever reads next, so a reader looks when it is due."""
         clock, wait_s = self.talk.conversations.turns.clock, ping_at - asyncio.get_running_loop().time()
         expires_at = self._pending.expires_at if self._pending else float("inf")
-        with suppress(TimeoutError):
-            async with asyncio.timeout(min(wait_s, expires_at - clock())):
-                await watch.news.wait()
+        await wait_at_most(watch.news, min(wait_s, expires_at - clock()))
         watch.is_behind |= expires_at <= clock()
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterable, Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +11,7 @@ from agenthub.config.files import FilesConfig
 from agenthub.core.clock import Clock
 from agenthub.core.errors import HubError
 from agenthub.core.traces import Usage
+from agenthub.core.waiting import wait_at_most
 from agenthub.files import index
 from agenthub.files.index import PLACE_BITS, Reading
 from agenthub.files.ingest import Ingest
@@ -84,9 +84,7 @@ class Library:
             except HubError as error:
                 self._untidy.clear()
                 _LOGGER.warning("Old files could not be removed: %s", error)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(SWEEP_EVERY_S):
-                    await self._untidy.wait()
+            await wait_at_most(self._untidy, SWEEP_EVERY_S)
 
     async def documents(self, store_ids: Sequence[str] | None = None) -> list[File]:
         """Give the files of these vector stores, or else of those that answer questions."""

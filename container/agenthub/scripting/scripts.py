@@ -189,7 +189,8 @@ class Scripts:
     @asynccontextmanager
     async def _place(self) -> AsyncIterator[None]:
         try:
-            await asyncio.wait_for(self._places.acquire(), QUEUE_S)
+            async with asyncio.timeout(QUEUE_S):
+                await self._places.acquire()
         except TimeoutError as error:
             raise errors.RateLimitedError(f"The limit of {MOST_AT_ONCE} scripts at once is reached.", 1) from error
         try:

@@ -7,7 +7,7 @@ from fastapi import Request, WebSocket
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from agenthub.access.home_admins import administrator
+from agenthub.access.home_users import administrator
 from agenthub.api.browser import VISITOR
 from agenthub.api.errors import hub_error_reply
 from agenthub.core.errors import HubError

@@ -6,23 +6,23 @@ from datetime import datetime, tzinfo
 from typing import Annotated, Literal
 
 from fastapi import Query
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from agenthub.api.admin.history import Text
+from agenthub.api.admin.typed import UPPER
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
 from agenthub.insights.filters import moment_of
 from agenthub.insights.logs import ROOT, Log, LogEntry
 
 Level = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
-_ANY_CASE = BeforeValidator(lambda given: given.strip().upper() if isinstance(given, str) else given)
 _NUMBERS = logging.getLevelNamesMapping()
 
 
 class LogQuery(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True)
 
-    level: Annotated[Literal[Level, ""], _ANY_CASE] = ""
+    level: Annotated[Literal[Level, ""], UPPER] = ""
     logger: Text = ""
     since: Text = ""
     search: Text = ""
@@ -52,7 +52,7 @@ class Levels(View):
 
 class LevelChange(Body):
     logger_name: str = Field(min_length=1, max_length=200)
-    level: Annotated[Level, _ANY_CASE]
+    level: Annotated[Level, UPPER]
 
 
 class LevelChanged(Done):

@@ -14,10 +14,11 @@ from pydantic_core import to_json
 from agenthub.api.access import Gate
 from agenthub.api.admin.history import Listing
 from agenthub.api.admin.wire import admin
-from agenthub.api.catalogue import EVENT_STREAM, Route
+from agenthub.api.catalogue import EVENT_STREAM, STREAM_HEADERS, Route
 from agenthub.background.feed import Feed
 from agenthub.core.errors import HubError
 from agenthub.core.principal import Permission
+from agenthub.core.waiting import wait_at_most
 
 PAUSE_S = 1
 """Turns that follow each other closely cost one reading between them."""
@@ -32,8 +33,7 @@ class _Stream:
 
     async def follow(self, request: Request) -> StreamingResponse:
         """Give the view now, after each turn or change of the schedule, and else every five seconds."""
-        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return StreamingResponse(self._events(request), media_type=EVENT_STREAM, headers=headers)
+        return StreamingResponse(self._events(request), media_type=EVENT_STREAM, headers=STREAM_HEADERS)
 
     async def _events(self, request: Request) -> AsyncIterator[bytes]:
         with suppress(HubError):
@@ -47,8 +47,7 @@ class _Stream:
     async def _until_news(self, change: asyncio.Event, activity: int) -> None:
         until = time.monotonic() + REFRESH_S
         while not (change.is_set() or self.feed.is_closed):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(change.wait(), PAUSE_S)
+            await wait_at_most(change, PAUSE_S)
             if self.feed.activity != activity or time.monotonic() >= until:
                 return
 

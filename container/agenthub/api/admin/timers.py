@@ -13,7 +13,7 @@ from agenthub.api.voice.wire import TurnRequest, TurnResponse
 from agenthub.background.scheduler import TICK_S
 from agenthub.delivery.channels import SATELLITE
 from agenthub.delivery.courier import Courier
-from agenthub.runs.direct.schedule import ScheduleEditor, Where
+from agenthub.runs.direct.schedule import RingsAt, ScheduleEditor
 from agenthub.schedule.items import Kind
 from agenthub.schedule.rings import Rings
 from agenthub.skills.schedule.listing import helper_alarms
@@ -95,7 +95,7 @@ class _Timers:
         item = await self.editor.create(
             Kind.ALARM if body.kind == "alarm" else Kind.TIMER if body.kind == "plain" else Kind.REMINDER,
             body.values(),
-            Where(device_id=body.origin_device_id or None, area=body.origin_area or None),
+            RingsAt(device_id=body.origin_device_id or None, area=body.origin_area or None),
         )
         return Created(id=item.id)
 

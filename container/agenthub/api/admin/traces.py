@@ -1,4 +1,4 @@
-"""Traces, and the history of the cache's validator."""
+"""Traces."""
 
 from typing import Annotated
 

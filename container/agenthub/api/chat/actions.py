@@ -8,8 +8,8 @@ from fastapi import Request
 from pydantic import Field, JsonValue, StrictBool, model_validator
 
 from agenthub.api.access import RateLimit
-from agenthub.api.catalogue import Route
-from agenthub.api.chat.streams import EVENT_STREAM, answer
+from agenthub.api.catalogue import EVENT_STREAM, Route
+from agenthub.api.chat.streams import answer
 from agenthub.api.chat.views import ExchangeView
 from agenthub.api.chat.wire import Body, Part, View, Who, named_in, route
 from agenthub.api.voice.wire import LONGEST_TEXT
@@ -72,7 +72,7 @@ class ActionRoutes:
     def routes(self) -> list[Route]:
         path = "/conversations/{conversation_id}"
         return [
-            route("POST", f"{path}/actions/{{action_id}}", self.resolve_action, gives=EVENT_STREAM),
+            route("POST", f"{path}/actions/{{action_id}}", self.resolve_action, gives=(EVENT_STREAM,)),
             route("GET", f"{path}/remembered-tools", self.list_remembered_tools),
             route("DELETE", f"{path}/remembered-tools/{{tool:path}}", self.forget_tool),
         ]

@@ -4,8 +4,8 @@ from fastapi import Request
 from pydantic import StrictBool
 
 from agenthub.api.access import RateLimit
-from agenthub.api.catalogue import Route
-from agenthub.api.chat.streams import EVENT_STREAM, answer
+from agenthub.api.catalogue import EVENT_STREAM, Route
+from agenthub.api.chat.streams import answer
 from agenthub.api.chat.views import ExchangeView
 from agenthub.api.chat.wire import Body, Who, named_in, route
 from agenthub.chat.redoing import carry_on
@@ -25,4 +25,4 @@ def continue_routes(talk: Talk, rate: RateLimit) -> list[Route]:
         chat = await talk.conversations.open(named_in(body, who), conversation_id)
         return await answer(talk, await carry_on(talk, chat, who.credential), stream=bool(body and body.stream))
 
-    return [route("POST", "/conversations/{conversation_id}/continue", continue_turn, gives=EVENT_STREAM)]
+    return [route("POST", "/conversations/{conversation_id}/continue", continue_turn, gives=(EVENT_STREAM,))]

@@ -8,7 +8,19 @@ from pydantic import AfterValidator, Field, JsonValue, StrictBool, StringConstra
 
 from agenthub.api.catalogue import Route
 from agenthub.api.chat.views import ActionView, ConversationView, MessageView
-from agenthub.api.chat.wire import Body, Count, Limit, Metadata, Order, View, Who, named_in, omitted, route
+from agenthub.api.chat.wire import (
+    LARGEST_PAGE,
+    Body,
+    Count,
+    Limit,
+    Metadata,
+    Order,
+    View,
+    Who,
+    named_in,
+    omitted,
+    route,
+)
 from agenthub.chat import reading
 from agenthub.chat.budgets import default_budget, first_budget, next_budget
 from agenthub.chat.conversations import Changes, Conversations, Listing, chat_of
@@ -16,7 +28,6 @@ from agenthub.chat.records import ClientTool, Data
 from agenthub.chat.talk import Talk
 from agenthub.core.errors import HubError, InvalidInputError, NotAllowedError, NotFoundError
 
-LARGEST_PAGE = 200
 MOST_DELETED = 100
 MOST_CLIENT_TOOLS = 32
 _SERVERS_OWN = ("taskId", "pinned", "pinnedAt", "titleGenerated")

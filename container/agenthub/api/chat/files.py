@@ -10,7 +10,19 @@ from pydantic import Field, ValidationError
 
 from agenthub.api.browser import media_type
 from agenthub.api.catalogue import Route
-from agenthub.api.chat.wire import Body, Count, Limit, Metadata, View, Who, moment, named_in, omitted, route
+from agenthub.api.chat.wire import (
+    LARGEST_PAGE,
+    Body,
+    Count,
+    Limit,
+    Metadata,
+    View,
+    Who,
+    moment,
+    named_in,
+    omitted,
+    route,
+)
 from agenthub.api.downloads import ANY_TYPE, Disposition, download
 from agenthub.chat.attachments import Attachments, Carried, Inline
 from agenthub.chat.conversations import Conversations
@@ -18,7 +30,7 @@ from agenthub.chat.records import Data
 from agenthub.config.document import explain
 from agenthub.config.files import MIB
 from agenthub.core.errors import InvalidInputError
-from agenthub.core.principal import HOUSEHOLD, Permission
+from agenthub.core.principal import Permission, user_of
 from agenthub.files.records import File, Upload
 from agenthub.files.store import too_large
 from agenthub.language.catalogue import FALLBACK
@@ -26,7 +38,6 @@ from agenthub.language.catalogue import FALLBACK
 LARGEST_UPLOAD_BYTES = 32 * MIB
 LARGEST_MESSAGE_BYTES = 16 * MIB
 """A message is parsed whole, in memory. One file of 10 MiB fits in it."""
-LARGEST_PAGE = 200
 BASE64_GROWTH = 1.4
 """With a line break after every 76 characters."""
 _Id = Annotated[str, Field(max_length=255)]
@@ -188,7 +199,7 @@ class FileRoutes:
             size=file.size,
             storage_key=file.id,
             conversation_id=file.conversation_id,
-            user_id=file.owner.removeprefix("user:") if file.owner and file.owner != HOUSEHOLD else None,
+            user_id=user_of(file.owner) if file.owner else None,
             agent_id=file.agent,
             expires_at=moment(expiry) if expiry else None,
             metadata=dict(file.metadata),

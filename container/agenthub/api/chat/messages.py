@@ -8,11 +8,11 @@ from fastapi import Header, Request
 from pydantic import AfterValidator, AliasChoices, Field, JsonValue, StrictBool
 
 from agenthub.api.access import RateLimit
-from agenthub.api.catalogue import Route
+from agenthub.api.catalogue import EVENT_STREAM, Route
 from agenthub.api.chat.files import LARGEST_MESSAGE_BYTES, WithFiles
-from agenthub.api.chat.streams import EVENT_STREAM, answer
+from agenthub.api.chat.streams import answer
 from agenthub.api.chat.views import ExchangeView, FeedbackView, MessageView
-from agenthub.api.chat.wire import Body, Count, Limit, Metadata, Order, View, Who, named_in, route
+from agenthub.api.chat.wire import LARGEST_PAGE, Body, Count, Limit, Metadata, Order, View, Who, named_in, route
 from agenthub.api.voice.wire import LONGEST_TEXT, Short
 from agenthub.chat import reading
 from agenthub.chat.conversations import Conversations
@@ -21,7 +21,6 @@ from agenthub.chat.records import Data
 from agenthub.chat.redoing import edit, regenerate
 from agenthub.chat.talk import Draft, Talk
 
-LARGEST_PAGE = 200
 _SERVERS_OWN = ("edited", "editedFrom", "previousContent", "regeneratedFrom", "feedback", "pendingActions", "targets")
 
 
@@ -85,11 +84,11 @@ class MessageRoutes:
 
     def routes(self) -> list[Route]:
         path = "/conversations/{conversation_id}/messages"
-        with_files = {"gives": EVENT_STREAM, "largest_body_bytes": LARGEST_MESSAGE_BYTES}
+        with_files = {"gives": (EVENT_STREAM,), "largest_body_bytes": LARGEST_MESSAGE_BYTES}
         return [
             route("GET", path, self.list_messages),
             route("POST", path, self.send_message, **with_files),
-            route("POST", f"{path}/{{message_id}}/regenerate", self.regenerate_answer, gives=EVENT_STREAM),
+            route("POST", f"{path}/{{message_id}}/regenerate", self.regenerate_answer, gives=(EVENT_STREAM,)),
             route("POST", f"{path}/{{message_id}}/edit", self.edit_message, **with_files),
             route("POST", f"{path}/{{message_id}}/feedback", self.rate_answer),
         ]

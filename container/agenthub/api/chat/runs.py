@@ -9,8 +9,8 @@ from fastapi import Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from agenthub.api.access import Gate
-from agenthub.api.catalogue import Route
-from agenthub.api.chat.streams import EVENT_STREAM, PING, EventStream, frame
+from agenthub.api.catalogue import EVENT_STREAM, Route
+from agenthub.api.chat.streams import PING, EventStream, frame
 from agenthub.api.chat.views import AttachedView, Runtime
 from agenthub.api.chat.wire import LARGEST_NUMBER, Count, Limit, View, Who, moment, omitted, route
 from agenthub.chat import reading
@@ -22,7 +22,7 @@ from agenthub.core.errors import ForbiddenError, UnauthenticatedError
 from agenthub.core.principal import Permission
 from agenthub.core.results import Stop
 
-LARGEST_PAGE = 1000
+LARGEST_PAGE_OF_EVENTS = 1000
 SNAPSHOT, DELTA = "agent.message.snapshot", "agent.message.delta"
 Types = Annotated[str, Query(description="The event types to keep, separated by commas")]
 
@@ -62,7 +62,7 @@ class RunRoutes:
         return [
             route("POST", f"{path}/cancel", self.cancel_turn, replies={202: Cancelled}),
             route("GET", f"{path}/events", self.list_events),
-            route("GET", f"{path}/events/stream", self.follow_events, gives=EVENT_STREAM),
+            route("GET", f"{path}/events/stream", self.follow_events, gives=(EVENT_STREAM,)),
         ]
 
     async def cancel_turn(self, conversation_id: str, who: Who, response: Response) -> Cancelled:
@@ -83,7 +83,7 @@ class RunRoutes:
         self, conversation_id: str, who: Who, after: Count = 0, types: Types = "", limit: Limit = 100
     ) -> EventList:
         """The event log, oldest first."""
-        chat, limit = await self.conversations.open(who, conversation_id), min(limit, LARGEST_PAGE)
+        chat, limit = await self.conversations.open(who, conversation_id), min(limit, LARGEST_PAGE_OF_EVENTS)
         found = await self.conversations.look(
             chat, lambda db, row: reading.events_of(db, row, after, limit + 1, _listed(types))
         )

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
+from agenthub.api.catalogue import EVENT_STREAM, STREAM_HEADERS
 from agenthub.api.chat.views import ExchangeView
 from agenthub.chat import reading
 from agenthub.chat.conversations import chat_of
@@ -19,7 +20,6 @@ from agenthub.chat.talk import Begun, Talk
 from agenthub.core.errors import HubError
 
 PING = ": ping\n\n"
-EVENT_STREAM = ("text/event-stream",)
 _RELAYED = {
     "agent.tool_use": "stream.tool_call",
     "agent.tool_result": "stream.tool_result",
@@ -30,9 +30,7 @@ _RENAMED = {"tool_call_id": "toolCallId", "name": "toolName", "action_id": "acti
 
 class EventStream(StreamingResponse):
     def __init__(self, frames: AsyncGenerator[str]) -> None:
-        # Without the second header, nginx would hold the frames back.
-        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        super().__init__(frames, media_type="text/event-stream", headers=headers)
+        super().__init__(frames, media_type=EVENT_STREAM, headers=STREAM_HEADERS)
         self._frames = frames
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

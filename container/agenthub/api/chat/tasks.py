@@ -11,15 +11,25 @@ from agenthub.api.catalogue import Route
 from agenthub.api.chat.files import LARGEST_MESSAGE_BYTES, InlineFile
 from agenthub.api.chat.messages import Text
 from agenthub.api.chat.views import ActionView, UsageView
-from agenthub.api.chat.wire import Body, Count, Limit, Metadata, View, Who, moment, named_in, omitted, route
+from agenthub.api.chat.wire import (
+    LARGEST_PAGE,
+    Body,
+    Count,
+    Limit,
+    Metadata,
+    View,
+    Who,
+    moment,
+    named_in,
+    omitted,
+    route,
+)
 from agenthub.api.voice.wire import Short
 from agenthub.chat.records import ORCHESTRATOR, Data, run_id
 from agenthub.chat.talk import Draft
 from agenthub.chat.tasks.board import Board, TaskRequest
 from agenthub.chat.tasks.records import Comment, Task, TaskListing, TaskResult, TaskStatus
 from agenthub.core.errors import NotFoundError
-
-LARGEST_PAGE = 200
 
 
 class _Written(Body):

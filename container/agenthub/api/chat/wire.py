@@ -16,6 +16,7 @@ from agenthub.core.principal import Permission
 ROOT = "/api/agents"
 LARGEST_METADATA_BYTES = 16 * 1024
 LARGEST_NUMBER = 2**53
+LARGEST_PAGE = 200
 Order = Literal["asc", "desc"]
 Count = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
 Limit = Annotated[int, Query(ge=1, description="More than a page may hold is cut to that")]

@@ -10,7 +10,7 @@ from agenthub.api.admin.wire import View
 from agenthub.api.catalogue import Route
 from agenthub.api.integration.wire import Asked, Id, integration
 from agenthub.core.when import Repeat
-from agenthub.runs.direct.schedule import ScheduleEditor, Where
+from agenthub.runs.direct.schedule import RingsAt, ScheduleEditor
 from agenthub.schedule.items import Item, Kind, Phase
 from agenthub.skills.schedule.revising import Fields, Values
 
@@ -88,7 +88,7 @@ def schedule_routes(editor: ScheduleEditor) -> list[Route]:
         fields = Fields(
             name=name, seconds="duration", at="time", repeat="weekdays", device_id="satellite", area="area_id"
         )
-        where = Where(device_id=body.device_id, area=body.area_id)
+        where = RingsAt(device_id=body.device_id, area=body.area_id)
         return Scheduled.of(
             await editor.asked_by(body.origin(request)).calling(fields).create(body.kind, body.values(), where)
         )

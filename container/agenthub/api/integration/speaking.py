@@ -13,7 +13,7 @@ from agenthub.api.integration.wire import Asked, Id, integration
 from agenthub.api.voice.wire import LONGEST_TEXT, Target, TurnResponse
 from agenthub.core.plan import Chooser
 from agenthub.core.principal import Principal
-from agenthub.runs.direct.announcing import Announcements, Audience, Told
+from agenthub.runs.direct.announcing import Announced, Announcements, Audience
 from agenthub.runs.hearing import Turn
 from agenthub.runs.turns import Turns
 from agenthub.skills.messages import LONGEST_TEXT_CHARS
@@ -51,7 +51,7 @@ class Spoken(View):
     targets: list[Target]
 
     @classmethod
-    def of(cls, told: Told) -> "Spoken":
+    def of(cls, told: Announced) -> "Spoken":
         targets = [
             Target(entity_id=one.entity_id, name=one.name, status=one.status, success=one.status.succeeded)
             for one in told.targets

@@ -15,12 +15,13 @@ from pydantic import Field
 
 from agenthub.api.access import Keyring
 from agenthub.api.admin.wire import View
-from agenthub.api.catalogue import EVENT_STREAM, Route
+from agenthub.api.catalogue import EVENT_STREAM, STREAM_HEADERS, Route
 from agenthub.api.integration.events import Event, as_event
 from agenthub.api.integration.schedule import Scheduled
 from agenthub.api.integration.wire import integration
 from agenthub.background.feed import Feed
 from agenthub.core.errors import ForbiddenError, StorageError
+from agenthub.core.waiting import wait_at_most
 from agenthub.insights.glance import Glance
 from agenthub.runs.turns import Turns
 from agenthub.schedule.book import Schedule
@@ -80,9 +81,8 @@ class Updates:
 
     async def follow(self, request: Request, after: Annotated[str, Query(max_length=64)] = "") -> StreamingResponse:
         """Give the state, and then each change and event. With a cursor, the events since then come first."""
-        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         lines = (f"data: {update.model_dump_json()}\n\n" async for update in self._updates(request, after))
-        return StreamingResponse(lines, media_type=EVENT_STREAM, headers=headers)
+        return StreamingResponse(lines, media_type=EVENT_STREAM, headers=STREAM_HEADERS)
 
     async def _updates(self, request: Request, cursor: str) -> AsyncIterator[Update]:
         figures, sent, sent_at = _Figures(self.feed, self.glance), None, 0.0
@@ -122,10 +122,9 @@ class Updates:
 async def _until_news(change: asyncio.Event, figures: _Figures, heartbeat_at: float) -> None:
     before = figures.latest
     while figures.latest == before and time.monotonic() < heartbeat_at:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(QUIET_S):
-                await change.wait()
-                return
+        await wait_at_most(change, QUIET_S)
+        if change.is_set():
+            return
         await figures.refresh()
 
 

@@ -66,7 +66,7 @@ def routine_routes(routines: Routines, scripts: Scripts, rate: RateLimit) -> lis
         """Run a routine. Whatever is risky in it waits for an approval."""
         rate.spend(request)
         credential = credential_of(request)
-        who = Principal(credential=credential, user_id=credential.user_id or body.user_id, area_id=body.area_id)
+        who = Principal(credential=credential, user_id=body.user_id, area_id=body.area_id)
         caller = Caller(principal=who, language=body.language, turn_id=body.turn_id)
         try:
             key = routines.key_of(body.routine)

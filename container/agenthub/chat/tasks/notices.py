@@ -15,6 +15,7 @@ from yarl import URL
 from agenthub.chat.tasks.records import Task, find
 from agenthub.core.errors import HubError, InvalidInputError, NotFoundError
 from agenthub.core.principal import Origin
+from agenthub.core.waiting import wait_at_most
 from agenthub.delivery.courier import Courier
 from agenthub.runs.turns import Turns
 from agenthub.store.database import Database
@@ -77,9 +78,7 @@ class Notices:
                         elif row["id"] not in taken and len(self._underway) < AT_ONCE:
                             self._underway.add(row["id"])
                             group.create_task(self._deliver(row))
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(sleep_s):
-                        await self._news.wait()
+                await wait_at_most(self._news, sleep_s)
 
     async def _deliver(self, row: sqlite3.Row) -> None:
         try:

@@ -32,7 +32,7 @@ class Audience:
 
 
 @dataclass(frozen=True)
-class Told:
+class Announced:
     text: str
     report: str = ""
     targets: tuple[TargetResult, ...] = ()
@@ -66,7 +66,9 @@ class Announcements:
     turns: Turns
     sender: SendMessageAction
 
-    async def announce(self, text: str, audience: Audience, asker: Origin, call_id: str, *, verbatim: bool) -> Told:
+    async def announce(
+        self, text: str, audience: Audience, asker: Origin, call_id: str, *, verbatim: bool
+    ) -> Announced:
         """With no audience, every room hears it. A rewording that changes a fact is dropped."""
         home = await self.turns.link.enter(Speaker(asker.user_id, call_id))
         situation = await self.turns.situation_of(asker, home.index)
@@ -79,7 +81,7 @@ class Announcements:
             text = await rewritten(text, (), config=config, language=language, models=models, usage=[])
         return await self._say(_Announce(text=text, copies=True), rooms, situation, home)
 
-    async def brief(self, audience: Audience, asker: Origin, call_id: str) -> Told:
+    async def brief(self, audience: Audience, asker: Origin, call_id: str) -> Announced:
         """What is said aloud holds only what both the asker and the household may know, and is posted nowhere."""
         home = await self.turns.link.enter(Speaker(asker.user_id, call_id))
         situation = await self.turns.situation_of(asker, home.index)
@@ -92,12 +94,12 @@ class Announcements:
         if (briefing := await run_errand(errand, self.turns)).failed:
             raise ConflictError(briefing.speech)
         if not rooms:
-            return Told(briefing.speech)
+            return Announced(briefing.speech)
         return await self._say(_Announce(text=briefing.speech, copies=False), rooms, situation, home)
 
     async def _say(
         self, request: _Announce, rooms: Sequence[Sequence[Entity]], situation: Situation, home: Home
-    ) -> Told:
+    ) -> Announced:
         errand = Errand(
             step=Step(action=SEND, args=request.model_dump()),
             text=f"announce {request.text}",
@@ -106,7 +108,7 @@ class Announcements:
             registry=Registry([_AnnounceAction(self.sender, rooms)]),
         )
         result = await run_errand(errand, self.turns)
-        return Told(request.text, result.speech, result.targets)
+        return Announced(request.text, result.speech, result.targets)
 
 
 def _check_allowed(action: str, situation: Situation) -> None:

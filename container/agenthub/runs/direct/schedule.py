@@ -25,7 +25,7 @@ _SETTING = {Kind.TIMER: "timer.start", Kind.ALARM: "alarm_clock.set", Kind.REMIN
 
 
 @dataclass(frozen=True, kw_only=True)
-class Where:
+class RingsAt:
     """Where something is to ring. With neither, it goes to the asker's phone or to a notification."""
 
     device_id: str | None = None
@@ -82,11 +82,11 @@ class ScheduleEditor:
         ]
 
     async def create(
-        self, kind: Literal[Kind.TIMER, Kind.ALARM, Kind.REMINDER], values: Values, where: Where | None = None
+        self, kind: Literal[Kind.TIMER, Kind.ALARM, Kind.REMINDER], values: Values, where: RingsAt | None = None
     ) -> Item:
         """An alarm or a reminder that is there already is not added again, and keeps its id."""
         situation = await self._asked(_SETTING[kind]) or await self._situation(Origin())
-        item = new_item(kind, situation).but(origin=self._placed(where or Where(), situation))
+        item = new_item(kind, situation).but(origin=self._placed(where or RingsAt(), situation))
         item = self._revised(item, values, situation)
         if item.due is None:
             raise InvalidInputError(f"{self.fields.seconds}: give this or {self.fields.at}")
@@ -147,7 +147,7 @@ class ScheduleEditor:
             raise InvalidInputError(f"{self.fields.name}: a reminder needs a text")
         return item
 
-    def _placed(self, where: Where, situation: Situation) -> Origin:
+    def _placed(self, where: RingsAt, situation: Situation) -> Origin:
         """As by voice, what rings in another room is the household's, and is not for an asker who has limits."""
         index, origin = situation.index, situation.origin
         if not (where.device_id or where.area):

@@ -13,6 +13,7 @@ from agenthub.actions.situation import Situation
 from agenthub.config.calendars import CalendarsConfig
 from agenthub.core.clock import Clock
 from agenthub.core.errors import HomeUnreachableError
+from agenthub.core.waiting import wait_at_most
 from agenthub.core.when import MINUTE_S, seconds_between
 from agenthub.home.link import Home, HomeLink, Speaker
 from agenthub.home.model import Entity
@@ -71,9 +72,7 @@ class CalendarReminders:
             with suppress(HomeUnreachableError):
                 if self._watched:
                     await self._fetch(await link.enter(Speaker(None, "calendar-reminders")))
-            with suppress(TimeoutError):
-                async with asyncio.timeout(REFRESH_S):
-                    await self._stale.wait()
+            await wait_at_most(self._stale, REFRESH_S)
 
     def refresh_soon(self) -> None:
         self._stale.set()

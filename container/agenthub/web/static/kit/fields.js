@@ -1,7 +1,6 @@
 // Labelled controls. Each has a `read`, by which a form collects its value, and takes `name`, `label`, `about`, `value`.
 
 import { h, newId } from "./dom.js";
-import { fromWall, toWall } from "./format.js";
 import { button, iconButton } from "./views.js";
 
 /** Options may be given as plain values, as a map from values to labels, or as `{value, label, about}`. */
@@ -44,10 +43,6 @@ export const numberField = (spec) =>
 /** A list of texts, one on each line. */
 export const linesField = ({ value = [], ...spec }) =>
   input({ rows: 3, ...spec, value: value.join("\n") }, (control) => control.value.split("\n").map((line) => line.trim()).filter(Boolean), "textarea");
-
-/** Seconds since the epoch, shown on the home's clock. */
-export const momentField = ({ value, ...spec }) =>
-  input({ type: "datetime-local", ...spec, value: value && toWall(value) }, (control) => (control.value ? fromWall(control.value) : null));
 
 export function switchField(spec) {
   const control = h("input.switch", { type: "checkbox", role: "switch", checked: Boolean(spec.value) });
