@@ -30,6 +30,7 @@ _WRITES = (
     r"|/api/agents/(conversations|tasks/|files/)|/api/v1/(config/(validate|plan)|storage/(vector-stores|files/))"
     r"|/api/v1/(config/recipes/validate|plugins/\w+/preview|storage/context-recovery)"
     r"|/api/v1/storage/(memories|response-cache)"
+    r"|/api/v1/(routing/preview|diagnostics/)"
 )
 _NEVER = r"/api/admin/(llm-providers|mcp-servers/\{|ha-connection)|/api/agents/.*/export"
 _ENDLESS = r".*/stream$"

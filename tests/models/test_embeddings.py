@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import hashlib
 import subprocess
 import sys
 from contextlib import AsyncExitStack, aclosing
@@ -16,6 +17,8 @@ from agenthub.config.models import EmbeddingsConfig, ModelsConfig
 from agenthub.llm.providers import Providers
 from agenthub.search.embeddings import open_embedder
 from agenthub.store.folder import open_store
+from tests.support.hub import Hub, eventually
+from tests.support.manage import Client
 from tests.support.model import fails, scripted_model
 
 DOWNLOADS = Path(__file__).parents[2] / ".cache" / "embeddings"
@@ -167,3 +170,24 @@ async def test_a_failing_provider_is_logged_once_and_asked_again_later(start, mo
     assert caplog.text.count("Embeddings are not available") == 1
     model.embed = lambda _: [1.0]
     assert (await embedder.embed(["Hello"], []) is None) == bool(retry_s)
+
+
+async def test_diagnostics_name_the_local_model_and_refuse_what_it_would_cut_short(model_folder, tmp_path, stack):
+    api = Client(hub := Hub(tmp_path / "hub"))
+    await hub.restart(
+        {"embeddings.source": "local", "embeddings.local_model": str(model_folder)}, wait_until_ready=False
+    )
+    stack.push_async_callback(hub.stop)
+
+    async def is_ready():
+        return any(one["loaded"] for one in (await api.get("inventory/embedding-models"))["models"])
+
+    await eventually(is_ready, 120)
+    body = {"query": "It's freezing in here", "candidates": ["Add milk to the list", "Turn up the heating"]}
+    reply = await api.post("diagnostics/similarity/batch", body)
+    digest = hashlib.sha256((model_folder / "onnx/model_quantized.onnx").read_bytes()).hexdigest()
+    assert [one["index"] for one in reply["matches"]] == [1, 0]
+    assert reply["binding"].items() >= {"revision": f"sha256:{digest}", "precision": "int8", "dimension": 384}.items()
+    await api.post("diagnostics/embeddings", {"text": "la " * 254})
+    error = (await api.post("diagnostics/embeddings", {"text": "la " * 255}, status=400))["error"]
+    assert (error["code"], error["details"]["limit"]) == ("INVALID_INPUT", 256)

@@ -41,6 +41,7 @@ from agenthub.api.integration.updates import Updates
 from agenthub.api.probes import probe_routes
 from agenthub.api.voice.rest import conversation_routes
 from agenthub.app.chat import chat_routes
+from agenthub.app.diagnostics import diagnostics_routes
 from agenthub.app.files import file_routes
 from agenthub.app.management import documented, management_routes
 from agenthub.app.parts import Parts
@@ -89,6 +90,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *management_routes(parts),
         *(storage := list(storage_routes(parts))),
         *profile_routes(parts, storage),
+        *diagnostics_routes(parts),
     ]
     return documented([*stream_routes(routes, parts.gate, parts.feed), *routes])
 

@@ -162,11 +162,11 @@ class Orchestrator:
             teams=tuple(loop.route.agents for loop in loops),
         )
 
-    async def weigh(self, request: Request) -> tuple[Clues, Weighing]:
+    async def weigh(self, request: Request) -> Weighing:
         """Score the agents and entities for the whole sentence. As in `foresee`, no provider is asked."""
         known, is_remote = await self._recollect(request), request.run.situation.config.embeddings.source == "provider"
         hints = await self._hints(request, known.routed, None if is_remote else self.meanings)
-        return known.clues, self.router.weigh(_topic(request, known), hints)
+        return self.router.weigh(_topic(request, known), hints)
 
     async def _recollect(self, request: Request) -> _Recollection:
         run, situation = request.run, request.run.situation
