@@ -3,6 +3,7 @@
 from typing import Final
 
 DOMAIN: Final = "ha_agenthub"
+SATELLITE: Final = "assist_satellite"
 DEFAULT_NAME: Final = "HA-AgentHub"
 DEFAULT_URL: Final = "http://localhost:8080"
 

@@ -9,10 +9,11 @@ from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 
+from .const import SATELLITE
+
 if TYPE_CHECKING:
     from homeassistant.components.intent.timers import TimerManager
 
-SATELLITE = "assist_satellite"
 TOLERANCE_S = 1
 """The manager counts whole seconds."""
 # Not imported: if a release moves it, native timers fail and the rest of the integration still loads.

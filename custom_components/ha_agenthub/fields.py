@@ -11,12 +11,12 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import entity_registry as er
 
+from .const import SATELLITE
 from .failures import invalid
 
 type Check = Callable[[Any], Any]
 type Fields = Mapping[str, Check]
 
-SATELLITE = "assist_satellite"
 KINDS = ("timer", "alarm", "reminder")
 _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 

@@ -12,8 +12,8 @@ from homeassistant.core import Event, EventStateChangedData, HomeAssistant, call
 from homeassistant.helpers.event import TrackStates, async_track_state_change_filtered
 from homeassistant.util.hass_dict import HassKey
 
-from .const import DOMAIN
-from .countdowns import SATELLITE, Countdown, can_ring
+from .const import DOMAIN, SATELLITE
+from .countdowns import Countdown, can_ring
 
 _TIMERS: HassKey[_Timers] = HassKey(f"{DOMAIN}_timers")
 _SECONDS = vol.All(int, vol.Range(min=0))

@@ -3,7 +3,7 @@ import asyncio
 
 import pytest
 
-from agenthub.sandbox.process import Delivery, Job, Sandbox
+from agenthub.sandbox.process import CallReply, Job, Sandbox
 
 TYPESCRIPT = {
     "enum E { A, B = 5, C, D = B | 2, 'e f' = 'x', default = 9, } data.v = [E.C, E[5], E.D, E['e f'], E.default, E.x]": [6, "B", 7, "x", 9, None],
@@ -73,8 +73,8 @@ FAULTS = {
 
 @pytest.fixture
 async def run(socket_enabled):
-    async def echo(wish):
-        return Delivery(2000, wish.input, None)
+    async def echo(wanted):
+        return CallReply(2000, wanted.input, None)
 
     sandbox = Sandbox()
     yield lambda source: sandbox.run(

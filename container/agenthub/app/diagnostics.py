@@ -8,11 +8,10 @@ from agenthub.api.manage.diagnosing import Diagnosing
 from agenthub.api.manage.inventory import InventoryRoutes
 from agenthub.api.manage.model_tasks import ModelTaskRoutes
 from agenthub.app.parts import Parts
-from agenthub.insights.analytics import Analytics
 
 
 def diagnostics_routes(parts: Parts) -> Iterator[Route]:
     diagnosing = Diagnosing(parts.turns)
     yield from ClassifierRoutes(diagnosing).routes()
     yield from ModelTaskRoutes(diagnosing).routes()
-    yield from InventoryRoutes(diagnosing, Analytics(parts.records, parts.clock, parts.link.zone)).routes()
+    yield from InventoryRoutes(diagnosing, parts.analytics).routes()

@@ -11,12 +11,11 @@ from agenthub.api.manage.docs import DocsRoutes
 from agenthub.api.manage.openapi import OpenApi
 from agenthub.api.manage.status import StatusRoutes
 from agenthub.app.parts import Parts
-from agenthub.config.editor import ConfigEditor
 
 
 def management_routes(parts: Parts) -> Iterator[Route]:
     yield from StatusRoutes(parts.link, parts.live, lambda: parts.embedder, parts.clock).routes()
-    yield from ConfigRoutes(ConfigEditor(parts.live, parts.store, parts.environment)).routes()
+    yield from ConfigRoutes(parts.config_editor).routes()
     yield from audit_routes(parts.gate.audit)
     yield from token_routes(parts.tokens, parts.link)
 

@@ -24,6 +24,7 @@ from agenthub.chat.tasks.notices import Notices
 from agenthub.chat.tasks.worker import Worker
 from agenthub.config.agents import agents_of
 from agenthub.config.document import Config, origin_of
+from agenthub.config.editor import ConfigEditor
 from agenthub.config.environment import Environment
 from agenthub.config.knowledge import taught
 from agenthub.config.live import LiveConfig
@@ -35,6 +36,7 @@ from agenthub.delivery.courier import Courier
 from agenthub.files.library import Library
 from agenthub.home.link import HomeLink, Login
 from agenthub.home.supervisor import announce
+from agenthub.insights.analytics import Analytics
 from agenthub.insights.logs import Log
 from agenthub.insights.records import Records
 from agenthub.language.catalogue import Languages
@@ -76,8 +78,10 @@ class Parts:
         self.log, self.records, hide = log, Records(store.database, clock), log.buffer.hide
         self.environment, self.store, self.clock, self.hide = environment, store, clock, hide
         self.live = LiveConfig(store, clock, self._activate)
+        self.config_editor = ConfigEditor(self.live, store, environment)
         self.pairing = Pairing(self.live, environment, store.secrets)
         self.link, self.bus = HomeLink(), Bus()
+        self.analytics = Analytics(self.records, clock, self.link.zone)
         self.schedule, self.memories = Schedule(store.database), Memories(store.database, clock)
         self.rings = Rings(store.database, clock)
         self.courier = Courier(self.link, self.live.config)

@@ -9,14 +9,13 @@ from agenthub.api.manage.plugins import PluginRoutes
 from agenthub.api.manage.previews import PreviewRoutes
 from agenthub.api.manage.recipes import RecipeRoutes
 from agenthub.app.parts import Parts
-from agenthub.config.editor import ConfigEditor
 from agenthub.files.vector_stores import VectorStores
 from agenthub.runs.policies.bindings import Bindings
 from agenthub.runs.recipes import Recipes
 
 
 def profile_routes(parts: Parts, storage: Sequence[Route]) -> Iterator[Route]:
-    stores, editor = VectorStores(parts.library), ConfigEditor(parts.live, parts.store, parts.environment)
-    yield from RecipeRoutes(editor, Recipes(parts.turns, stores, partial(user_names, parts.link))).routes()
+    stores = VectorStores(parts.library)
+    yield from RecipeRoutes(parts.config_editor, Recipes(parts.turns, stores, partial(user_names, parts.link))).routes()
     bindings = Bindings(parts.turns, stores)
     yield from PluginRoutes(bindings, parts.recoveries, PreviewRoutes(bindings).routes(), storage).routes()

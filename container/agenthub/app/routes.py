@@ -50,7 +50,6 @@ from agenthub.app.storage import storage_routes
 from agenthub.caches.importing import Importer
 from agenthub.caches.shelf import Shelf
 from agenthub.core.principal import Permission
-from agenthub.insights.analytics import Analytics
 from agenthub.insights.checkup import Checkup
 from agenthub.insights.conversations import Conversations
 from agenthub.insights.devices import Devices
@@ -86,7 +85,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *_insights(parts),
         *_caches(parts),
         *_teaching(parts),
-        *parts.scripting.routes(parts.rate),
+        *parts.scripting.routes(),
         *management_routes(parts),
         *(storage := list(storage_routes(parts))),
         *profile_routes(parts, storage),
@@ -99,7 +98,7 @@ def _integration(parts: Parts) -> Iterator[Route]:
     yield from speaking_routes(parts.turns, Announcements(parts.turns, parts.sender), parts.rate)
     yield from schedule_routes(parts.schedule_editor)
     yield from model_routes(parts.turns, parts.live, parts.rate, parts.feed.note_activity)
-    figures = partial(Analytics(parts.records, parts.clock, parts.link.zone).report, glance, HOURS)
+    figures = partial(parts.analytics.report, glance, HOURS)
     updates = Updates(
         feed=parts.feed, schedule=parts.schedule, turns=parts.turns, keyring=parts.keyring, glance=figures
     )
@@ -161,8 +160,7 @@ def _teaching(parts: Parts) -> Iterator[Route]:
 
 
 def _insights(parts: Parts) -> Iterator[Route]:
-    records, zone = parts.records, parts.link.zone
-    analytics = Analytics(records, parts.clock, zone)
+    records, zone, analytics = parts.records, parts.link.zone, parts.analytics
     status = Status(
         link=parts.link,
         turns=parts.turns,

@@ -16,14 +16,14 @@ from agenthub.store.database import Database
 
 class Scripting:
     def __init__(self, turns: Turns, live: LiveConfig, database: Database, rate: RateLimit) -> None:
-        self.sandbox = Sandbox()
+        self.sandbox, self._rate = Sandbox(), rate
         runner = Runner(self.sandbox, database)
         self.scripts, self.routines = Scripts(turns, runner), Routines(live, turns.registry, runner)
         self.mcp = McpEndpoint(self.scripts, rate)
 
-    def routes(self, rate: RateLimit) -> list[Route]:
-        routines = routine_routes(self.routines, self.scripts, rate)
-        return [*Evaluating(self.scripts, rate).routes(), *routines, *self.mcp.routes()]
+    def routes(self) -> list[Route]:
+        routines = routine_routes(self.routines, self.scripts, self._rate)
+        return [*Evaluating(self.scripts, self._rate).routes(), *routines, *self.mcp.routes()]
 
     async def aclose(self) -> None:
         await self.mcp.aclose()

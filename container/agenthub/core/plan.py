@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 DEFER = "device.defer"
 """The action that holds another, to be taken later or for a while."""
 WATCH = "watch.start"
+UNDO = "turn.undo"
 SCRIPT = "script.run"
 ROUTINE_ACTIONS = "routine."
 CLIENT_ACTIONS = "client."

@@ -8,14 +8,13 @@ from datetime import datetime, tzinfo
 from typing import TypeVar
 
 from agenthub.core.errors import NotFoundError
-from agenthub.core.plan import Model
+from agenthub.core.plan import UNDO, Model
 from agenthub.core.results import Outcome, Result, TargetResult
 from agenthub.core.text import searchable
 from agenthub.core.traces import Path, Span, Usage
 from agenthub.insights.filters import Filter, Values
 from agenthub.insights.records import Records
 from agenthub.runs.traces import SPANS, USAGE
-from agenthub.skills.undo import UNDO
 from agenthub.wording.flags import without_personal_data
 
 T = TypeVar("T", bound="TraceSummary")

@@ -7,9 +7,8 @@ from pydantic import JsonValue
 from agenthub.actions.definition import Ready, Refused, Registry
 from agenthub.actions.situation import Situation
 from agenthub.core.errors import InvalidInputError
-from agenthub.core.plan import DEFER, WATCH, Pause
+from agenthub.core.plan import DEFER, UNDO, WATCH, Pause
 from agenthub.runs.agents.tools import BadCallError, step_of
-from agenthub.skills.undo import UNDO
 from agenthub.understanding.turn import Answered
 
 

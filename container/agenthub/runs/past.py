@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from agenthub.actions.situation import Past, PastCall
-from agenthub.core.plan import Plan
+from agenthub.core.plan import UNDO, Plan
 from agenthub.core.results import Result
 
 SATELLITE_MEMORY_S = 600
@@ -93,7 +93,7 @@ def _past_of_turns(db: sqlite3.Connection, turns: Sequence[int]) -> Past:
     """Give what these turns of one run did, after each undo that was, or may have been, for them."""
     if (row := db.execute("SELECT run FROM turns WHERE id = ?", (turns[0],)).fetchone()) is None:
         return Past()
-    own = tuple(call for call in _calls_of(db, row["run"]) if call.turn in turns and call.action != "turn.undo")
+    own = tuple(call for call in _calls_of(db, row["run"]) if call.turn in turns and call.action != UNDO)
     undos = db.execute(_UNDOS, {"run": row["run"], "turns": json.dumps(turns)})
     return Past(runs=(*((_call(one),) for one in undos), own))
 

@@ -57,7 +57,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Wish:
+class WantedCall:
     """A call that the script wants."""
 
     name: str
@@ -66,7 +66,7 @@ class Wish:
 
 
 @dataclass(frozen=True)
-class Delivery:
+class CallReply:
     now_ms: int
     result: JsonValue
     error: JsonValue
@@ -79,7 +79,7 @@ class Ending:
     failure: Failure | None = None
 
 
-Answer: TypeAlias = Callable[[Wish], Awaitable[Delivery | None]]
+Answer: TypeAlias = Callable[[WantedCall], Awaitable[CallReply | None]]
 """None stops the script where it is."""
 
 
@@ -126,12 +126,12 @@ class _Worker:
                     return Ending(data=data, console=console, failure=message.end.failure)
                 if message.call is None:
                     return Ending(data=job.data, console=console, failure=message.lost or _BROKEN)
-                wish = Wish(message.call.name, _VALUE.validate_json(message.call.input), message.call.line)
+                wanted = WantedCall(message.call.name, _VALUE.validate_json(message.call.input), message.call.line)
             except (ValueError, OSError) as error:
                 causes = {ValidationError: _UNREADABLE, TimeoutError: Failure.exceeded("time")}
                 return Ending(data=job.data, console=console, failure=causes.get(type(error), _BROKEN))
-            delivery = await answer(wish)
-            order = json.dumps(vars(delivery)) if delivery else ""
+            reply = await answer(wanted)
+            order = json.dumps(vars(reply)) if reply else ""
 
     async def _exchange(self, order: str) -> _Message:
         self.writer.write(f"{order}\n".encode())
@@ -161,7 +161,7 @@ class Sandbox:
     async def check(self, source: str) -> Failure | None:
         """Find a syntax error, and run nothing."""
 
-        async def never(_: Wish) -> None:
+        async def never(_: WantedCall) -> None:
             pass
 
         return (await self.run(Job(source=source, only_check=True), never)).failure

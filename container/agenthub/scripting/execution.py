@@ -14,7 +14,7 @@ from agenthub.runs.halting import Halt
 from agenthub.runs.rehearsal import named
 from agenthub.runs.run import Called, Paused, Performed, Run
 from agenthub.sandbox import limits
-from agenthub.sandbox.process import Delivery, Ending, Failure, Job, Sandbox, Wish
+from agenthub.sandbox.process import CallReply, Ending, Failure, Job, Sandbox, WantedCall
 from agenthub.scripting.functions import Code, Function, functions_of
 from agenthub.scripting.progress import Asking, CallError, Logged, Progress
 from agenthub.scripting.selectors import selector_of
@@ -60,7 +60,7 @@ class Execution:
     async def go(self, sandbox: Sandbox) -> Progress:
         before, order = self.progress, self.progress.order
         if order.script is None:
-            ending = await self._call_one(Wish(order.function or "", order.data))
+            ending = await self._call_one(WantedCall(order.function or "", order.data))
         else:
             # A tool that has gone since must still be there to be replayed.
             earlier = [one.function for one in before.log] + ([before.asking.function] if before.asking else [])
@@ -81,45 +81,45 @@ class Execution:
         changes = {"data": ending.data, "console": tuple(ending.console), "failure": failure, "asking": self._asking}
         return before.model_copy(update={"log": log, **changes})
 
-    async def _call_one(self, wish: Wish) -> Ending:
-        await self._answer(wish)
+    async def _call_one(self, wanted: WantedCall) -> Ending:
+        await self._answer(wanted)
         error = self._log[0].error if self._log else None
         failure = Failure(kind="action", code=error.code, message=error.message) if error else None
         return Ending(data={}, failure=failure)
 
-    async def _answer(self, wish: Wish) -> Delivery | None:
+    async def _answer(self, wanted: WantedCall) -> CallReply | None:
         past = self.progress.log[len(self._log)] if len(self._log) < len(self.progress.log) else None
-        if (known := past or self._answered) and (known.function, known.input) != (wish.name, wish.input):
-            self._failure = Failure(kind="runtime", message=DIVERGED, line=wish.line)
+        if (known := past or self._answered) and (known.function, known.input) != (wanted.name, wanted.input):
+            self._failure = Failure(kind="runtime", message=DIVERGED, line=wanted.line)
         elif self.halt.reason:
-            self._failure = Failure(kind="runtime", message="The script was stopped.", line=wish.line)
+            self._failure = Failure(kind="runtime", message="The script was stopped.", line=wanted.line)
         elif time.monotonic() > self._deadline:
-            self._failure = Failure.exceeded("duration", wish.line)
-        if self._failure or not (logged := past or await self._call(wish)):
+            self._failure = Failure.exceeded("duration", wanted.line)
+        if self._failure or not (logged := past or await self._call(wanted)):
             return None
         self._result_chars += len(json.dumps(logged.result))
         if self._result_chars > limits.RESULTS_CHARS:
             self._log.append(logged.model_copy(update={"result": None}))
-            self._failure = Failure.exceeded("results", wish.line)
+            self._failure = Failure.exceeded("results", wanted.line)
             return None
         self._log.append(logged)
-        return Delivery(logged.ended_ms, logged.result, logged.error.model_dump() if logged.error else None)
+        return CallReply(logged.ended_ms, logged.result, logged.error.model_dump() if logged.error else None)
 
-    async def _call(self, wish: Wish) -> Logged | None:
+    async def _call(self, wanted: WantedCall) -> Logged | None:
         """Give None if it pauses."""
         answered, self._answered = self._answered, None
         situation, result, error = self.run.situation, None, None
         try:
-            if (function := self._functions.get(wish.name)) is None:
+            if (function := self._functions.get(wanted.name)) is None:
                 self.position += bool(answered)
                 raise _UnfitError("refused", situation.language.replies.say("refusals.not_allowed"))
-            called = await (self._resume() if answered else self._begin(function, wish.input))
+            called = await (self._resume() if answered else self._begin(function, wanted.input))
         except _UnfitError as unfit:
             called, error = Refused(unfit.error.message, outcome=Outcome.FAILED), unfit.error
         self.made += [Made(function, called)] if function else []
         if isinstance(called, Paused):
             targets = named(situation.index.entities(called.pause.entity_ids), situation)
-            about = {"function": wish.name, "input": wish.input, "line": wish.line}
+            about = {"function": wanted.name, "input": wanted.input, "line": wanted.line}
             self._asking = Asking(kind=called.pause.kind, question=called.question, targets=targets, **about)
             return None
         if isinstance(called, Refused):
@@ -129,7 +129,7 @@ class Execution:
             error = None if called.succeeded else CallError(code="failed", message=called.result.speech)
         ended_ms = int(situation.clock() * 1000)
         return Logged(
-            function=wish.name, input=wish.input, result=result, error=error, line=wish.line, ended_ms=ended_ms
+            function=wanted.name, input=wanted.input, result=result, error=error, line=wanted.line, ended_ms=ended_ms
         )
 
     async def _resume(self) -> Called:

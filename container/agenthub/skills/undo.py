@@ -10,7 +10,7 @@ from agenthub.actions.definition import Action, Certainty, Prepared, Ready, Refu
 from agenthub.actions.naming import name_all
 from agenthub.actions.risk import hazard_of
 from agenthub.actions.situation import Past, PastCall, Situation
-from agenthub.core.plan import Model
+from agenthub.core.plan import UNDO, Model
 from agenthub.core.results import Change, LearnedName, Outcome, Result, Status
 from agenthub.home.link import Home
 from agenthub.home.model import Entity
@@ -24,8 +24,6 @@ from agenthub.skills.names import objection
 from agenthub.skills.schedule.choosing import is_visible
 from agenthub.skills.schedule.telling import labels
 from agenthub.skills.speech import report, todo
-
-UNDO = "turn.undo"
 
 
 class Undo(Model):

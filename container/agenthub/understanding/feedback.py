@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from agenthub.core.plan import Plan
+from agenthub.core.plan import UNDO, Plan
 from agenthub.core.text import Words, tokens
 from agenthub.language.catalogue import Language
 from agenthub.language.cues import Cue, meaning
@@ -20,7 +20,7 @@ _IDLE = meaning("filler opener correction")
 def feedback_in(text: str, plan: Plan, language: Language) -> Feedback | None:
     """`plan` is what the parser made of it. Only the opening counts: "tell Sam that's wrong" is no complaint."""
     found = _in_words(text[:OPENING_CHARS], language.vocabulary) if language.has_grammar else set()
-    if plan and plan[0].action == "turn.undo":
+    if plan and plan[0].action == UNDO:
         found.add("want_different" if plan[1:] else "wrong_answer")
     return next((kind for kind in STRONGEST_FIRST if kind in found), None)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
-from agenthub.core.plan import Selector, Step
+from agenthub.core.plan import UNDO, Selector, Step
 from agenthub.language.cues import Cue, meaning
 from agenthub.understanding.clauses import Clause
 
@@ -114,7 +114,7 @@ _RULES = [
         ("oscillate stop", "", _only("fan.set", "fan", oscillate=False)),
         ("forward", "set", Intent("fan.set", {"direction": "forward"})),
         ("reverse", "set", Intent("fan.set", {"direction": "reverse"})),
-        ("undo", "", Intent("turn.undo", targetless=True, cost=-1)),
+        ("undo", "", Intent(UNDO, targetless=True, cost=-1)),
         ("reset", "set", Intent("helper.set_number", {"reset": True})),
     )
 ]

@@ -9,7 +9,7 @@ from agenthub.actions.definition import NO_MATCH_COST, Ready, Refused
 from agenthub.actions.places import find_place
 from agenthub.actions.secrecy import may_hold_code
 from agenthub.actions.situation import Situation
-from agenthub.core.plan import Plan, Recent, Selector, Step
+from agenthub.core.plan import UNDO, Plan, Recent, Selector, Step
 from agenthub.core.results import Outcome
 from agenthub.core.text import Token, Words, words
 from agenthub.language.cues import Cue
@@ -25,7 +25,7 @@ from agenthub.understanding.search import Parse, Search
 
 LONGEST_SENTENCE_WORDS = 60
 _MEMORY_CHANGES = ("memory.remember", "memory.forget")
-_UNDO = Step(action="turn.undo", args={"if_any": True})
+_UNDO = Step(action=UNDO, args={"if_any": True})
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,7 +83,7 @@ class Consultation:
             material.pictures = []
         self._tell_of(material.unread)
         for loop, policy in zip(loops, policies, strict=True):
-            loop.briefing = replace(loop.briefing, images=tuple(url for _, url in material.pictures))
+            loop.inputs = replace(loop.inputs, images=tuple(url for _, url in material.pictures))
             loop.stand_in, loop.deadline = self._read_aloud, loop.deadline + waited_s
             passages = ((place_of(hit), hit.text) for hit in found.get(policy, ()))
             for note in (*self._notes(material), *passage_notes(passages, policy)):

@@ -12,7 +12,7 @@ from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prom
 from agenthub.llm.models import Models
 from agenthub.runs.agents.client_tools import ClientTools
 from agenthub.runs.agents.coverage import Coverage
-from agenthub.runs.agents.prompts import BY_PLACE, Briefing, device_line, may_be_for_later, may_mean_many
+from agenthub.runs.agents.prompts import BY_PLACE, PromptInputs, device_line, may_be_for_later, may_mean_many
 from agenthub.runs.agents.reading import CallReader, Fault, Planned, Reading
 from agenthub.runs.agents.tools import FIND, HAND_OVER, BadCallError, arguments_of, tools_for
 from agenthub.runs.agents.voice import Voice, is_a_command
@@ -49,7 +49,7 @@ class Loop:
     models: Models
     router: Router
     route: Route
-    briefing: Briefing
+    inputs: PromptInputs
     clues: Clues
     hints: Hints
     shaper: Shaper
@@ -187,7 +187,7 @@ class Loop:
     async def _prompt(self) -> Prompt:
         route, lead, chat = self.route, self.route.agents[0], self.run.situation.config.chat
         # An agent's limits are for speech. A written answer may be longer, and take longer.
-        most_tokens, timeout_s = (chat.max_tokens, chat.deadline_s / 2) if self.briefing.written else (0, 0)
+        most_tokens, timeout_s = (chat.max_tokens, chat.deadline_s / 2) if self.inputs.written else (0, 0)
         others = [
             one for one in self.router.agents.by_id.values() if one not in route.agents and self.models.has(one.model)
         ]
@@ -195,7 +195,7 @@ class Loop:
         notes = [*self.notes, *([BY_PLACE] if by_place else [])]
         actions = await self.shaper.offered(route, self.clues)
         prompt = Prompt(
-            messages=self.shaper.messages(self.briefing, route, notes, self._exchange),
+            messages=self.shaper.messages(self.inputs, route, notes, self._exchange),
             tools=(*tools_for(actions, others, by_place=by_place, timed=timed), *self._client_tools.by_action.values()),
             model=lead.model,
             temperature=lead.temperature,
@@ -208,12 +208,12 @@ class Loop:
 
     async def _ask(self, *, holds: bool) -> tuple[Completion, Voice]:
         prompt, lead, trace = await self._prompt(), self.route.agents[0], self.run.trace
-        has_seen = self.briefing.informed or self.tainted or self._has_found
+        has_seen = self.inputs.informed or self.tainted or self._has_found
         voice = Voice(self.clues, self.transcript, holds, commanded=self._is_commanded(), has_seen=has_seen)
         voice.screen = self.shaper.guards(
             prompt, self.route, self.clues, has_read=self.tainted, acted=self._acted
         ).screen
-        if is_written := self.briefing.written and not voice.commanded:
+        if is_written := self.inputs.written and not voice.commanded:
             voice.reader = Passages()
         completion = Completion(text="")
         self.answers += 1

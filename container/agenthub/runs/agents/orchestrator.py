@@ -23,7 +23,7 @@ from agenthub.runs.agents.cache import Cached, CacheKey, Tier, epoch_of, evict, 
 from agenthub.runs.agents.documents import Consultation
 from agenthub.runs.agents.loop import Loop
 from agenthub.runs.agents.portable import in_words, is_sound
-from agenthub.runs.agents.prompts import Briefing
+from agenthub.runs.agents.prompts import PromptInputs
 from agenthub.runs.agents.teams import divided, served_by, text_of, work_together
 from agenthub.runs.driver import drive_plan
 from agenthub.runs.history import Exchange, read_history
@@ -192,7 +192,7 @@ class Orchestrator:
     async def _teams(self, request: Request, known: _Recollection, meanings: Meanings | None) -> list[Loop]:
         clues, topic = known.clues, _topic(request, known)
         hints = await self._hints(request, known.routed, meanings)
-        return self._loops(request, self._briefing(request, clues, known.history, known.memories), clues, topic, hints)
+        return self._loops(request, self._inputs(request, clues, known.history, known.memories), clues, topic, hints)
 
     async def conclude(self, request: Request, called: Sequence[Called]) -> None:
         """After an approval, have the model answer from what an outside tool gave back."""
@@ -203,8 +203,8 @@ class Orchestrator:
             return
         text = await run.entry.first_text()
         clues = gather(text, run.situation)
-        briefing = Briefing(text=text, situation=run.situation, informed=True, written=bool(run.entry.writing))
-        loop = self._loop(request, Route((lead,), (), ()), briefing, clues, Hints())
+        inputs = PromptInputs(text=text, situation=run.situation, informed=True, written=bool(run.entry.writing))
+        loop = self._loop(request, Route((lead,), (), ()), inputs, clues, Hints())
         for one in (*run.outputs, *data):
             loop.learn(f"The tool has been used, and must not be used again. It gave back: {one}", of_a_deed=True)
         with self._filling(request):
@@ -281,10 +281,10 @@ class Orchestrator:
             agents, entities = await meanings.nearest(request.text, request.run.trace.usage)
         return replace(hints, meant_agents=agents, meant_entities=entities)
 
-    def _briefing(self, request: Request, clues: Clues, history: Sequence[Exchange], memories: list[str]) -> Briefing:
+    def _inputs(self, request: Request, clues: Clues, history: Sequence[Exchange], memories: list[str]) -> PromptInputs:
         situation = request.run.situation
         weighs = any(one.mood in (Mood.ASKS, Mood.LATER) for one in clues.stretches) or Cue.IF in clues.cues
-        return Briefing(
+        return PromptInputs(
             text=request.text,
             situation=situation,
             history=history[max(len(history) - _turns_shown(request.run), 0) :],
@@ -294,14 +294,14 @@ class Orchestrator:
             written=bool(request.run.entry.writing),
         )
 
-    def _loops(self, request: Request, briefing: Briefing, clues: Clues, topic: Clues, hints: Hints) -> list[Loop]:
+    def _loops(self, request: Request, inputs: PromptInputs, clues: Clues, topic: Clues, hints: Hints) -> list[Loop]:
         """One team takes the whole sentence, unless its parts are for agents with different models."""
         with request.run.trace.span("routing") as details:
             parts = divided(clues, hints, self.router) if topic is clues and not request.agent else []
             whole = None if parts else self.router.route(topic, hints, lead=request.agent)
-            loops = [self._loop(request, whole, briefing, clues, hints)] if whole else []
+            loops = [self._loop(request, whole, inputs, clues, hints)] if whole else []
             for part, route in parts:
-                loops.append(loop := self._loop(request, route, briefing, clues, hints))
+                loops.append(loop := self._loop(request, route, inputs, clues, hints))
                 loop.part = part
                 loop.notes.append(f"Others see to the rest. Handle only this part: {text_of(part, clues)}")
             details["agents"] = [agent.id for loop in loops for agent in loop.route.agents]
@@ -311,7 +311,7 @@ class Orchestrator:
         request.run.trace.path = Path.MODEL if loops else Path.LOCAL
         return loops
 
-    def _loop(self, request: Request, route: Route, briefing: Briefing, clues: Clues, hints: Hints) -> Loop:
+    def _loop(self, request: Request, route: Route, inputs: PromptInputs, clues: Clues, hints: Hints) -> Loop:
         situation, config = request.run.situation, request.run.situation.config
         recovery = self.recoveries.open(situation.owner, request.transcript.conversation_id)
         return Loop(
@@ -320,14 +320,13 @@ class Orchestrator:
             models=self.models,
             router=self.router,
             route=route,
-            briefing=briefing,
+            inputs=inputs,
             clues=clues,
             hints=hints,
             shaper=Shaper(
                 profiles=situation.profiles, embedder=self.embedder, recovery=recovery, trace=request.run.trace
             ),
-            deadline=asyncio.get_running_loop().time()
-            + (config.chat if briefing.written else config.models).deadline_s,
+            deadline=asyncio.get_running_loop().time() + (config.chat if inputs.written else config.models).deadline_s,
         )
 
     def _keep(self, loops: Sequence[Loop], key: CacheKey, clues: Clues, routed: Cached | None) -> None:
@@ -337,7 +336,7 @@ class Orchestrator:
             run.entry.also(key.used(Tier.ROUTING, routed))
         elif len(loops) == 1:
             run.entry.also(key.stored(Tier.ROUTING, run.trace.agents, anywhere=False))
-        blind = not (first.briefing.informed or first.briefing.memories or first.briefing.history)
+        blind = not (first.inputs.informed or first.inputs.memories or first.inputs.history)
         if blind and all(loop.answers == 1 and not loop.talked and not loop.tainted for loop in loops):
             worded = in_words([one for loop in loops for one in loop.performed], clues, run)
             if worded:

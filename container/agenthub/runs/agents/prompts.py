@@ -44,7 +44,7 @@ _MANY = meaning("all everywhere everything")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Briefing:
+class PromptInputs:
     """What a turn's prompts are made from."""
 
     text: str

@@ -11,7 +11,7 @@ from agenthub.config.agents import GENERAL_AGENT, Agent
 from agenthub.config.policies import Policies
 from agenthub.core.traces import Trace
 from agenthub.llm.messages import Message, Prompt, ToolCall
-from agenthub.runs.agents.prompts import Briefing
+from agenthub.runs.agents.prompts import PromptInputs
 from agenthub.runs.agents.tools import BadCallError, arguments_of
 from agenthub.runs.policies.compression import GONE, RECALL, Recovery, compress
 from agenthub.runs.policies.guards import Guards
@@ -41,15 +41,15 @@ class Shaper:
         return await selected(route.actions, clues, policy, self.embedder, self.trace.usage)
 
     def messages(
-        self, briefing: Briefing, route: Route, notes: Sequence[str], exchange: Sequence[Message]
+        self, inputs: PromptInputs, route: Route, notes: Sequence[str], exchange: Sequence[Message]
     ) -> tuple[Message, ...]:
         policies = self.policies(route.agents)
         if policies.memory or not self.profiles.has_agent(GENERAL_AGENT):
-            briefing = replace(briefing, memories=())
+            inputs = replace(inputs, memories=())
         team = instructed(route.agents, policies.system_prompt)
-        system, *history, request = briefing.messages(team, route.candidates, notes)
+        system, *history, request = inputs.messages(team, route.candidates, notes)
         if policy := policies.context_compression:
-            compressed = compress(history, exchange, briefing.text, policy)
+            compressed = compress(history, exchange, inputs.text, policy)
             self.recovery.note(compressed, recoverable=policy.recovery)
             history, exchange = compressed.history, compressed.exchange
         return (system, *history, request, *exchange)

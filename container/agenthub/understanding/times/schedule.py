@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from agenthub.actions.definition import Ready, Refused
-from agenthub.core.plan import Detail, Plan, Step
+from agenthub.core.plan import UNDO, Detail, Plan, Step
 from agenthub.understanding.parser import NotUnderstood, Parsed
 from agenthub.understanding.times.later import LATER, sleep_timers, timed_command
 from agenthub.understanding.times.reminders import reminder_step
@@ -14,7 +14,7 @@ from agenthub.understanding.times.watches import watch_steps
 _TELLING = (*NOUNS, "wake", "left", "snooze", "stop", "cancel", "more", "less", "instead", "it", "halts")
 _FREE_TEXT = ("list.", "memory.", "name.", "media.play")
 _TAKING_BACK = frozenset({"cancel", "less", "it", "the", "glue", "instead", "request"})
-_UNDO = Step(action="turn.undo")
+_UNDO = Step(action=UNDO)
 
 
 def schedule_sentence(speech: Speech) -> Parsed | None:
