@@ -60,6 +60,9 @@ def _request(speech: Speech) -> Parsed | None:
         # With no word for a timer, a sentence that finds none may be about anything.
         is_named = request.noun or tags & {"wake", "snooze"} or (request.verb == "ask" and not request.name)
         return own if finds_something or is_named or (isinstance(prepared, Refused) and prepared.wants) else None
+    if plain[0].action == "memory.forget" and not finds_something:
+        # A fact may hold a time: "forget that the bins go out on Tuesday".
+        return plain
     if request.noun is None and "it" not in tags and "instead" not in tags:
         return own if finds_something and (request.spans or request.verb == "ask") else plain
     if any(step.action.startswith(_FREE_TEXT) for step in plain) and not request.spans:
