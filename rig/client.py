@@ -64,10 +64,10 @@ class Client:
         """Say something to one agent."""
         return Reply.from_result(await self.call("conversation/process", agent_id=agent_id, text=text, **fields))
 
-    async def assist(self, text: str, conversation_id: str | None) -> Reply:
+    async def assist(self, text: str, conversation_id: str | None, device_id: str | None = None) -> Reply:
         """Say something to the preferred pipeline, as the Assist dialog does."""
         command, stages = "assist_pipeline/run", {"start_stage": "intent", "end_stage": "intent"}
-        await self.call(command, input={"text": text}, conversation_id=conversation_id, **stages)
+        await self.call(command, input={"text": text}, conversation_id=conversation_id, device_id=device_id, **stages)
         while (event := (await self._receive(command))["event"])["type"] != "intent-end":
             if event["type"] == "error":
                 raise CallError(f"{command}: {event['data']['message']}")

@@ -1,6 +1,7 @@
 """Starts Home Assistant with a sample home, and the hub as its Assist agent. Everything stays on loopback."""
 
 import argparse
+import shlex
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -10,12 +11,13 @@ from rig import changes, prompt
 from rig.case_files import Home, load
 from rig.client import connect
 from rig.errors import CallError, RigError
-from rig.hub import Hub, finish_wizard, run_hub
+from rig.hub import PROGRAM, Hub, finish_wizard, run_hub
 from rig.instance import Instance, home_assistant
 from rig.process import free_port, run_main
 
 SAMPLE_HOME = Path(__file__).with_name("sample_home.yaml")
-USUAL_PORT = 8123
+HOME_ASSISTANT_PORT = 8123
+HUB_PORT = 8080
 SUGGESTIONS = (
     "turn on the kitchen lights",
     "set the floor lamp to 30 percent",
@@ -31,6 +33,7 @@ SUGGESTIONS = (
 @dataclass
 class Conversation:
     instance: Instance
+    device_id: str | None
     id: str | None = None
 
     async def say(self, text: str) -> None:
@@ -38,7 +41,7 @@ class Conversation:
         # A connection for each sentence, because one would not outlive a long wait at the prompt.
         async with connect(self.instance) as client:
             before = await client.states()
-            reply = await client.assist(text, self.id)
+            reply = await client.assist(text, self.id, self.device_id)
             after = await client.states()
         self.id = reply.conversation_id
         print(reply.speech)
@@ -46,7 +49,7 @@ class Conversation:
             print(f"  {line}", flush=True)
 
 
-def _arguments() -> argparse.Namespace:
+def _arguments(home: Home) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/demo", description=__doc__)
     parser.add_argument(
         "--say",
@@ -55,7 +58,12 @@ def _arguments() -> argparse.Namespace:
         metavar="SENTENCE",
         help="print the reply and the state changes, then exit; repeat it to hold a conversation",
     )
-    parser.add_argument("--port", type=int, help=f"Home Assistant's port (default: {USUAL_PORT}, or any if it is busy)")
+    parser.add_argument("--room", choices=[one.id for one in home.devices], help="speak at this room's satellite")
+    parser.add_argument(
+        "--port",
+        type=int,
+        help=f"Home Assistant's port; the hub then takes any (default: {HOME_ASSISTANT_PORT} and {HUB_PORT}, if free)",
+    )
     return parser.parse_args()
 
 
@@ -65,19 +73,19 @@ def _sentence(text: str) -> str:
     return text
 
 
-async def _demo(said: list[str] | None, port: int | None) -> None:
+async def _demo(home: Home, said: list[str] | None, room: str | None, port: int | None) -> None:
+    hub_port = 0
     if port is None:
-        port = 0 if said else _usual_port()
+        port, hub_port = (0, 0) if said else (_if_free(HOME_ASSISTANT_PORT), _if_free(HUB_PORT))
     print("Starting Home Assistant and the hub...", file=sys.stderr)
-    home = load(SAMPLE_HOME).home
     with tempfile.TemporaryDirectory(prefix="agenthub-demo-") as work:
         async with (
             home_assistant(home, Path(work), port=port, frontend=True) as instance,
-            run_hub(instance, Path(work)) as hub,
+            run_hub(instance, Path(work), port=hub_port) as hub,
         ):
             await _prefer(instance, hub)
             await _set_icons(instance, home)
-            conversation = Conversation(instance)
+            conversation = Conversation(instance, room and instance.devices[room])
             for text in said or ():
                 print(f"{prompt.PROMPT}{text}")
                 await conversation.say(text)
@@ -88,11 +96,11 @@ async def _demo(said: list[str] | None, port: int | None) -> None:
                 await _chat(conversation)
 
 
-def _usual_port() -> int:
+def _if_free(port: int) -> int:
     try:
-        return free_port(USUAL_PORT)
+        return free_port(port)
     except RigError:
-        print(f"Port {USUAL_PORT} is busy, so another is used.", file=sys.stderr)
+        print(f"Port {port} is busy, so another is used.", file=sys.stderr)
         return 0
 
 
@@ -122,7 +130,11 @@ def _welcome(instance: Instance, hub: Hub) -> None:
         f"      Password: {instance.login.password}",
         f"           Hub: {hub.url}",
         f"          Logs: {hub.log.parent}",
-        "\nThat login opens both. Press A in Home Assistant to open Assist, or type here. Try:",
+        "\nFor the manual's examples, paste this into another terminal:",
+        f"  export AGENTHUB_API_KEY={hub.api_key} AGENTHUB_ADMIN_TOKEN={hub.admin_token}",
+        f"  export AGENTHUB_DATA_DIR={shlex.quote(str(hub.data_dir))}",
+        f'  export PATH="$PATH":{shlex.quote(str(PROGRAM.parent))}',
+        "\nThe login opens both sites. Press A in Home Assistant to open Assist, or type here. Try:",
         *(f"  {sentence}" for sentence in SUGGESTIONS),
         "\nCtrl-C or Ctrl-D stops everything. Nothing is kept.\n",
         sep="\n",
@@ -138,5 +150,6 @@ async def _chat(conversation: Conversation) -> None:
 
 
 if __name__ == "__main__":
-    arguments = _arguments()
-    sys.exit(run_main("demo", _demo(arguments.say, arguments.port)))
+    sample = load(SAMPLE_HOME).home
+    arguments = _arguments(sample)
+    sys.exit(run_main("demo", _demo(sample, arguments.say, arguments.room, arguments.port)))

@@ -29,6 +29,8 @@ class Hub:
     ready_s: float
     log: Path
     admin_token: str
+    api_key: str
+    data_dir: Path
 
     def resident_mb(self) -> float:
         """Sum the resident memory of the hub's process tree."""
@@ -42,10 +44,10 @@ class Hub:
 
 @asynccontextmanager
 async def run_hub(
-    instance: Instance, work: Path, program: Path = PROGRAM, settings: Sequence[str] = ()
+    instance: Instance, work: Path, program: Path = PROGRAM, settings: Sequence[str] = (), port: int = 0
 ) -> AsyncIterator[Hub]:
     """`settings` are arguments of `agenthub config`."""
-    variables, log = hub_variables(instance, work), work / "hub.log"
+    variables, log = hub_variables(instance, work, port), work / "hub.log"
     url, api_key, admin_token = url_of(variables), variables["AGENTHUB_API_KEY"], variables["AGENTHUB_ADMIN_TOKEN"]
     if settings:
         await configure(settings, log, variables, program)
@@ -55,11 +57,11 @@ async def run_hub(
         ready_s = time.perf_counter() - started
         async with connect(instance) as client:
             agent_id = await add_integration(client, url, api_key)
-        yield Hub(agent_id, url, process.pid, ready_s, log, admin_token)
+        yield Hub(agent_id, url, process.pid, ready_s, log, admin_token, api_key, work / "hub-data")
         _check_alive(process, log)
 
 
-def hub_variables(instance: Instance, work: Path) -> dict[str, str]:
+def hub_variables(instance: Instance, work: Path, port: int = 0) -> dict[str, str]:
     return {
         "AGENTHUB_HA_URL": instance.url,
         "AGENTHUB_HA_TOKEN": instance.token,
@@ -67,7 +69,7 @@ def hub_variables(instance: Instance, work: Path) -> dict[str, str]:
         "AGENTHUB_ADMIN_TOKEN": secrets.token_urlsafe(32),
         "AGENTHUB_DATA_DIR": str(work / "hub-data"),
         "AGENTHUB_HOST": HOST,
-        "AGENTHUB_PORT": str(free_port()),
+        "AGENTHUB_PORT": str(free_port(port)),
     }
 
 

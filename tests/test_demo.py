@@ -43,7 +43,8 @@ def fetch(url, body=None):
 
 
 def test_say_shows_the_reply_and_the_change(tmp_path):
-    done = demo("--say", "turn on the kitchen lights", "--say", "is the front door locked", cwd=tmp_path)
+    in_a_room = ("--say", "blinds halfway", "--room", "bedroom")
+    done = demo("--say", "turn on the kitchen lights", "--say", "is the front door locked", *in_a_room, cwd=tmp_path)
 
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines() == [
@@ -54,6 +55,9 @@ def test_say_shows_the_reply_and_the_change(tmp_path):
         "> is the front door locked",
         "Yes. Front Door is locked.",
         "  (nothing changed)",
+        "> blinds halfway",
+        "Set Bedroom Blinds to 50 percent.",
+        "  cover.bedroom_blinds: current_position 100 -> 50",
     ]
 
 

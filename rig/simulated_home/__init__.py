@@ -52,7 +52,7 @@ async def build_home(hass: HomeAssistant, entry: ConfigEntry[SimulatedHome], hom
         entities = {
             spec["id"]: CLASSES[domain](spec)
             for spec in home["entities"]
-            if (domain := spec["id"].partition(".")[0]) != "script"
+            if (domain := spec["id"].partition(".")[0]) in CLASSES
         }
     except ValueError as error:
         raise ConfigEntryError(str(error)) from error
@@ -60,14 +60,24 @@ async def build_home(hass: HomeAssistant, entry: ConfigEntry[SimulatedHome], hom
     await hass.config_entries.async_forward_entry_setups(entry, {key.partition(".")[0] for key in entities})
 
     for spec in home["entities"]:
-        if hass.states.get(spec["id"]) is None:
-            raise ConfigEntryError(f"{spec['id']} was not created")
-        entity_registry.async_get(hass).async_update_entity(
-            spec["id"],
-            area_id=areas.get(spec.get("area")),
-            aliases=[entity_registry.COMPUTED_NAME, *spec.get("aliases", ())],
-        )
+        if spec["id"].startswith("person."):
+            # A real person's state would need a tracker and a zone.
+            hass.states.async_set(spec["id"], spec["values"]["state"], {"friendly_name": spec["name"]})
+        else:
+            _place(hass, spec, areas)
         async_expose_entity(hass, "conversation", spec["id"], spec.get("exposed", True))
+
+
+def _place(hass: HomeAssistant, spec: dict[str, Any], areas: dict[Any, str]) -> None:
+    """The entity is a simulated one, or one that the home's configuration has made."""
+    if hass.states.get(spec["id"]) is None:
+        raise ConfigEntryError(f"{spec['id']} was not created")
+    registry = entity_registry.async_get(hass)
+    aliases = [entity_registry.COMPUTED_NAME, *spec.get("aliases", ())]
+    registry.async_update_entity(spec["id"], area_id=areas.get(spec.get("area")), aliases=aliases)
+    if rooms := spec.get("values", {}).get("mapped_areas"):
+        mapping = {areas[room]: [room] for room in rooms}
+        registry.async_update_entity_options(spec["id"], "vacuum", {"area_mapping": mapping})
 
 
 @websocket_api.websocket_command({"type": "simulated_home/reset", "setup": {str: dict}})

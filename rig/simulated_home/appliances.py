@@ -16,6 +16,7 @@ from .base import OnOff, SimulatedEntity
 
 class Vacuum(SimulatedEntity, vacuum.StateVacuumEntity):
     DEFAULTS = {"state": "docked", "features": ["state", "start", "stop", "pause", "return_home"]}
+    DEFAULTS |= {"mapped_areas": []}  # the rooms that it can be sent to
     FEATURES = vacuum.VacuumEntityFeature
 
     def fields(self, **values: Any) -> dict[str, Any]:

@@ -4,11 +4,12 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddEntitiesCallback, async_get_current_platform
 
-from . import appliances, information, openings, switched
+from . import appliances, information, openings, satellite, switched
 from .base import SimulatedEntity
 
 CLASSES: dict[str, type[SimulatedEntity]] = {
     "alarm_control_panel": openings.AlarmPanel,
+    "assist_satellite": satellite.Satellite,
     "binary_sensor": information.BinarySensor,
     "button": switched.Button,
     "calendar": information.Calendar,

@@ -96,7 +96,7 @@ class Calendar(SimulatedEntity, calendar.CalendarEntity):
 
     def fields(self, **values: Any) -> dict[str, Any]:
         events = [e | {"start": moment(e["start"]), "end": moment(e["end"])} for e in values["events"]]
-        return values | {"events": [calendar.CalendarEvent(**event) for event in events]}
+        return values | {"events": [calendar.CalendarEvent(uid=uuid4().hex, **event) for event in events]}
 
     @property
     def event(self) -> calendar.CalendarEvent | None:
@@ -109,6 +109,16 @@ class Calendar(SimulatedEntity, calendar.CalendarEntity):
         return [e for e in self._attr_events if e.end_datetime_local > start_date and e.start_datetime_local < end_date]
 
     async def async_create_event(self, **kwargs: Any) -> None:
-        details = {key: kwargs.get(key) for key in ("description", "location")}
-        event = calendar.CalendarEvent(kwargs["dtstart"], kwargs["dtend"], kwargs["summary"], **details)
-        await self.change(events=[*self._attr_events, event])
+        await self.change(events=[*self._attr_events, _event(uuid4().hex, kwargs)])
+
+    async def async_update_event(self, uid: str, event: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        await self.change(events=[_event(uid, event) if old.uid == uid else old for old in self._attr_events])
+
+    async def async_delete_event(self, uid: str, *args: Any, **kwargs: Any) -> None:
+        await self.change(events=[old for old in self._attr_events if old.uid != uid])
+
+
+def _event(uid: str, given: dict[str, Any]) -> calendar.CalendarEvent:
+    """A series keeps its rule, but only its first occurrence is listed."""
+    details = {key: given.get(key) for key in ("description", "location", "rrule")}
+    return calendar.CalendarEvent(given["dtstart"], given["dtend"], given["summary"], uid=uid, **details)
