@@ -10,7 +10,7 @@ rules:
   config-flow: done
   config-flow-test-coverage:
     status: done
-    comment: docs/packaging.md#the-integrations-quality
+    comment: docs/contributing.md#the-integrations-quality
   dependency-transparency:
     status: exempt
     comment: There are no requirements. The client is part of the integration.
@@ -49,10 +49,10 @@ rules:
   config-entry-unloading: done
   docs-configuration-parameters:
     status: done
-    comment: docs/install.md#its-settings
+    comment: docs/install.md#the-integrations-settings
   docs-installation-parameters:
     status: done
-    comment: docs/install.md#its-settings
+    comment: docs/install.md#the-integrations-settings
   entity-unavailable:
     status: done
     comment: The connection sensor and the conversation agent stay available, to tell that the hub is down.
@@ -64,7 +64,7 @@ rules:
   reauthentication-flow: done
   test-coverage:
     status: done
-    comment: docs/packaging.md#the-integrations-quality
+    comment: docs/contributing.md#the-integrations-quality
 
   # Gold
   devices: done

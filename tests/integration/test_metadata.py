@@ -76,7 +76,7 @@ def test_the_quality_scale_explains_each_exemption_and_its_pages_exist():
     rules = yaml.safe_load((FOLDER / "quality_scale.yaml").read_bytes())["rules"]
     for name, rule in rules.items():
         assert rule == "done" or (rule["status"] in ("done", "exempt") and rule["comment"]), name
-    pages = re.findall(r"(docs/\w+\.md)#([\w-]+)", str(rules))
+    pages = re.findall(r"(docs/[\w-]+\.md)#([\w-]+)", str(rules))
     assert pages
     for page, anchor in pages:
         headings = re.findall(r"^#+ (.+)", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE)
