@@ -33,7 +33,7 @@ def checker(schema: dict[str, Any]) -> Callable[[Mapping[str, JsonValue]], bool]
     def accepts(arguments: Mapping[str, JsonValue]) -> bool:
         try:
             return bool(validator.is_valid(dict(arguments)))
-        except (Unresolvable, RecursionError, re.error):
+        except (Unresolvable, RecursionError, OverflowError, re.error):
             return False
 
     return accepts
@@ -41,7 +41,7 @@ def checker(schema: dict[str, Any]) -> Callable[[Mapping[str, JsonValue]], bool]
 
 def _pattern(validator: object, pattern: str, value: object, schema: object) -> Iterator[jsonschema.ValidationError]:
     """Patterns are JavaScript's. One that Python cannot read is left to the server."""
-    with suppress(re.error):
+    with suppress(re.error, OverflowError):
         if isinstance(value, str) and not re.search(pattern, value):
             yield jsonschema.ValidationError("does not match")
 

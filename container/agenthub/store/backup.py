@@ -27,6 +27,7 @@ from agenthub.store.secrets import wrong_key
 FORMAT = 1
 MANIFEST = "agenthub-backup.json"
 _ASIDE, _SCRATCH = "replaced-", ".unfinished-"
+_UNREADABLE = (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError, RecursionError, sqlite3.Error)
 
 
 def write_backup(folder: Path, file: Path) -> None:
@@ -59,7 +60,7 @@ def unpacked(file: Path, folder: Path, ask_passphrase: Callable[[], str]) -> Ite
             with _opened(file, folder, ask_passphrase) as plain:
                 _unpack(plain, scratch)
             _verify(scratch)
-        except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError, sqlite3.Error) as error:
+        except _UNREADABLE as error:
             raise InvalidInputError(
                 f"{file} is damaged, or is not a backup of the hub: {error}. Nothing was changed."
             ) from error

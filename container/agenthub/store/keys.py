@@ -60,7 +60,7 @@ def wrap(key: bytes, passphrase: str) -> str:
 
 def parse_key(text: str, ask_passphrase: Callable[[], str]) -> bytes:
     """Take a key, plain or wrapped, alone or in the JSON that it came in."""
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         if isinstance(reply := json.loads(text), dict):
             text = str(reply.get("encrypted_key") or reply.get("key"))
     try:
