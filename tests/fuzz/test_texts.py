@@ -20,9 +20,9 @@ from tests.fuzz.mutations import NUMBERS, ODDITIES, VALUES
 from tests.scripting.test_sandbox import TYPESCRIPT
 
 ANSWERS = (
-    "<think>Let me see.</think>Sure! The **kitchen** is at 21.5 °C, e.g. as on 3. März.\n\n1. One\n2. [Two](http://a.b/c)",
+    "<think>Hm.</think>Sure! The **hall** is at 21.5 °C, e.g. as on 3. März.\n\n1. One\n2. [Two](http://a.b/c)",
     '```json\n{"name": "light_set", "arguments": {"devices": ["light.desk"]}}\n```\nDone &amp; dusted&#33; 你好。',
-    '<tool_call>{"name": "a", "arguments": {}}</tool_call> | a | b |\n|---|---|\n- `x` _y_ ann@example.com +44 20 7946 0000',
+    '<tool_call>{"name": "a", "arguments": {}}</tool_call> | a | b |\n|---|---|\n- `x` _y_ a@b.de +44 20 7946 0000',
 )
 DOCUMENTS = {
     Kind.TABLE: 'sep=;\nname;"a ""b""";c\r\n1;"2\n3";4\n',
