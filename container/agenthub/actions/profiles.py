@@ -1,6 +1,6 @@
 """Tells which profiles bind a speaker. It follows from where they are and who they are, and never from their words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -50,7 +50,7 @@ class Selection:
 
     @property
     def models(self) -> ModelUse:
-        return min((one.profile.models for one in self.chosen), key=_STRICTEST_FIRST.index)
+        return strictest(one.profile.models for one in self.chosen)
 
     @property
     def model(self) -> str | None:
@@ -77,6 +77,10 @@ class Selection:
 
 
 _USUAL = Selection()
+
+
+def strictest(uses: Iterable[ModelUse]) -> ModelUse:
+    return min(uses, key=_STRICTEST_FIRST.index)
 
 
 def profiles_of(config: Config) -> dict[str, Profile]:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from functools import partial
 
 from agenthub.access.account import Account
@@ -38,7 +39,10 @@ from agenthub.home.link import HomeLink, Login
 from agenthub.home.supervisor import announce
 from agenthub.insights.analytics import Analytics
 from agenthub.insights.logs import Log
+from agenthub.insights.overseer import Overseer
 from agenthub.insights.records import Records
+from agenthub.insights.replays.fates import offline
+from agenthub.insights.replays.trials import Trials
 from agenthub.language.catalogue import Languages
 from agenthub.llm.accounts import Accounts
 from agenthub.llm.messages import ModelError
@@ -117,6 +121,8 @@ class Parts:
         self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
         self.recoveries = Recoveries()
+        editor = ConfigEditor(self.live, store, environment)
+        self.trials = Trials(self.records, Overseer(self.turns, store.database), editor, self._lineup_to_try)
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()
         self._embedder: tuple[object, Embedder | None] = (None, None)
@@ -153,6 +159,7 @@ class Parts:
     async def aclose(self) -> None:
         await self._chores.stop("config")
         await self._chores.stop("plugins")
+        await self.trials.aclose()
         await self.tasks.aclose()
         await self.turns.finish()
         await self.scripting.aclose()
@@ -219,6 +226,16 @@ class Parts:
             recoveries=self.recoveries,
             meanings=await self._meanings_for(config, models, agents),
         )
+
+    async def _lineup_to_try(self, config: Config, model: str | None) -> Lineup:
+        """It starts nothing, and shares no outages with the one in use. Its requests come out of the same purse."""
+        default = model or self.environment.llm_model or config.models.default
+        models = self.providers.at(await self.providers.endpoints(config.models), config.models, default)
+        registry = offline(self.registry)
+        replace(self.scripting.routines, registry=registry).follow(config)
+        router = Router(Agents(agents_of(config.agents, self.plugins.agents, config.models).values()), registry)
+        usual = self.turns.lineup.orchestrator
+        return Lineup(config, replace(usual, models=models, router=router, recoveries=Recoveries()))
 
     async def _meanings_for(self, config: Config, models: Models, agents: Agents) -> Meanings | None:
         """Loading a model and embedding the home are slow, so each is redone only if it would come out otherwise."""

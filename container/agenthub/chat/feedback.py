@@ -1,4 +1,4 @@
-"""Ratings of answers. A bad one also takes the sentence out of the caches."""
+"""Ratings of answers. A bad one also keeps the sentence out of the caches."""
 
 import json
 import sqlite3
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from agenthub.chat import reading
 from agenthub.chat.records import Feedback
 from agenthub.core.errors import ConflictError, InvalidInputError
-from agenthub.runs.agents.cache import evict
+from agenthub.runs.agents.cache import distrust, trust
 
 REASONS = ("inaccurate", "incomplete", "off_topic", "too_long", "unsafe", "other")
 LONGEST_COMMENT = 1000
@@ -19,6 +19,8 @@ class Rating:
     """None withdraws the rating."""
     reasons: tuple[str, ...] = ()
     comment: str | None = None
+    evidence: str | None = None
+    """What an outcome says besides, as JSON."""
 
     @classmethod
     def checked(cls, value: object, reasons: object, comment: object) -> "Rating":
@@ -48,16 +50,15 @@ def rate_turn(db: sqlite3.Connection, turn: int, rating: Rating, now: float) -> 
     if rating.value is None:
         db.execute("DELETE FROM feedback WHERE turn = ?", (turn,))
         return None
-    if rating.value == "down":
-        said = "SELECT text, language FROM turns WHERE run = (SELECT run FROM turns WHERE id = ?)"
-        for text, language in db.execute(said, (turn,)).fetchall():
-            evict(db, text, language)
     stored = db.execute(
-        "INSERT INTO feedback VALUES (?1, ?2, ?3, ?4, ?5, ?5) ON CONFLICT DO UPDATE"
-        " SET rating = ?2, reasons = ?3, comment = ?4, updated_at = ?5 RETURNING *",
-        (turn, rating.value, json.dumps(rating.reasons), rating.comment, now),
-    )
-    return reading.feedback_of(stored.fetchone())
+        "INSERT INTO feedback VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6) ON CONFLICT DO UPDATE"
+        " SET rating = ?2, reasons = ?3, comment = ?4, updated_at = ?5, evidence = ?6 RETURNING *",
+        (turn, rating.value, json.dumps(rating.reasons), rating.comment, now, rating.evidence),
+    ).fetchone()
+    said = "SELECT text, language FROM turns WHERE run = (SELECT run FROM turns WHERE id = ?)"
+    for text, language in db.execute(said, (turn,)).fetchall():
+        (distrust if rating.value == "down" else trust)(db, text, language, turn)
+    return reading.feedback_of(stored)
 
 
 def _unacceptable(message: str) -> InvalidInputError:

@@ -12,7 +12,7 @@ from agenthub.config.differences import Difference, Keys, differences, is_within
 from agenthub.config.document import Config
 from agenthub.config.environment import Environment
 from agenthub.config.versions import Version
-from agenthub.core.errors import InvalidInputError
+from agenthub.core.errors import ForbiddenError, InvalidInputError
 from agenthub.core.logs import REDACTED
 from agenthub.language.codes import templates_code
 
@@ -40,6 +40,10 @@ class Draft:
     @property
     def needs_administrator(self) -> list[Keys]:
         return [one.keys for one in self.changes if any(is_within(one.keys, place) for place in FOR_ADMINISTRATORS)]
+
+    def check_rights(self, *, as_admin: bool) -> None:
+        if not as_admin and (places := ", ".join(".".join(keys) for keys in self.needs_administrator)):
+            raise ForbiddenError(f"{places}: a change needs the permission admin", details={"permission": "admin"})
 
 
 def refusal(faults: Iterable[Fault]) -> InvalidInputError:

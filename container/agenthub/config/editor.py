@@ -12,7 +12,7 @@ from agenthub.config.drafts import CONNECTION, Draft, draft
 from agenthub.config.environment import Environment
 from agenthub.config.live import Attempt, LiveConfig, Update
 from agenthub.config.versions import Version, edited, hash_of, load_config, saved_versions, value_at
-from agenthub.core.errors import ConflictError, ForbiddenError, NotFoundError, SetupError, StaleError
+from agenthub.core.errors import ConflictError, NotFoundError, SetupError, StaleError
 from agenthub.store.folder import Store
 
 Document: TypeAlias = dict[str, Any]
@@ -96,8 +96,7 @@ class ConfigEditor:
             if base.source_hash not in based_on:
                 raise StaleError(_STALE)
             drafts.append(made := self._draft(base, proposal, secrets))
-            if not as_admin and (places := ", ".join(".".join(keys) for keys in made.needs_administrator)):
-                raise ForbiddenError(f"{places}: a change needs the permission admin", details={"permission": "admin"})
+            made.check_rights(as_admin=as_admin)
             return Update(made.candidate.config.model_dump(mode="json"))
 
         try:

@@ -78,7 +78,7 @@ _GROUPS = f"""
                 AND next.heard_at < turns.heard_at + {NEXT_TRY_S} AND action != 'turn.undo'
                 AND (its.conversation = runs.conversation OR next.device_id = turns.device_id)
             ORDER BY next.id, position
-        ) AS meant
+        ) AS meant, (SELECT json_extract(evidence, '$.entity_id') FROM feedback WHERE turn = page.turn) AS told
     FROM (SELECT 1) LEFT JOIN (SELECT * FROM grouped ORDER BY count DESC, turn DESC LIMIT :limit OFFSET :offset) AS page
     LEFT JOIN turns ON turns.id = page.turn LEFT JOIN runs ON runs.id = turns.run
     LEFT JOIN conversations ON conversations.id = runs.conversation ORDER BY count DESC, turn DESC"""
@@ -134,11 +134,12 @@ class Misses:
             return None
         origin, turns = _origin(row, index), self.overseer.turns
         situation = await turns.situation_of(origin, index)
-        again = Rereading(row["text"], json.loads(row["meant"] or "[]"), turns.registry, situation)
+        meant = [row["told"]] if row["told"] else json.loads(row["meant"] or "[]")
+        again = Rereading(row["text"], meant, turns.registry, situation)
         await asyncio.sleep(0)
         prepared, acted = again.prepared(), SOURCES[row["reason"]].acted
         refused = next((one for one in prepared if isinstance(one, Refused)), None)
-        corrected = row["reason"] == "corrected"
+        corrected = row["reason"] == "corrected" or bool(row["told"])
         if (corrected and again.hits_what_was_meant(prepared)) or not (acted or refused):
             return None
         await asyncio.sleep(0)

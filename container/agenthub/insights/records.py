@@ -16,6 +16,7 @@ from agenthub.core.results import Status
 from agenthub.core.text import searchable
 from agenthub.core.traces import Path, Usage
 from agenthub.runs.errands import PRINCIPAL
+from agenthub.runs.history import PROFILES
 from agenthub.store.database import Database
 
 _LOGGER = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ _PENDING = f"""
         SELECT 1 FROM turns JOIN runs ON runs.id = run WHERE turns.id = waiting.turn AND status != 'running'
     )
     UNION ALL SELECT id FROM turns WHERE id > (SELECT coalesce(max(turn), 0) FROM digests) LIMIT {TURNS_PER_BATCH}"""
+_TOTAL = "(SELECT total(json_extract(value, '$.{}')) FROM json_each(usage))"
 _DIGEST = f"""
     INSERT OR REPLACE INTO digests
     SELECT turns.id, conversation, heard_at, principal IN ('{PRINCIPAL}', '{Path.ADMIN}'), path,
@@ -52,7 +54,19 @@ _DIGEST = f"""
             SELECT json_extract(value, '$.duration_ms') FROM json_each(spans)
             WHERE json_extract(value, '$.name') = 'rewrite'
         ) END,
-        searchable(text) || char(10) || searchable(coalesce(json_extract(reply, '$.speech'), ''))
+        searchable(text) || char(10) || searchable(coalesce(json_extract(reply, '$.speech'), '')),
+        json_extract({PROFILES}, '$[0]'),
+        coalesce(
+            (SELECT json_extract(value, '$.model') FROM json_each(usage)
+                WHERE json_extract(value, '$.completion_tokens')),
+            json_extract(usage, '$[#-1].model')
+        ),
+        coalesce(json_array_length(usage), 0),
+        {_TOTAL.format("prompt_tokens")}, {_TOTAL.format("completion_tokens")}, {_TOTAL.format("cost_usd")},
+        (
+            SELECT count(*) FROM json_each(usage)
+            WHERE coalesce(json_extract(value, '$.cost_usd'), json_extract(value, '$.failure')) IS NULL
+        )
     FROM turns JOIN runs ON runs.id = run LEFT JOIN traces ON turn = turns.id WHERE turns.id IN ({_PENDING})"""
 
 

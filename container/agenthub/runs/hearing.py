@@ -137,6 +137,10 @@ def notes_on(turn: Turn, speech: Speech, understood: Understanding, course: Cour
     limits = {"satellite_id": turn.principal.satellite_id, "agent": turn.agent, "chooser": chooser}
     notes |= {name: value for name, value in limits.items() if value}
     notes |= {"profile": turn.profile} if turn.profile else {}
+    # Whoever replays the turn is held to these, whatever has become of its profiles.
+    is_kept_in = turn.local_only or speech.situation.config.models.local_only
+    notes["models"] = "none" if is_kept_in else speech.situation.profiles.models
+    notes |= {"local_only": True} if turn.local_only else {}
     if (keys := speech.situation.profiles.keys) != (DEFAULT_PROFILE,):
         notes["profiles"] = [*keys]
     if turn.button or isinstance(understood.sense, Answered | Cancelled):

@@ -95,7 +95,7 @@ async def play_through(hearing: Hearing) -> tuple[Rehearsal, Foresight]:
         run.extend(seen.plan)
         sense = sense if seen.agents else sense.refusal
     decline(sense, hearing.waiting, transcript, run.situation)
-    steps = await _steps(hearing, transcript)
+    steps = await judged_steps(hearing, transcript)
     reply = None if run.trace.path is Path.MODEL else transcript.reply()
     entities = named([one.entity for one in seen.candidates], run.situation)
     rehearsal = Rehearsal(
@@ -115,7 +115,7 @@ async def play_through(hearing: Hearing) -> tuple[Rehearsal, Foresight]:
     return rehearsal, seen
 
 
-async def _steps(hearing: Hearing, transcript: Transcript) -> list[RehearsedStep]:
+async def judged_steps(hearing: Hearing, transcript: Transcript) -> list[RehearsedStep]:
     run, course, code = hearing.request.run, hearing.course, hearing.understood.code
     await run.read_conditions(course.start, course.conditions)
     steps, approved = list[RehearsedStep](), course.approved

@@ -10,7 +10,9 @@ from pydantic import Field, JsonValue
 from agenthub.api.admin.wire import Body, View
 from agenthub.api.catalogue import Route
 from agenthub.api.manage.memories import MEMORIES
+from agenthub.api.manage.replays import OUTCOMES, REPLAYS
 from agenthub.api.manage.response_cache import CACHE
+from agenthub.api.manage.trials import TRIALS
 from agenthub.api.manage.wire import ROOT, manage
 from agenthub.api.manage.writing import shown
 from agenthub.config.policies import ContextCompression
@@ -31,12 +33,13 @@ _UNBOUND = {
     "router_replay": "Every turn is recorded, whatever its profile.",
     "shadow_dispatch": "Recorded turns are previewed against a candidate config, with no effects.",
 }
-_OPERATED_BELOW = {"memory": MEMORIES, "response_cache": CACHE}
+_OPERATED_BELOW = {"memory": (MEMORIES,), "response_cache": (CACHE,), "router_replay": (REPLAYS, OUTCOMES), "shadow_dispatch": (TRIALS,)}
 _RESOURCES = {
     "rag": "/storage/vector-stores",
     "memory": MEMORIES,
     "response_cache": f"{CACHE}/stats",
-    **dict.fromkeys(_UNBOUND, "/observability/replays"),
+    "router_replay": REPLAYS,
+    "shadow_dispatch": TRIALS,
 }
 
 Kind: TypeAlias = Annotated[str, Path(alias="type", examples=["system_prompt"])]
@@ -210,7 +213,7 @@ class PluginRoutes:
         bindings = f"{ROOT}/plugins/{kind}/bindings"
         yield Operation(kind="read", method="GET", path=bindings, permission=Permission.CONFIG_READ)
         for one in self.storage if kind in _OPERATED_BELOW else ():
-            if one.path.startswith(ROOT + _OPERATED_BELOW[kind]):
+            if one.path.removeprefix(ROOT).startswith(_OPERATED_BELOW[kind]):
                 use = "read" if one.method == "GET" else "probe" if one.only_reads else "mutation"
                 yield Operation(kind=use, method=one.method, path=one.path, permission=one.permission)
         for one in self._operated():

@@ -101,6 +101,8 @@ class CacheKey:
         row = row_of(tier, self.text, self.language, cached, self.now)
 
         def store(db: sqlite3.Connection) -> None:
+            if db.execute("SELECT 1 FROM distrusted WHERE id = ?", (self.id,)).fetchone():
+                return
             if is_on(self.config, tier) and len(self.text) <= LONGEST_CACHED_TEXT and epoch_of(db) == self.epoch:
                 put(db, [row._replace(basis=self.basis, run=self.run_id())])
                 trim(db, tier, self.config)
@@ -153,6 +155,17 @@ def trim(db: sqlite3.Connection, tier: Tier, config: CacheConfig) -> None:
 
 def entry_id(text: str, language: str) -> str:
     return sha256(f"{normalised(text)}\n{language.lower()}".encode()).hexdigest()[:16]
+
+
+def distrust(db: sqlite3.Connection, text: str, language: str, rated_turn: int) -> None:
+    """Forget a sentence, and learn it from no turn while that rating stands."""
+    evict(db, text, language)
+    db.execute("INSERT OR IGNORE INTO distrusted VALUES (?, ?)", (entry_id(text, language), rated_turn))
+
+
+def trust(db: sqlite3.Connection, text: str, language: str, rated_turn: int) -> None:
+    """That it once went well says nothing against a later turn that went badly."""
+    db.execute("DELETE FROM distrusted WHERE id = ? AND turn <= ?", (entry_id(text, language), rated_turn))
 
 
 def evict(db: sqlite3.Connection, text: str, language: str) -> None:

@@ -61,6 +61,7 @@ class Loop:
     notes: list[str] = field(default_factory=list)
     stand_in: Callable[[], Awaitable[bool]] | None = None
     """May answer in place of a model that fails, and tells whether it did."""
+    only_plans: bool = False
     tainted: bool = False
     answers: int = 0
     performed: list[Planned] = field(default_factory=list)
@@ -338,6 +339,9 @@ class Loop:
         steps = {one.deed: one for reading in readings if isinstance(reading, list) for one in reading}
         fresh = [one for deed, one in steps.items() if deed not in known]
         start = self.run.extend([one.step for one in fresh])
+        if self.only_plans and fresh:
+            self.paused = True
+            return []
         called = await drive_plan(
             self.run,
             self.transcript,

@@ -57,6 +57,8 @@ class Request:
     wants_fillers: bool
     agent: Agent | None = None
     """Takes the place of routing. The caches hold what routing chose, so they are left out."""
+    until: int | None = None
+    """For a stored turn that is heard again: the last turn that came before it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +66,8 @@ class Foresight:
     """Who would take a sentence. With no agents, nobody would."""
 
     agents: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    """Those that would be asked first."""
     candidates: tuple[Candidate, ...] = ()
     plan: Plan = ()
     """From the cache, in place of a model."""
@@ -157,6 +161,7 @@ class Orchestrator:
         loops = await self._teams(request, known, None if is_remote else self.meanings)
         return Foresight(
             agents=tuple(dict.fromkeys(agent.id for loop in loops for agent in loop.route.agents)),
+            models=tuple(dict.fromkeys(self.models.in_turn(loop.route.agents[0].model)[0] for loop in loops)),
             candidates=tuple({one.entity.id: one for loop in loops for one in loop.route.candidates}.values()),
             without_embeddings=bool(loops) and is_remote and self.meanings is not None,
             teams=tuple(loop.route.agents for loop in loops),
@@ -167,6 +172,15 @@ class Orchestrator:
         known, is_remote = await self._recollect(request), request.run.situation.config.embeddings.source == "provider"
         hints = await self._hints(request, known.routed, None if is_remote else self.meanings)
         return self.router.weigh(_topic(request, known), hints)
+
+    async def propose(self, request: Request) -> None:
+        """Ask as `take` does, up to each team's first steps. They join the plan, and none is taken."""
+        known = await self._recollect(request)
+        loops = await self._teams(request, known, self.meanings)
+        await Consultation(self.library, request.run, request.transcript, known.clues).brief(loops, known.history)
+        for loop in loops:
+            loop.opening, loop.only_plans = _opening(known.history, request.run.situation), True
+            await loop.work()
 
     async def _recollect(self, request: Request) -> _Recollection:
         run, situation = request.run, request.run.situation
@@ -245,7 +259,7 @@ class Orchestrator:
         self, db: sqlite3.Connection, request: Request, key: CacheKey
     ) -> tuple[list[Exchange], Cached | None, Cached | None, int]:
         run, turns = request.run, max(_turns_shown(request.run), FEWEST_TURNS)
-        until = run.redo.since - 1 if run.redo else None
+        until = run.redo.since - 1 if run.redo else request.until
         place = run.situation.owner, request.transcript.conversation_id
         history = read_history(db, *place, turns, until=until, profiles=run.situation.profiles)
         return history, key.find(db, Tier.ROUTING), key.find(db, Tier.ACTION), epoch_of(db)

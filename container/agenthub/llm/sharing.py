@@ -1,0 +1,50 @@
+"""Models for a comparison: held to a limit that no config lifts, and asked the same thing only once."""
+
+from collections.abc import AsyncGenerator, Collection
+from dataclasses import astuple, dataclass, field, replace
+from hashlib import sha256
+
+from agenthub.config.profiles import ModelUse
+from agenthub.core.traces import Usage
+from agenthub.llm.endpoints import Endpoint, prefix_of
+from agenthub.llm.messages import Completion, Prompt
+from agenthub.llm.models import Models
+
+
+@dataclass
+class Answers:
+    known: dict[bytes, tuple[Completion, list[Usage]]] = field(default_factory=dict)
+    requests: list[Usage] = field(default_factory=list)
+    """Those that were really made."""
+
+
+class SharingModels(Models):
+    """With one answer to one request, a model's whims do not pass for a difference between two configs."""
+
+    def __init__(self, models: Models, answers: Answers, limit: ModelUse, in_the_cloud: Collection[str]) -> None:
+        vars(self).update(vars(models))
+        self._answers, self._limit, self._in_the_cloud = answers, limit, in_the_cloud
+
+    def allows(self, model: str) -> bool:
+        is_local = self.is_local(model) and model not in self._in_the_cloud
+        return super().allows(model) and (self._limit == "any" or (self._limit == "local" and is_local))
+
+    async def stream(self, prompt: Prompt, usage: list[Usage]) -> AsyncGenerator[str | Completion, None]:
+        """`usage` gets what the answer took, also if it was known."""
+        ends = [(one, astuple(self._endpoints.get(prefix_of(one), Endpoint()))) for one in self.in_turn(prompt.model)]
+        # A default of 15 and a stored 15.0 are written differently.
+        plain = replace(prompt, model=None, deadline=0, timeout_s=float(prompt.timeout_s))
+        key = sha256(ascii((ends, plain)).encode()).digest()
+        if known := self._answers.known.get(key):
+            completion, used = known
+            usage += used
+        else:
+            used = []
+            try:
+                (completion,) = [one async for one in super().stream(prompt, used) if isinstance(one, Completion)]
+            finally:
+                usage += used
+                self._answers.requests += used
+            self._answers.known[key] = completion, used
+        yield completion.text
+        yield completion
