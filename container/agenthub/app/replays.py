@@ -11,4 +11,7 @@ from agenthub.insights.replays.reading import Replays
 
 def replay_routes(parts: Parts) -> list[Route]:
     replays, outcomes = Replays(parts.records, parts.link.zone), Outcomes(parts.records, parts.turns, parts.clock)
-    return [*ReplayRoutes(replays, Datasets(replays, parts.turns), outcomes).routes(), *TrialRoutes(parts.trials).routes()]
+    return [
+        *ReplayRoutes(replays, Datasets(replays, parts.turns), outcomes).routes(),
+        *TrialRoutes(parts.trials).routes(),
+    ]

@@ -46,6 +46,7 @@ from agenthub.app.files import file_routes
 from agenthub.app.management import documented, management_routes
 from agenthub.app.parts import Parts
 from agenthub.app.profiles import profile_routes
+from agenthub.app.replays import replay_routes
 from agenthub.app.storage import storage_routes
 from agenthub.caches.importing import Importer
 from agenthub.caches.shelf import Shelf
@@ -87,7 +88,7 @@ def all_routes(parts: Parts) -> list[Route]:
         *_teaching(parts),
         *parts.scripting.routes(),
         *management_routes(parts),
-        *(storage := list(storage_routes(parts))),
+        *(storage := [*storage_routes(parts), *replay_routes(parts)]),
         *profile_routes(parts, storage),
         *diagnostics_routes(parts),
     ]

@@ -34,7 +34,13 @@ _TALK = Page("talk", {"chat": "Chat", "tasks": "Tasks", "questions": "Open quest
 
 _HISTORY = Page(
     "history",
-    {"turns": "Turns", "conversations": "Conversations", "changes": "Changes", "audit": "Audit log"},
+    {
+        "turns": "Turns",
+        "conversations": "Conversations",
+        "changes": "Changes",
+        "trials": "Try a change",
+        "audit": "Audit log",
+    },
     ("turns.css",),
 )
 

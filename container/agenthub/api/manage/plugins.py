@@ -33,7 +33,12 @@ _UNBOUND = {
     "router_replay": "Every turn is recorded, whatever its profile.",
     "shadow_dispatch": "Recorded turns are previewed against a candidate config, with no effects.",
 }
-_OPERATED_BELOW = {"memory": (MEMORIES,), "response_cache": (CACHE,), "router_replay": (REPLAYS, OUTCOMES), "shadow_dispatch": (TRIALS,)}
+_OPERATED_BELOW = {
+    "memory": (MEMORIES,),
+    "response_cache": (CACHE,),
+    "router_replay": (REPLAYS, OUTCOMES),
+    "shadow_dispatch": (TRIALS,),
+}
 _RESOURCES = {
     "rag": "/storage/vector-stores",
     "memory": MEMORIES,

@@ -1,19 +1,17 @@
 // The config's saved versions: what each changed, and going back to one.
 
 import { allSettings, api, badge, button, card, dialog, empty, format, formDialog, h, hint, icon } from "../../kit.js";
-import { list, notice, row } from "../../kit.js";
-import { GROUPS } from "../settings/names.js";
+import { href, link, list, notice, row } from "../../kit.js";
+import { differences, labelOf, namesOf, summary } from "./differences.js";
 import { older } from "./older.js";
 
 const config = api.under("/api/v1/config");
-const NAMES = Object.assign({}, ...Object.values(GROUPS));
-const MOST_NAMED = 50;
 const ABOUT = "Each change to the settings, the agents or the devices' permissions is saved as a version.";
 const STAYS = "The connection to Home Assistant, keys and passwords stay as they are. You can come back to the present version.";
 
 export default async function (reload) {
   const [settings, hashes] = await Promise.all([allSettings(), config.get("/hash")]);
-  const named = new Map([...settings.values()].map(({ key, path }) => [path, NAMES[key]]));
+  const named = namesOf(settings);
   const entry = (one) =>
     row({
       icon: "settings",
@@ -35,42 +33,6 @@ export default async function (reload) {
   ];
 }
 
-function labelOf(path, named) {
-  const own = named.get(path);
-  return own?.label ?? (typeof own === "string" ? own : path.split(".").map(words).join(" › "));
-}
-
-const words = (key) => format.words(key.replace(/_s$/, " (seconds)")).replace(/\b(mcp|api|url)\b/gi, (one) => one.toUpperCase());
-
-function summary(paths, named) {
-  const rest = paths.length > 2 ? ` and ${paths.length - 2} more` : "";
-  return paths.length ? paths.slice(0, 2).map((one) => labelOf(one, named)).join(", ") + rest : "A key or password";
-}
-
-/** Give the names of the entities that changes mention, by their ids. Without Home Assistant, the ids are shown. */
-async function entityNames(changes) {
-  const values = changes.flatMap(({ before, after }) => [before, after].flat());
-  const ids = [...new Set(values.filter((one) => /^[a-z_]+\.[a-z0-9_]+$/.test(one)))].slice(0, MOST_NAMED);
-  const found = ids.length ? await api.get("/entities/search", { entity_id: ids }).catch(() => []) : [];
-  return Object.fromEntries(found.map((one) => [one.entity_id, one.friendly_name]));
-}
-
-function asText(value, labels) {
-  if (value === null || value === "") return "Not set";
-  if (typeof value === "boolean") return value ? "On" : "Off";
-  if (typeof value !== "object") return Object.hasOwn(labels, value) ? labels[value] : String(value);
-  const pair = ([key, one]) => `${words(key)}: ${asText(one, labels)}`;
-  return (Array.isArray(value) ? value.map((one) => asText(one, labels)).join("\n") : Object.entries(value).map(pair).join(", ")) || "None";
-}
-
-async function differences(changes, named, [from, to]) {
-  const names = await entityNames(changes);
-  const side = (tag, title, value, path) => h(tag, h("small", title), asText(value, { ...names, ...named.get(path)?.options }));
-  const entry = ({ path, before, after }) =>
-    h("li.difference", h("p", labelOf(path, named)), side("del", from, before, path), side("ins.success", to, after, path));
-  return h("ul.list", changes.map(entry));
-}
-
 /** It resolves to true if the config was changed. */
 async function show({ version, saved_at: at }, named) {
   const { changes, rollback } = await config.get(`/versions/${version}`);
@@ -80,6 +42,7 @@ async function show({ version, saved_at: at }, named) {
     changes.length ? shown : h("p", "Only a key or a password was changed. Those have no history."),
     h(
       "div.actions",
+      rollback.changed && link("Try it first", href("/dashboard/history/trials", { version })),
       changes.length > 0 && button("Go back to before it", () => close(version - 1), { look: "outline", icon: "undo" }),
       rollback.changed && button("Go back to this version", () => close(version), { look: "primary" }),
     ),
