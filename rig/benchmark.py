@@ -16,6 +16,7 @@ from rig.measure import BUILT_IN, HUB, Measurement, measure
 from rig.pages import pages
 from rig.process import run_main
 from rig.punctuality import punctuality
+from rig.replays import replays
 from rig.satellites import satellites
 from rig.scripting import scripting
 from rig.stalls import stalls
@@ -71,6 +72,7 @@ def _arguments() -> argparse.Namespace:
         metavar="N",
         help="store this many turns, and measure the dashboard in a browser; --entities gives the home's size",
     )
+    parser.add_argument("--replay", type=int, metavar="N", help="store this many turns, and try a config on them")
     parser.add_argument("--scripts", action="store_true", help="measure what the sandbox adds to a script's actions")
     parser.add_argument("--satellites", type=int, metavar="N", help="have this many satellites speak at once")
     parser.add_argument("--minutes", type=float, default=10, help="how long the satellites speak (default: 10)")
@@ -86,7 +88,7 @@ def _arguments() -> argparse.Namespace:
 def _chosen(arguments: argparse.Namespace) -> Iterator[Awaitable[Iterable[str]]]:
     """Give the measurements that have a flag of their own."""
     by_count = {"pending": punctuality, "history": history, "passages": documents, "chat": chat, "tasks": tasks}
-    for flag, measurement in (by_count | {"turns": endurance}).items():
+    for flag, measurement in (by_count | {"turns": endurance, "replay": replays}).items():
         if (count := getattr(arguments, flag)) is not None:
             yield measurement(count, arguments.set)
     if arguments.scripts:

@@ -29,7 +29,7 @@ _WRITES = (
     rf"/api/admin/({_ADMIN_WRITES})|/api/conversation|/api/integration/(ask|remote|announce|briefing|schedule)"
     r"|/api/agents/(conversations|tasks/|files/)|/api/v1/(config/(validate|plan)|storage/(vector-stores|files/))"
     r"|/api/v1/(config/recipes/validate|plugins/\w+/preview|storage/context-recovery)"
-    r"|/api/v1/storage/(memories|response-cache)"
+    r"|/api/v1/storage/(memories|response-cache)|/api/v1/observability/(outcomes|trials/\{id\}/cancel)"
     r"|/api/v1/(routing/preview|diagnostics/)"
 )
 _NEVER = r"/api/admin/(llm-providers|mcp-servers/\{|ha-connection)|/api/agents/.*/export"
@@ -58,7 +58,7 @@ async def _live_a_little(hub: Hub) -> str:
     headers = {"Authorization": f"Bearer {hub.admin_token}"}
     async with aiohttp.ClientSession(hub.url, headers=headers, raise_for_status=True) as http:
 
-        async def ask(path: str, **body: str) -> Any:
+        async def ask(path: str, **body: object) -> Any:
             async with http.request("POST" if body else "GET", path, json=body or None) as reply:
                 return await reply.json()
 
@@ -68,6 +68,9 @@ async def _live_a_little(hub: Hub) -> str:
         chat = (await ask("/api/agents/conversations", agentId=agent))["conversation"]["id"]
         answer = (await ask(f"/api/agents/conversations/{chat}/messages", message=SUGGESTIONS[0]))["response"]["id"]
         trace = (await ask("/api/admin/traces"))["traces"][0]["trace_id"]
+        trial = (await ask("/api/v1/observability/trials", config={"agents": {"light-agent": {"enabled": False}}}))[
+            "id"
+        ]
     known = {
         "conversation_id": chat,
         "message_id": answer,
@@ -77,7 +80,11 @@ async def _live_a_little(hub: Hub) -> str:
     }
     # A deletion gets made-up ids, or the operations after it would find nothing.
     values = ", ".join(f'"path.{name}" = "{value}"' for name, value in known.items())
-    return f'[[operations]]\nexclude-method = "DELETE"\nparameters = {{ {values} }}\n'
+    own = (
+        f'[[operations]]\ninclude-path-regex = "/observability/{kind}/"\nparameters = {{ "path.id" = "{key}" }}\n'
+        for kind, key in (("replays", trace), ("trials", trial))
+    )
+    return "".join(own) + f'[[operations]]\nexclude-method = "DELETE"\nparameters = {{ {values} }}\n'
 
 
 async def _operations(hub: Hub, only: re.Pattern[str]) -> list[str]:
