@@ -134,7 +134,8 @@ _SPOKEN_ADDRESS = (
     rf"\b[\w.+-]{{1,64}}(?:{_SPOKEN_DOT}\w{{1,64}}){{0,3}} (?:{_AT}) [\w-]{{1,63}}"
     rf"(?:(?:\.|{_SPOKEN_DOT})[\w-]{{1,63}}){{0,3}}{_SPOKEN_DOT}(?:{_ENDING})\b"
 )
-_MAY_BE_PERSONAL = rf"[\d@]| (?:{_AT}) "
+_MAY_BE_PERSONAL = rf"@|\d(?:\D{{0,2}}\d){{3}}|{_SPOKEN_DOT}"
+"""One search spares most texts the others, as when a month of traces is exported."""
 _PERSONAL: dict[str, tuple[str, Callable[[str], bool]]] = {
     "email_address": (rf"\b[\w.+-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}}|{_SPOKEN_ADDRESS}", bool),
     "iban": (r"\b[A-Z]{2}\d{2}(?: ?(?-i:[A-Z0-9]{4})){2,7}(?: ?(?-i:[A-Z0-9]{1,3}))?\b", _is_an_iban),

@@ -7,6 +7,7 @@ from agenthub import __version__
 from agenthub.core.errors import InvalidInputError, NotFoundError
 from agenthub.insights.diagnostics.trials import Finding, Omitted, Trial
 from agenthub.insights.diagnostics.vectors import embedder_of, longest_text
+from agenthub.llm.endpoints import prefix_of
 from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS
 from agenthub.understanding.routing.clues import MOST_WORDS
 
@@ -80,7 +81,7 @@ def embedding_binding(trial: Trial) -> Binding:
         recipe=trial.recipe.key,
         task="embeddings",
         state=embedder.state,
-        provider="onnxruntime" if is_local else name.partition("/")[0],
+        provider="onnxruntime" if is_local else prefix_of(name),
         artifact=name,
         repo_id=name if is_local and re.fullmatch(r"\w[\w.-]*/[\w.-]+", name) else None,
         revision=encoder.revision if encoder else None,
