@@ -1,7 +1,7 @@
 """Tells whom some words name as a message's recipient, and what the speaker may use to reach them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -53,10 +53,15 @@ class Reach:
 @dataclass(frozen=True)
 class Directory:
     situation: Situation
+    _tags: dict[Words, set[str]] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def channels(self) -> Channels:
         return Channels(self.situation.index, self.situation.config.delivery)
+
+    @cached_property
+    def _strictly(self) -> Situation:
+        return replace(self.situation, ceiling=Grade.INFLECTED)
 
     def identify(self, said: Words) -> Recipient | None:
         """A message cannot be called back, so a name must be said as it is: nothing misheard or partial will do."""
@@ -150,7 +155,7 @@ class Directory:
         inner = self._without(said, "crowd", "speaker", "of", "article") if wrapped else ()
         for name in dict.fromkeys((said, bare, inner)):
             known = name and all(index.place_names.knows(word) or len(name) == 1 for word in name)
-            where = find_place(" ".join(name), self.situation) if known else None
+            where = find_place(" ".join(name), self._strictly) if known else None
             if where and where.grade <= Grade.INFLECTED:
                 return Recipient(Sort.PLACE, where.places[0].name, places=where.places)
         return None
@@ -169,11 +174,17 @@ class Directory:
         return any(tags.intersection(wanted) for tags in self.situation.language.vocabulary.times.tables[TABLE][said])
 
     def _has(self, said: Words, tag: str) -> bool:
-        return self._without(said, tag) != said
+        return tag in self._tags_in(said)
+
+    def _tags_in(self, said: Words) -> set[str]:
+        if said not in self._tags:
+            table = self.situation.language.vocabulary.times.tables[TABLE]
+            self._tags[said] = {tag for at in table.starts(said) for _, tags in table.at(said, at) for tag in tags}
+        return self._tags[said]
 
     def _without(self, said: Words, *unwanted: str) -> Words:
         table, kept, at = self.situation.language.vocabulary.times.tables[TABLE], list[str](), 0
-        if not table.starts(said):
+        if self._tags_in(said).isdisjoint(unwanted):
             return said
         while at < len(said):
             end = next((end for end, tags in table.at(said, at) if tags.intersection(unwanted)), None)

@@ -83,7 +83,9 @@ class Vocabulary:
         self.groceries = by_key({"whole": data.lists.groceries, "ingredient": data.lists.ingredients})
         self.single_items = listed(data.lists.single_items)
         answers = data.answers
-        self.answers = by_key(answers.model_dump(exclude={"ordinals"}))
+        by_role: dict[str, list[str]] = answers.model_dump(exclude={"ordinals"})
+        self.answers = by_key(by_role)
+        self.answer_words = {role: listed(phrases).vocabulary() for role, phrases in by_role.items()}
         self.ordinals = Phrases((phrase, at) for at, phrases in enumerate(answers.ordinals) for phrase in phrases)
         self._endings = [(fold(one), fold(many)) for one, many in data.names.plural_endings]
         self.drives = frozenset(map(fold, data.names.drives))

@@ -14,7 +14,7 @@ from agenthub.language.vocabulary import Vocabulary
 
 def is_only(said: Words, roles: Collection[str], vocabulary: Vocabulary) -> bool:
     """Tell whether the words are "yes", say, and politeness. "Yes, but not the garage" is not."""
-    if not vocabulary.answers.starts(said):
+    if all(vocabulary.answer_words[role].isdisjoint(said) for role in roles):
         return False
     core = stripped(said, (), vocabulary)
     return bool(core) and not stripped(core, roles, vocabulary)

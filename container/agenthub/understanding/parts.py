@@ -122,7 +122,7 @@ class Sentence:
         if start == end or (start, spot) in dead:
             return
         covered, leading = False, spot is _Spot.LEADING
-        requests = {part.end for part in self._parts[start] if leading and Cue.REQUEST in part.cues}
+        requests = {part.end for part in self._parts[start] if Cue.REQUEST in part.cues} if leading else ()
         for part in self._parts[start]:
             # Dutch "wil je" is politeness at the end, and at the start it makes a request of what follows.
             if part.end in requests and part.cues == {Cue.FILLER}:

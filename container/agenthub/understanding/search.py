@@ -56,6 +56,15 @@ class Attempt:
     parse: Parse
 
 
+@dataclass(frozen=True, slots=True)
+class _Options:
+    """The ways in which some words form clauses, before any is tried against the home."""
+
+    candidates: Sequence[tuple[Clause, ...]]
+    context: Context
+    guards: frozenset[Cue]
+
+
 @dataclass(frozen=True)
 class Search:
     text: str
@@ -65,31 +74,36 @@ class Search:
 
     def best(self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None = None) -> Parse:
         """Take the words as they are if that makes sense, and mend them only if it does not."""
-        best = self._best(tokens, context, accept, mending=False)
+        plain = self._options(tokens, context, accept, mending=False)
+        best = self._best(plain)
         if not (best.works or best.contested or (best.refusal and best.cost < Grade.NEAR)):
-            mended = self._best(tokens, context, accept, mending=True)
+            options = self._options(tokens, context, accept, mending=True)
+            mended = best if options == plain else self._best(options)
             guesses = tuple(replace(one, step=one.step.as_guess()) for one in mended.readings)
             best = replace(mended, readings=guesses) if mended.works else best
         self.attempts.append(Attempt(self.text, tokens, best))
         return best
 
-    def _best(
+    def _options(
         self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None, *, mending: bool
-    ) -> Parse:
+    ) -> _Options:
         sentence = Sentence(self.text, list(tokens), self.situation, mending=mending)
         candidates = sequences(sentence, self.situation.language.vocabulary) if tokens else []
         candidates = [clauses for clauses in candidates if accept is None or all(map(accept, clauses))]
         context = replace(context, elliptical=context.elliptical or sentence.has(Cue.ALSO))
-        parses = self._ranked(candidates, context)
+        return _Options(candidates, context, frozenset(sentence.guards))
+
+    def _best(self, options: _Options) -> Parse:
+        parses = self._ranked(options.candidates, options.context)
         if not parses:
-            leaves = next((clauses for clauses in candidates if only_leaves(clauses[0])), ())
-            return Parse(leaves, guards=frozenset(sentence.guards))
+            leaves = next((clauses for clauses in options.candidates if only_leaves(clauses[0])), ())
+            return Parse(leaves, guards=options.guards)
         best, *others = parses
         contested = best.contested or any(
             other.cost < best.cost + MARGIN and self._differ(best.readings, other.readings) for other in others
         )
         rivals = (*best.rivals, *(reading for other in others[:MOST_RIVALS] for reading in other.readings))
-        return replace(best, contested=contested and not best.refusal, guards=frozenset(sentence.guards), rivals=rivals)
+        return replace(best, contested=contested and not best.refusal, guards=options.guards, rivals=rivals)
 
     def _ranked(self, candidates: Sequence[tuple[Clause, ...]], context: Context) -> list[Parse]:
         """Look at looser matches only while they could still win. Most sentences never need them."""
