@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import gc
 import getpass
 import json
 import logging
@@ -31,9 +30,6 @@ from agenthub.store.folder import open_store
 from agenthub.store.keys import parse_key
 
 _LOGGER = logging.getLogger(__name__)
-
-YOUNG_OBJECTS = 10_000
-"""A collection starts after this many. Python's own 700 would start one in most turns."""
 
 
 def main() -> int:
@@ -107,22 +103,21 @@ def _parser() -> argparse.ArgumentParser:
 async def _serve(environment: Environment) -> None:
     # The other commands start in half the time without it.
     from agenthub.app import running  # noqa: PLC0415
+    from agenthub.app.interpreter import Interpreter  # noqa: PLC0415
 
     formatter, handler = RedactingFormatter(), logging.StreamHandler()
     handler.setFormatter(formatter)
     # Only our own loggers follow the variable: at DEBUG, libraries print whole frames, and those can hold a code.
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("agenthub").setLevel(environment.log_level)
-    stop = asyncio.Event()
+    stop, interpreter = asyncio.Event(), Interpreter()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with running(environment, hide=formatter.hide) as hub:
+    async with running(environment, hide=formatter.hide, mirrored=interpreter.settle_home) as hub:
         _LOGGER.info(
             "HA-AgentHub %s listens on %s, and keeps its data in %s", __version__, hub.url, environment.data_dir
         )
-        # What is here now stays for good, so no collection need stop a turn to walk through it.
-        gc.freeze()
-        gc.set_threshold(YOUNG_OBJECTS)
+        interpreter.tune()
         await stop.wait()
     _LOGGER.info("Stopped")
 

@@ -3,7 +3,7 @@
 import logging
 import socket
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from ipaddress import ip_address
@@ -35,7 +35,12 @@ class Hub:
 
 @asynccontextmanager
 async def running(
-    environment: Environment, *, clock: Clock = time.time, steady: Clock = time.monotonic, hide: Hide = lambda _: None
+    environment: Environment,
+    *,
+    clock: Clock = time.time,
+    steady: Clock = time.monotonic,
+    hide: Hide = lambda _: None,
+    mirrored: Callable[[], None] = lambda: None,
 ) -> AsyncIterator[Hub]:
     """Serve until the block is left. `steady` is a clock that nobody sets."""
     async with AsyncExitStack() as stack:
@@ -48,6 +53,7 @@ async def running(
         environment = environment.model_copy(update={"port": port})
         store = await stack.enter_async_context(open_store(environment.data_dir))
         parts = await stack.enter_async_context(aclosing(Parts(environment, store, clock, steady, log)))
+        parts.link.mirrored = mirrored
         await parts.start()
         routes = all_routes(parts)
         await stack.enter_async_context(serving(listener, routes, parts.sockets, parts.gate, _middleware(parts)))

@@ -18,6 +18,7 @@ Json: TypeAlias = dict[str, Any]
 CONNECT_TIMEOUT_S = 10
 TLS_PROBE_TIMEOUT_S = 2
 HEARTBEAT_S = 30
+LONG_FRAME_CHARS = 250_000
 LOST = "The connection to Home Assistant was lost."
 
 
@@ -79,7 +80,7 @@ class Connection:
             async for frame in self._socket:
                 if frame.type is not aiohttp.WSMsgType.TEXT:
                     break
-                decoded = json.loads(frame.data)
+                decoded = json.loads(frame.data) if len(frame.data) < LONG_FRAME_CHARS else await _decoded(frame.data)
                 for message in decoded if isinstance(decoded, list) else [decoded]:
                     self._deliver(message)
         finally:
@@ -105,6 +106,11 @@ class Connection:
                 listener(message["event"])
         elif (answered := self._waiting.get(message["id"])) and not answered.done():
             answered.set_result(message)
+
+
+async def _decoded(text: str) -> Any:
+    """Without a hook written in Python, the decoder's thread would hold the GIL to the end."""
+    return await asyncio.to_thread(json.loads, text, object_hook=lambda found: found)
 
 
 @asynccontextmanager

@@ -104,6 +104,8 @@ class HomeLink:
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
         self._observers: list[Observer] = []
+        self.mirrored: Callable[[], None] = lambda: None
+        """Is called when the whole home has been read, before any turn gets it."""
         self.loaded_at: datetime | None = None
         """When the whole home was last read. Changes since then have arrived one by one."""
 
@@ -191,6 +193,7 @@ class HomeLink:
             mirror = Mirror(connection, self._observers)
             async with asyncio.timeout(LOAD_TIMEOUT_S):
                 await mirror.load()
+            self.mirrored()
             self.problem, self._current, self.loaded_at = None, (connection, mirror), datetime.now(UTC)
             self._end_attempt()
             self._latest = mirror.index

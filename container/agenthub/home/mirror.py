@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeAlias
 
+from agenthub.core.pacing import paced
 from agenthub.home.connection import Connection, Json
 from agenthub.home.exposure import Exposure
 from agenthub.home.index import HomeIndex
@@ -27,7 +28,7 @@ _LISTS = ("core_config", "devices", "places")
 class Mirror:
     def __init__(self, connection: Connection, observers: Iterable[Observer]) -> None:
         self.index = HomeIndex()
-        self.exposure = Exposure(connection, self._rebuild)
+        self.exposure = Exposure(connection, self._on_exposure)
         self._connection = connection
         self._observers = observers
         self._states: dict[str, tuple[str, Json]] = {}
@@ -69,10 +70,13 @@ class Mirror:
         await self._fetch_stale()
 
     async def reload(self) -> None:
-        """Read every registry again, whether or not an event has marked it."""
+        """Read every registry again, whether or not an event has marked it. A turn waits for one request at most."""
         self._stale_lists.update(_LISTS)
-        self._stale_entries.update(self._states)
         await self.catch_up()
+        entity_ids = list(self._states)
+        for start in range(0, len(entity_ids), ENTRIES_PER_REQUEST):
+            self._stale_entries.update(entity_ids[start : start + ENTRIES_PER_REQUEST])
+            await self._fetch_stale()
 
     @contextmanager
     def watch(self, entity_ids: Iterable[str], changed: Callable[[], None]) -> Iterator[None]:
@@ -103,6 +107,11 @@ class Mirror:
             self._changed_at.pop(entity_id, None)
             self._put_entry(entity_id, None)
             self.index.remove(entity_id)
+
+    def _on_exposure(self, entity_ids: Iterable[str] | None) -> None:
+        if entity_ids is None:
+            entity_ids = [one.id for one in self.index.everything() if one.exposed != self._is_exposed(one.id)]
+        self._rebuild(entity_ids)
 
     def _on_entry(self, event: Json) -> None:
         if (entity_id := event["data"]["entity_id"]) in self._states:
@@ -139,17 +148,19 @@ class Mirror:
             records = [(kind, await send(f"config/{kind}_registry/list")) for kind in PlaceKind]
             self.index.put_places(read_place(kind, record) for kind, listed in records for record in listed)
         if "devices" in lists:
-            self._put_devices(await send("config/device_registry/list"))
+            await self._put_devices(await send("config/device_registry/list"))
         for start in range(0, len(entity_ids), ENTRIES_PER_REQUEST):
             batch = entity_ids[start : start + ENTRIES_PER_REQUEST]
-            for entity_id, record in (await send("config/entity_registry/get_entries", entity_ids=batch)).items():
+            entries = await send("config/entity_registry/get_entries", entity_ids=batch)
+            async for entity_id, record in paced(entries.items()):
                 if entity_id in self._states:
                     self._put_entry(entity_id, read_entry(record) if record else _NO_ENTRY)
-            self._rebuild(batch)
+                    self._rebuild([entity_id])
 
-    def _put_devices(self, records: list[Json]) -> None:
-        before, devices = self.index.devices, {record["id"]: read_device(record) for record in records}
-        changed = {key for key in before.keys() | devices.keys() if before.get(key) != devices.get(key)}
+    async def _put_devices(self, records: list[Json]) -> None:
+        before, devices = self.index.devices, {record["id"]: read_device(record) async for record in paced(records)}
+        keys = paced(before.keys() | devices.keys())
+        changed = {key async for key in keys if before.get(key) != devices.get(key)}
         children = {key for key, device in devices.items() if device.parent_id in changed}
         self.index.devices = devices
         self._rebuild(self._on_device.any_of(changed | children))
@@ -161,14 +172,16 @@ class Mirror:
             self._entries[entity_id] = entry
             self._on_device.add(entry.device_id, entity_id)
 
-    def _rebuild(self, entity_ids: Iterable[str] | None) -> None:
+    def _is_exposed(self, entity_id: str) -> bool:
+        entry, (_, attributes) = self._entries[entity_id], self._states[entity_id]
+        return self.exposure.covers(entity_id, None if entry is _NO_ENTRY else entry, attributes.get("device_class"))
+
+    def _rebuild(self, entity_ids: Iterable[str]) -> None:
         """An entity enters the index only when its registry record is known, so never under a wrong room."""
-        for entity_id in self._entries if entity_ids is None else entity_ids:
+        for entity_id in entity_ids:
             if entry := self._entries.get(entity_id):
                 state, attributes = self._states[entity_id]
-                registered = None if entry is _NO_ENTRY else entry
-                exposed = self.exposure.covers(entity_id, registered, attributes.get("device_class"))
-                devices, at = self.index.devices, self._changed_at[entity_id]
+                exposed, devices, at = self._is_exposed(entity_id), self.index.devices, self._changed_at[entity_id]
                 entity = build_entity(
                     entity_id, state, attributes, entry=entry, devices=devices, exposed=exposed, changed_at=at
                 )

@@ -1,5 +1,6 @@
 """The flat list of settings."""
 
+import asyncio
 from datetime import datetime
 from typing import Annotated, TypeAlias
 
@@ -47,8 +48,8 @@ def items_of(body: dict[str, JsonValue]) -> dict[str, JsonValue]:
 def setting_routes(live: LiveConfig, environment: Environment) -> list[Route]:
     async def list_settings() -> Settings:
         """Every setting, by category."""
-        values, groups = current_values(live.config, environment), dict[str, list[SettingRow]]()
-        dates = await live.dates(values)
+        values = await asyncio.to_thread(current_values, live.config, environment)
+        dates, groups = await live.dates(values), dict[str, list[SettingRow]]()
         for one in all_settings():
             row = SettingRow(
                 key=one.key,
