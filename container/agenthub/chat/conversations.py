@@ -38,8 +38,8 @@ _CHAT = f"""
     WHERE id = ?1"""
 _LISTED = """
     FROM conversations LEFT JOIN chats ON conversation = id
-    WHERE owner = :owner AND :agent IN ('', coalesce(agent, :orchestrator)) AND (is_written OR EXISTS (
-        SELECT 1 FROM runs JOIN turns ON run = runs.id WHERE runs.conversation = conversations.id AND envelope != ''
+    WHERE owner = :owner AND :agent IN ('', coalesce(agent, :orchestrator)) AND (is_written OR id NOT IN (
+        SELECT conversation FROM turns CROSS JOIN runs ON runs.id = run WHERE envelope = ''
     ))"""
 """What came due, or was a form filled in, has no envelope, and is no conversation to anyone."""
 
