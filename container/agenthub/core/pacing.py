@@ -17,3 +17,16 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
         if at % ITEMS_PER_STRETCH == 0:
             await asyncio.sleep(0)
         yield item
+
+
+class Turnstile:
+    """Lets tasks through one at a time, and leaves the loop to others for a while after each. The first never waits."""
+
+    def __init__(self, gap_s: float) -> None:
+        self._gap_s, self._lock = gap_s, asyncio.Lock()
+
+    async def enter(self) -> None:
+        await self._lock.acquire()
+        # The gap starts when the task next waits, so a slower machine gets it in full too.
+        loop = asyncio.get_running_loop()
+        loop.call_soon(loop.call_later, self._gap_s, self._lock.release)

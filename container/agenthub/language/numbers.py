@@ -46,8 +46,9 @@ class Numbers:
 
     def wholes(self, said: Words, start: int) -> list[tuple[int, int]]:
         """Give every whole number that starts here, with its end: "twenty five" may also be 20, and then a 5."""
-        longest = self._whole(said, start)
-        found = (self._whole(said[:end], start) for end in range(longest[0] if longest else 0, start, -1))
+        if not (longest := self._whole(said, start)):
+            return []
+        found = (self._whole(said[:end], start) for end in range(longest[0], start, -1))
         return list(dict.fromkeys((one[0], int(one[1])) for one in found if one and one[1] >= 0 and one[1] % 1 == 0))
 
     def digits(self, said: Words) -> str | None:

@@ -12,6 +12,7 @@ from itertools import count, takewhile
 from agenthub import __version__
 from agenthub.actions.situation import Situation
 from agenthub.config.agents import Agent
+from agenthub.core.pacing import Turnstile
 from agenthub.core.plan import Plan, Recent
 from agenthub.core.results import Outcome
 from agenthub.core.traces import Path
@@ -42,6 +43,8 @@ from agenthub.understanding.routing.moods import Mood
 from agenthub.understanding.routing.routes import Hints, Route, Router, Weighing
 
 FILLERS = 3
+ROUTING_GAP_S = 0.01
+"""Routing and a prompt take many times a local turn's work, so a burst of them leaves gaps for local turns."""
 FEWEST_TURNS = 3
 """The checks and the caches look this far back, however few turns a model is shown."""
 
@@ -103,6 +106,7 @@ class Orchestrator:
     """Its turns' words may go to the model that gives embeddings."""
     narrowed: dict[object, "Orchestrator"] = field(default_factory=dict, init=False)
     """What profiles have made of it."""
+    _turnstile: Turnstile = field(default_factory=lambda: Turnstile(ROUTING_GAP_S))
     _fillers: Iterator[int] = field(default_factory=count)
 
     @property
@@ -124,6 +128,7 @@ class Orchestrator:
             run.trace.action_hit = False if is_on(key.config, Tier.ACTION) else None
             run.trace.routing_hit = bool(routed) if is_on(key.config, Tier.ROUTING) else None
         with self._filling(request):
+            await self._turnstile.enter()
             loops = await self._teams(request, known, self.meanings)
             if held := run.redo and run.redo.held:
                 loops = [loop for loop in loops if not loop.part or loop.part[-1] >= held.first_stretch]
