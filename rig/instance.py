@@ -51,7 +51,7 @@ async def home_assistant(home: Home, work: Path, *, port: int = 0, frontend: boo
     if not config.exists():
         _install_integrations(config)
         _write_storage(config, port)
-    (config / "configuration.yaml").write_text(json.dumps(_settings(home, frontend=frontend), ensure_ascii=False))
+    _write_settings(config, _settings(home, port, frontend=frontend), editor=frontend)
     (config / "home.json").write_text(json.dumps(asdict(home), default=str))
 
     # The module is found through the variable, so that this also works in an environment that scripts/ did not build.
@@ -75,9 +75,11 @@ def _install_integrations(config: Path) -> None:
     (config / "custom_components/__init__.py").touch()
 
 
-def _settings(home: Home, *, frontend: bool) -> dict[str, Any]:
+def _settings(home: Home, port: int, *, frontend: bool) -> dict[str, Any]:
     settings: dict[str, Any] = {domain: {} for domain in COMPONENTS + (FRONTEND if frontend else ())}
     settings["homeassistant"] = {"name": "Home", "language": home.language, "time_zone": "UTC", "unit_system": "metric"}
+    # Or it would give out, as for the webhook, an address of the machine's on which it does not listen.
+    settings["homeassistant"]["internal_url"] = f"http://{HOST}:{port}"
     settings["script"] = {
         entity.id.removeprefix("script."): {"alias": entity.name, "sequence": []}
         for entity in home.entities
@@ -86,6 +88,15 @@ def _settings(home: Home, *, frontend: bool) -> dict[str, Any]:
     for domain, given in home.config.items():
         settings[domain] = settings.get(domain, {}) | given if isinstance(given, dict) else given
     return settings
+
+
+def _write_settings(config: Path, settings: dict[str, Any], *, editor: bool) -> None:
+    lines = [f"{domain}: {json.dumps(values, ensure_ascii=False)}" for domain, values in settings.items()]
+    if editor:
+        # Where Home Assistant's own editor saves automations.
+        (config / "automations.yaml").write_text("[]")
+        lines.append("automation: !include automations.yaml")
+    (config / "configuration.yaml").write_text("\n".join(lines))
 
 
 def _write_storage(config: Path, port: int) -> None:
