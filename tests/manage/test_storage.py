@@ -96,6 +96,14 @@ async def test_a_knowledge_base_changes_who_takes_a_turn_until_it_is_gone(api, m
     assert not await gardener_takes("the tomatoes look thirsty")
     await api.write("DELETE", f"{BASES}/my-garden")
     await api.get(f"{BASES}/my-garden", status=404)
+    candidate = {"knowledge_bases": {"rome": {"labels": {"custom-gardener": ["who first brought tomatoes to Europe"]}}}}
+    trial = await api.post("observability/trials", {"config": candidate}, status=202)
+
+    async def trial_tells():
+        return "Europe" in str(await api.get(f"observability/trials/{trial['id']}/changes"))
+
+    assert not await gardener_takes("the tomatoes look thirsty")
+    await eventually(trial_tells)
     await api.write("POST", "config/rollback", {"version": made["version"]})
     assert await gardener_takes("the tomatoes look thirsty")
     await api.delete("/api/admin/custom-agents/gardener")

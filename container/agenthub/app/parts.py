@@ -215,8 +215,11 @@ class Parts:
                 "The integration has no key yet. Finish /setup, set AGENTHUB_API_KEY, or run `agenthub connect`."
             )
 
+    def _agents(self, config: Config) -> Agents:
+        return Agents(taught(agents_of(config.agents, self.plugins.agents, config.models), config.knowledge_bases))
+
     async def _orchestrator(self, config: Config, models: Models) -> Orchestrator:
-        agents = Agents(taught(agents_of(config.agents, self.plugins.agents, config.models), config.knowledge_bases))
+        agents = self._agents(config)
         return Orchestrator(
             database=self.store.database,
             models=models,
@@ -233,7 +236,7 @@ class Parts:
         models = self.providers.at(await self.providers.endpoints(config.models), config.models, default)
         registry = offline(self.registry)
         replace(self.scripting.routines, registry=registry).follow(config)
-        router = Router(Agents(agents_of(config.agents, self.plugins.agents, config.models).values()), registry)
+        router = Router(self._agents(config), registry)
         usual = self.turns.lineup.orchestrator
         return Lineup(config, replace(usual, models=models, router=router, recoveries=Recoveries()))
 
