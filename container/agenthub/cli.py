@@ -15,6 +15,7 @@ from pydantic import JsonValue
 
 from agenthub import __version__
 from agenthub.access.account import DEFAULT_USERNAME, Account
+from agenthub.access.newer import refuse_newer
 from agenthub.access.restoring import restore
 from agenthub.access.snapshots import Snapshots
 from agenthub.access.throttle import Throttle
@@ -31,11 +32,16 @@ from agenthub.store.keys import parse_key
 
 _LOGGER = logging.getLogger(__name__)
 
+_FOR_ANY_FOLDER = ("serve", "client", "backup", "restore", "snapshot")
+"""Serving looks at the folder itself, and a backup or a restore is how one gets back from a newer hub."""
+
 
 def main() -> int:
-    arguments = _parser().parse_args()
+    arguments = command_line().parse_args()
     try:
         environment = read_environment(os.environ)
+        if arguments.command not in _FOR_ANY_FOLDER:
+            refuse_newer(environment.data_dir)
         match arguments.command:
             case "serve":
                 asyncio.run(_serve(environment))
@@ -71,7 +77,7 @@ def main() -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="agenthub", description="The HA-AgentHub hub.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)

@@ -7,10 +7,12 @@ from pathlib import Path
 from agenthub.access.sessions import Sessions
 from agenthub.config.versions import load_config
 from agenthub.core.clock import Clock
+from agenthub.files import index
 from agenthub.schedule.book import Schedule
 from agenthub.schedule.items import Kind
 from agenthub.store.backup import put_in_place, unpacked
 from agenthub.store.folder import Store, claim, open_store
+from agenthub.store.formats import format_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ async def restore(file: Path, folder: Path, clock: Clock, ask_passphrase: Callab
             for kind in ("admin", "setup"):
                 await store.database.write(Sessions(kind, store.database, clock).end_all)
             dropped = await _drop_overdue(store, clock())
-        return Restored(put_in_place(scratch, folder), dropped)
+        # A newer hub's index would keep this one from starting.
+        keeps_index = format_of(index.path_in(folder)) <= index.FORMAT
+        return Restored(put_in_place(scratch, folder, keeps_index=keeps_index), dropped)
 
 
 async def _drop_overdue(store: Store, now: float) -> int:

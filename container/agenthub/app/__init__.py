@@ -10,6 +10,7 @@ from ipaddress import ip_address
 
 from starlette.middleware import Middleware
 
+from agenthub.access.newer import refuse_newer
 from agenthub.access.snapshots import Snapshots
 from agenthub.api.catalogue import Route
 from agenthub.app.parts import Parts
@@ -47,6 +48,7 @@ async def running(
         log = stack.enter_context(open_log(environment.log_level, hide))
         if environment.supervisor_url:
             await Snapshots.of(environment).settle(clock)
+        refuse_newer(environment.data_dir)
         stack.enter_context(claim(environment.data_dir))
         listener = stack.enter_context(listen(environment))
         host, port = listener.getsockname()[:2]

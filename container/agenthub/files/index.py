@@ -14,6 +14,7 @@ from pathlib import Path
 from agenthub.files.problems import Problem
 from agenthub.store.damage import find_damage
 from agenthub.store.database import BUSY_TIMEOUT_S
+from agenthub.store.folder import INDEX_FOLDER
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -67,8 +68,12 @@ class Passage:
     page: int | None
 
 
+def path_in(data_dir: Path) -> Path:
+    return data_dir / INDEX_FOLDER / "passages.db"
+
+
 def connect(path: Path) -> sqlite3.Connection:
-    """An index that is damaged, or of another format, is begun afresh."""
+    """An index that is damaged, or of an older format, is begun afresh."""
     path.parent.mkdir(mode=0o700, exist_ok=True)
     if find_damage(path):
         set_aside(path)

@@ -17,7 +17,6 @@ from agenthub.files.kinds import Kind
 from agenthub.files.problems import Problem
 from agenthub.files.records import File
 from agenthub.store.database import Database, open_database
-from agenthub.store.folder import INDEX_FOLDER
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -26,7 +25,7 @@ LONGEST_SILENCE_S = 300
 
 class Ingest:
     def __init__(self, data_dir: Path, path_of: Callable[[File], Path], config: Callable[[], FilesConfig]) -> None:
-        self._path, self._path_of, self._config = data_dir / INDEX_FOLDER / "passages.db", path_of, config
+        self._path, self._path_of, self._config = index.path_in(data_dir), path_of, config
         self.readings: dict[str, Reading] = {}
         self.changed = asyncio.Event()
         """Is set when there may be more to embed."""

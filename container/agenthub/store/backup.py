@@ -67,9 +67,10 @@ def unpacked(file: Path, folder: Path, ask_passphrase: Callable[[], str]) -> Ite
         yield scratch
 
 
-def put_in_place(scratch: Path, folder: Path) -> Path | None:
+def put_in_place(scratch: Path, folder: Path, *, keeps_index: bool) -> Path | None:
     """Give the folder that now holds the earlier contents, if there were any."""
     earlier = [entry for entry in folder.iterdir() if _is_data(entry.name)]
+    earlier += [] if keeps_index else [folder / INDEX_FOLDER]
     aside = _aside(folder) if earlier else None
     moves = [(entry, aside / entry.name) for entry in earlier] if aside else []
     moves += [(entry, folder / entry.name) for entry in scratch.iterdir() if _is_data(entry.name)]

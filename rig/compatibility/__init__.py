@@ -1,0 +1,1 @@
+"""Records what a release stores and offers, and finds what a later one has broken."""
