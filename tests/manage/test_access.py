@@ -7,40 +7,124 @@ import re
 import aiohttp
 
 from agenthub.access import audit
+from agenthub.api.envelope import MANAGEMENT, envelope_at
 from agenthub.core.principal import Permission
 from tests.support.hub import API_KEY
 from tests.support.manage import Client
 from tests.support.voice import break_database, close_code, exchange, mend_database, sql, voice_of
 
 TOKENS, LOG = "/api/admin/tokens", "observability/audit"
+# A line is methods, a path, and optionally what may follow it. A path with no leading slash is below /api/v1.
 NEEDS = {
-    "ready.read": ["GET /startup-status", "GET /api/v1/status"],
-    "docs.read": ["GET /api/v1", "GET /openapi.json", "GET /docs"],
-    "config.read": [
-        *(f"GET /api/v1/config{rest}" for rest in ("", "/schema", "/versions", "/versions/{version}", "/hash")),
-        *(f"POST /api/v1/config/{rest}" for rest in ("validate", "plan")),
-    ],
-    "config.write": ["PATCH /api/v1/config", "PUT /api/v1/config", "POST /api/v1/config/rollback"],
-    "audit.read": ["GET /api/v1/observability/audit", "GET /api/v1/observability/audit/verify"],
-    "converse": ["GET /api/agents/docs", "GET /api/agents/docs/openapi.json", "POST /api/conversation"],
-    "integration": ["PUT /api/integration/local-only"],
-    "admin": [f"POST {TOKENS}", f"DELETE {TOKENS}/{{token_id}}"],
+    None: """
+        GET /health
+        GET /ready
+        GET /docs/assets/{}""",
+    "ready.read": """
+        GET /startup-status
+        GET status""",
+    "docs.read": """
+        GET /api/v1
+        GET /openapi.json
+        GET /docs
+        GET /v1/models""",
+    "metrics.read": "GET observability classification-metrics plugins/context_compression/stats",
+    "audit.read": "GET observability/audit . verify",
+    "config.read": """
+        GET config . schema versions versions/{} hash recipes recipes/{}
+        POST config validate plan recipes/validate
+        GET plugins . {} {}/bindings context_compression/capabilities context_compression/health
+        POST plugins system_prompt/preview request_params/preview header_mutation/preview fast_response/preview
+        POST plugins tools/preview tool_selection/preview context_compression/preview
+        POST plugins response_jailbreak/preview hallucination/preview
+        GET diagnostics/models
+        GET inventory models classifier embedding-models
+        GET storage/knowledge-bases . {} {}/map/metadata {}/map/data.ndjson""",
+    "config.write": """
+        PATCH,PUT config
+        POST config/rollback
+        PUT,DELETE config/recipes/{}
+        POST storage/knowledge-bases
+        PUT,DELETE storage/knowledge-bases/{}
+        POST observability/trials . {}/cancel {}/apply""",
+    "classify.invoke": """
+        POST routing/preview
+        POST diagnostics nli embeddings similarity similarity/batch
+        POST diagnostics/classify intent pii security fact-check user-feedback combined batch
+        POST diagnostics/models labels label-scores tokens embeddings rerank""",
+    "data.read": """
+        GET storage/files . {} {}/content
+        GET storage/vector-stores . {} {}/files
+        POST storage/vector-stores/{}/search
+        GET storage/memories . {}
+        POST plugins/rag/preview""",
+    "data.write": """
+        POST storage files vector-stores vector-stores/{} vector-stores/{}/files context-recovery/invalidate
+        DELETE storage files/{} vector-stores/{} vector-stores/{}/files/{} memories memories/{}""",
+    "cache.read": "GET storage/response-cache capabilities health stats",
+    "cache.invalidate": "POST storage/response-cache/invalidate",
+    "cache.manage": "POST storage/response-cache test flush",
+    "replay.read": """
+        GET observability/replays . aggregate trajectory dataset {}
+        GET observability/trials . {} {}/changes""",
+    "learning.ingest": "POST observability/outcomes",
+}
+OF_OTHER_APIS = {
+    "converse": "GET /api/agents/docs . openapi.json\nPOST /api/conversation",
+    "integration": "PUT /api/integration/local-only",
+    "admin": f"POST {TOKENS}\nDELETE {TOKENS}/{{}}",
+}
+MONITOR = {"docs.read", "ready.read", "metrics.read"}
+VIEWER = MONITOR | {"config.read", "cache.read", "replay.read", "audit.read"}
+WRITING = {"config.write", "data.write", "cache.invalidate", "cache.manage", "learning.ingest"}
+ROLES = {
+    "member": {"docs.read", "converse", "approve"},
+    "script": {"docs.read", "script"},
+    "approving_script": {"docs.read", "script", "approve"},
+    "integration": {"docs.read", "converse", "approve", "integration"},
+    "monitor": MONITOR,
+    "viewer": VIEWER,
+    "operator": VIEWER | WRITING | {"data.read", "classify.invoke", "replay.detail"},
+    "admin": set(Permission),
 }
 
 
+def by_route(table):
+    return {
+        (method, (path if path[0] == "/" else f"/api/v1/{path}") + f"/{rest}".removesuffix("/.")): permission
+        for permission, lines in table.items()
+        for methods, path, *rests in map(str.split, lines.strip().splitlines())
+        for method in methods.split(",")
+        for rest in rests or "."
+    }
+
+
 async def test_each_role_opens_its_routes_and_no_others(lone):
-    roles = {one["id"]: set(one["permissions"]) for one in (await lone.get(TOKENS))["roles"]}
-    assert (roles["admin"], roles["script"]) == (set(Permission), {"script", "docs.read"})
-    assert {role for role, held in roles.items() if "converse" in held and "approve" not in held} == set()
-    declared = {f"{route.method} {route.path}": route.permission for route in lone.hub.routes}
-    for role, held in roles.items():
-        client = await lone.with_role(role)
-        for permission, routes in NEEDS.items():
-            for route in routes:
-                assert declared[route] == permission
-                method, path = re.sub(r"{.*}", "0", route).split()
-                reply = await client.request(method, f"{path}?path=/health", status=None)
-                assert (f"lacks the permission {permission}" in str(reply)) == (permission not in held), (role, route)
+    hub, expected = lone.hub, by_route(NEEDS)
+    served = {(one.method, re.sub(r"{.*?}", "{}", one.path)): one for one in hub.routes}
+    assert {key: one.permission for key, one in served.items() if envelope_at(one.path) is MANAGEMENT} == expected
+    writes = {key for key, permission in expected.items() if permission in WRITING and key[1].split("/")[-1] != "test"}
+    assert {key for key in expected if served[key].audited_as} == writes
+    assert {one["id"]: set(one["permissions"]) for one in (await lone.get(TOKENS))["roles"]} == ROLES
+
+    callers = {(await lone.with_role(role)).token: held for role, held in ROLES.items()}
+    callers[API_KEY] = {"converse", "approve", "integration"}
+    async with aiohttp.ClientSession(hub.url) as session:
+
+        async def ask(method, path, token):
+            url, headers = f"{path.replace('{}', '0')}?path=/health", {"Authorization": f"Bearer {token}"}
+            async with session.request(method, url, headers=headers) as reply:
+                return reply.status, await reply.text()
+
+        for route, permission in (expected | by_route(OF_OTHER_APIS)).items():
+            for token, held in callers.items():
+                status, text = await ask(*route, token)
+                if permission is None or permission in held:
+                    assert status not in (401, 403, 405, 500), (route, held, text)
+                else:
+                    assert (status, f"lacks the permission {permission}." in text) == (403, True), (route, held)
+            for token in ("", "wrong") if permission and route in expected else ():
+                assert (await ask(*route, token))[0] == 401, route
 
 
 async def test_a_token_speaks_as_its_user_and_ends_at_once_when_revoked(api, hub, home):

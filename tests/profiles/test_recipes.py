@@ -1,26 +1,8 @@
-"""The routes of profiles, and who may use those of profiles and policies."""
-
-import re
+"""The routes of profiles."""
 
 from agenthub.core.logs import REDACTED
-from agenthub.runs.policies.bindings import POLICY_TYPES
 
 KIDS = "config/recipes/kids-room"
-PREVIEWED = [kind for kind in POLICY_TYPES if kind not in ("rag", "memory", "response_cache")]
-NEEDS = {
-    "docs.read": ["GET /v1/models"],
-    "config.read": [
-        *(f"GET /api/v1/config/recipes{rest}" for rest in ("", "/{name}")),
-        "POST /api/v1/config/recipes/validate",
-        *(f"GET /api/v1/plugins{rest}" for rest in ("", "/{type}", "/{type}/bindings")),
-        *(f"GET /api/v1/plugins/context_compression/{rest}" for rest in ("capabilities", "health")),
-        *(f"POST /api/v1/plugins/{kind}/preview" for kind in PREVIEWED),
-    ],
-    "config.write": [f"{method} /api/v1/config/recipes/{{name}}" for method in ("PUT", "DELETE")],
-    "metrics.read": ["GET /api/v1/observability/plugins/context_compression/stats"],
-    "data.read": ["POST /api/v1/plugins/rag/preview"],
-    "data.write": ["POST /api/v1/storage/context-recovery/invalidate"],
-}
 
 
 async def test_a_profile_is_checked_stored_chosen_and_deleted(api, home, voice):
@@ -85,19 +67,8 @@ async def test_a_profile_is_checked_stored_chosen_and_deleted(api, home, voice):
     assert len((await api.get("observability/audit?action=recipe.delete"))["entries"]) == 5
 
 
-async def test_each_route_needs_its_permission(api):
-    roles = {one["id"]: one["permissions"] for one in (await api.get("/api/admin/tokens"))["roles"]}
-    ours = "recipes|/v1/models$|v1/plugins|context.(compression|recovery)"
-    declared = {f"{one.method} {one.path}": one.permission for one in api.hub.routes if re.search(ours, one.path)}
-    declared = {route: needs for route, needs in declared.items() if not re.search("inventory|diagnostics", route)}
-    assert declared == {route: permission for permission, routes in NEEDS.items() for route in routes}
-    for role in ("member", "viewer", "operator"):
-        client = await api.with_role(role)
-        for route, permission in declared.items():
-            reply = await client.request(*re.sub(r"{.*}", "rag", route).split(), status=None)
-            assert (f"lacks the permission {permission}" in str(reply)) == (permission not in roles[role]), route
-        if role == "viewer":
-            for kind in ("response_jailbreak", "hallucination"):
-                body = {"binding": {"recipe": "default"}, "configuration": {}}
-                await client.post(f"plugins/{kind}/preview", body)
-                await client.post(f"plugins/{kind}/preview", body | {"mode": "probe"}, status=403)
+async def test_a_guard_is_probed_only_with_the_permission_to_classify(api):
+    viewer, body = await api.with_role("viewer"), {"binding": {"recipe": "default"}, "configuration": {}}
+    for kind in ("response_jailbreak", "hallucination"):
+        await viewer.post(f"plugins/{kind}/preview", body)
+        await viewer.post(f"plugins/{kind}/preview", body | {"mode": "probe"}, status=403)
