@@ -21,7 +21,7 @@ from rig.hub import Hub, finish_wizard
 from rig.instance import Instance, Login
 from rig.process import tail
 from rig.report import table
-from rig.slow_model import slow_model
+from rig.slow_model import ANSWER, slow_model
 from rig.synthetic import TOPICS, synthetic
 
 TURNS = 20_000
@@ -31,6 +31,7 @@ PING_EVERY_S = 0.002
 SETTLE_S = 0.3
 """After a job, for what it has set off."""
 EMBEDDING_S = 10
+MODEL_TRIES = 10
 PASSWORD = "a long enough password"
 DASHBOARD = (
     "overview/extended?hours=720", "analytics/requests?hours=720", "traces?search=e", "conversations", "layout",
@@ -57,8 +58,8 @@ class _Jobs:
         for path in paths:
             await self.ask("GET", path)
 
-    async def say(self, text: str, language: str = "en") -> None:
-        await self.ask("POST", "/api/conversation", json={"text": text, "language": language})
+    async def say(self, text: str, language: str = "en") -> str:
+        return (await self.ask("POST", "/api/conversation", json={"text": text, "language": language})).decode()
 
     async def configure(self, changes: dict[str, Any]) -> None:
         async with self.http.get("/api/v1/config") as response:
@@ -67,7 +68,11 @@ class _Jobs:
 
     async def first_model_turn(self, url: str) -> None:
         await self.configure({"models": {"default": "openai/slow", "providers": {"openai": {"api_base": url}}}})
-        await self.say("tell me about otters")
+        # On a busy machine the first turns run out of time before it is loaded.
+        for _ in range(MODEL_TRIES):
+            if ANSWER in await self.say("tell me about otters"):
+                return
+        raise RigError(f"the model was not reached:\n{tail(self.hub.log)}")
 
     async def embed(self) -> None:
         await self.configure({"embeddings": {"source": "local"}})
@@ -165,7 +170,7 @@ async def _pinged(hub: Hub, job: Callable[[], Awaitable[object]]) -> list[str]:
             async with http.get("/health") as response:
                 await response.read()
             ms, after = (time.perf_counter() - started) * 1000, _clocks_ms(hub.pid)
-            pings.append((ms, ms - (after[1] - before[1]), after[0] - before[0]))
+            pings.append((ms, max(ms - (after[1] - before[1]), 0), after[0] - before[0]))
             before = after
     longest = (f"{max(column):.0f}" for column in zip(*pings, strict=True))
     return [f"{task.result():.1f}", str(len(pings)), f"{median(ping[0] for ping in pings):.1f}", *longest]

@@ -1,6 +1,7 @@
 """Makes the models for a config. litellm is not imported until one of them is needed, and then only once."""
 
 import asyncio
+import gc
 import importlib
 import logging
 import os
@@ -67,10 +68,14 @@ class Providers:
 
 async def _load() -> "Pool":
     os.environ.update(_LITELLM_VARIABLES)
+    # Collections would stop every turn to walk through the growing heap of modules, and find nothing.
+    gc.disable()
     try:
         module = await asyncio.to_thread(importlib.import_module, "agenthub.llm.gateway")
         pool: Pool = await module.open_pool()
     except Exception as error:
         _LOGGER.exception("litellm could not be loaded")
         raise ModelError(Failure.UNREACHABLE, f"litellm could not be loaded: {error}") from error
+    finally:
+        gc.enable()
     return pool

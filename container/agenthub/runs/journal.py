@@ -322,7 +322,9 @@ class Entry:
             device_id=self._heard.device_id,
             now=self._clock(),
         )
-        return await self._database.read(lambda db: read_past(db, standpoint, entity_ids))
+        # Finding the calls on an entity goes through days of them.
+        read = self._database.scan if entity_ids else self._database.read
+        return await read(lambda db: read_past(db, standpoint, entity_ids))
 
     async def claim_offer(self, name: str) -> bool:
         return await self._database.write(lambda db: claim_offer(db, name))

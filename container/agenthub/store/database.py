@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 BUSY_TIMEOUT_S = 5
 RETRY_S = 1
+WAL_KEPT_BYTES = 16 * 1024 * 1024
 ROOM_BYTES = 256 * 1024
 """Enough for a turn."""
 _DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
@@ -213,6 +214,8 @@ def _connect(path: Path) -> sqlite3.Connection:
     connection.row_factory = sqlite3.Row
     # In WAL mode NORMAL syncs at checkpoints only, which spares SD cards. Commits still survive `kill -9`.
     connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+    # The WAL grows for as long as a backup or another long read lasts, and would stay that large.
+    connection.execute(f"PRAGMA journal_size_limit = {WAL_KEPT_BYTES}").fetchall()
     return connection
 
 
