@@ -4,8 +4,9 @@ import json
 
 from tests.models.test_embeddings import model_folder  # noqa: F401
 from tests.support.files import manual, picture
-from tests.support.hub import API_KEY
+from tests.support.manage import Client
 from tests.support.model import call, calls, fails, says
+from tests.support.voice import voice_of
 
 BINS = (
     "# Bins\n\nThe green bin is collected on Mondays.\n\n"
@@ -68,7 +69,6 @@ async def test_documents_are_uploaded_attached_searched_and_removed(hub, storage
         one for one in hub.routes if one.path.startswith(("/api/v1/storage/files", "/api/v1/storage/vector"))
     ):
         where = route.path.removeprefix("/api/v1/storage/")
-        await storage.request(route.method, where, key=API_KEY, status=403)
         body = {"search": {"query": "x"}, "files": {"file_id": notes["id"]}}.get(where.rpartition("/")[2], {})
         if "{" in where:
             await storage.request(route.method, where, body if route.method == "POST" else None, status=404)
@@ -119,6 +119,43 @@ async def test_a_manual_answers_a_spoken_question_and_is_named(world, hub, model
     model.default = says("I don't know.")
     await world.say("what does E4 mean")
     assert "filling loop" not in json.dumps(model.requests[-1]["messages"])
+
+
+async def test_only_the_row_entry_or_paragraph_that_answers_is_read_out(hub, storage, subtests):
+    saved = {
+        "bins.csv": "Bins, 2027;;\r\n;;\r\nbin;day;note\r\npaper;Tuesday;\r\nglass;Friday;Rinse it. No lids, no corks",
+        "net.json": '{"router": "in the hall", "guest network": {"password": "orange-tree"}}',
+        "notes.txt": "shed key: under the pot\nsafe combination: left twice",
+        "boiler.md": "E5 means that the flame\nis out. Call us.\n\nIt is old.\n\nIs descaling needed?\n\nYearly.",
+    }
+    await storage.shelve({name: text.encode() for name, text in saved.items()})
+    async with voice_of(hub) as voice:
+        for question, speech in {
+            "which day is the glass bin": "From bins: bin: glass, day: Friday, note: Rinse it. No lids, no corks.",
+            "what is the guest network password": "From net: guest network: password: orange-tree.",
+            "where is the shed key": "From notes: shed key: under the pot.",
+            "what does E5 mean": "From boiler: E5 means that the flame is out. Call us.",
+            "is descaling needed": "From boiler: Is descaling needed? Yearly.",
+        }.items():
+            with subtests.test(question):
+                assert (await voice.say(question))["speech"] == speech
+
+
+async def test_a_token_that_is_bound_to_a_user_reaches_no_other_users_attachment(hub, home, chat, storage):
+    ada, bob = [(await home.hass.auth.async_create_user(name)).id for name in ("Ada", "Bob")]
+    own, other = [
+        (await chat.acting_as(user).post("files?name=diary.txt", data="Dear diary", status=201))["file"]["id"]
+        for user in (ada, bob)
+    ]
+    shared, client = (
+        (await storage.upload("bins.md", BINS.encode()))["id"],
+        await Client(hub).with_role("operator", ada),
+    )
+    assert {one["id"] for one in (await client.get("storage/files"))["data"]} == {own, shared}
+    assert await client.get(f"storage/files/{own}/content") == "Dear diary"
+    for method, rest in ("GET", ""), ("GET", "/content"), ("DELETE", ""):
+        await client.request(method, f"storage/files/{other}{rest}", status=404)
+    await storage.get(f"files/{other}")
 
 
 async def test_an_embedding_model_finds_what_shares_no_word(hub, storage, model_folder):  # noqa: F811

@@ -24,6 +24,8 @@ LEAST_QUOTED_SCORE = 0.55
 LONGEST_FOLLOW_UP_TERMS = 2
 QUOTE_CHARS = 240
 FEWEST_SHARED_TERMS = 2
+_ENTRY = re.compile(r"[^\n:,]{1,40}: ")
+"""As in "wifi password: orange"."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,11 +99,7 @@ async def quotation(library: Library, files: Sequence[File], question: Question)
     if not hits:
         return None
     weights = wording_of(question.text, question.language).weights
-    # A line that starts with a small letter only goes on with the one before.
-    flowing = re.sub(r"\n(?=[a-zß-ÿ])", " ", hits[0].text)
-    sentences = [
-        bare for one in re.split(r"(?<=[.!?。]) +|\n", flowing) if (bare := re.sub("[*`]", "", one).strip("#->| "))
-    ]
+    sentences = _sentences(hits[0].text)
     fits = [sum(weights.get(term, 0) for term in set(terms(one))) for one in sentences]
     held = sum(weights.get(term, 0) for term in set(terms(hits[0].text)))
     # One shared word is chance, unless it is a code, or the speaker has attached the file.
@@ -110,15 +108,28 @@ async def quotation(library: Library, files: Sequence[File], question: Question)
     start = fits.index(max(fits))
     quoted = sentences[start : start + 1]
     for sentence in sentences[start + 1 :]:
+        # A heading or a question has its answer in the next paragraph.
+        if not sentence and quoted[-1][-1] not in ".!。":
+            continue
         # A row of a table is followed by another row, which is about something else.
         if (
-            " | " in sentence
+            not sentence
+            or " | " in sentence
+            or all(map(_ENTRY.match, (quoted[0], sentence)))
             or len(" ".join(quoted)) + len(sentence) > QUOTE_CHARS
             or _starts_alike(quoted[0], sentence)
         ):
             break
         quoted.append(sentence)
     return hits[0], " ".join(one if one[-1] in ".!?。:" else f"{one}." for one in quoted).replace(" | ", ", ")
+
+
+def _sentences(text: str) -> list[str]:
+    """An empty one ends a paragraph. A row of a table stays whole."""
+    # A line that starts with a small letter only goes on with the one before, unless it is a row or an entry.
+    flowing = re.sub(rf"(?<!\n)\n(?=[a-zß-ÿ])(?!.* \| |{_ENTRY.pattern})", " ", text)
+    lines = (re.sub("[*`]", "", line).strip("#->| ") for line in flowing.split("\n"))
+    return [one for line in lines for one in ([line] if " | " in line else re.split(r"(?<=[.!?。]) +", line))]
 
 
 def source_of(answer: str, hits: Sequence[Hit], question: Question) -> Hit | None:

@@ -4,9 +4,11 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
+from itertools import chain, islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -15,6 +17,7 @@ from agenthub.files.kinds import Kind
 from agenthub.files.problems import Problem, UnreadableError
 
 SAMPLE_CHARS = 8192
+SAMPLE_ROWS = 20
 _BLOCKS = {"p", "div", "section", "article", "ul", "ol", "dl", "table", "pre", "blockquote", "title"}
 _LINES = {"br", "li", "tr", "dt"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
@@ -61,20 +64,35 @@ def _rows(text: str) -> str:
     """Put the column's name before each value, so that a row can be understood in any passage."""
     if stated := re.match(r"sep=(.)\n", text):
         text = text[stated.end() :]
-    head = re.sub(r'"[^"]*"', "", text[:SAMPLE_CHARS]).lstrip().partition("\n")[0]
     csv.field_size_limit(len(text) + 1)
-    reader = csv.reader(io.StringIO(text), delimiter=stated[1] if stated else max("\t;,", key=head.count))
-    rows = ([" ".join(cell.split()) for cell in row] for row in reader if any(row))
-    names = next(rows, [])
-    if len(names) == 1:
+    delimiter = stated[1] if stated else max("\t;,", key=lambda one: _even_rows(text[:SAMPLE_CHARS], one))
+    rows = _cells(text, delimiter)
+    head = list(islice(rows, SAMPLE_ROWS))
+    # A title fills few cells. The corner of a table is often empty.
+    filled = [1 + sum(map(bool, row[1:])) for row in head]
+    # In a list of single values, a few may hold a comma.
+    if sum(len(row) > 1 for row in head) <= len(head) / 3:
         return text
+    first = next(at for at, count in enumerate(filled) if count > max(filled) / 2)
+    titles, names = [" ".join(filter(None, row)) for row in head[:first]], head[first]
     labelled = (
         " | ".join(
             f"{names[at]}: {cell}" if at < len(names) and names[at] else cell for at, cell in enumerate(row) if cell
         )
-        for row in rows
+        for row in chain(head[first + 1 :], rows)
     )
-    return "\n".join((" | ".join(names), *labelled))
+    return "\n".join((*titles, " | ".join(names), *labelled))
+
+
+def _cells(text: str, delimiter: str) -> Iterator[list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter)
+    return ([" ".join(cell.split()) for cell in row] for row in reader if any(row))
+
+
+def _even_rows(sample: str, delimiter: str) -> int:
+    """Count the first rows that a delimiter cuts into the same number of cells."""
+    widths = Counter(len(row) for row in islice(_cells(sample, delimiter), SAMPLE_ROWS) if len(row) > 1)
+    return max(widths.values(), default=0)
 
 
 def _values(text: str) -> str:

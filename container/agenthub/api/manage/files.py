@@ -4,20 +4,21 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, Literal, Self, TypeVar
 
-from fastapi import Depends, Form, Query, Response, UploadFile
+from fastapi import Depends, Form, Query, Request, Response, UploadFile
 from pydantic import Field
 
 from agenthub.api.admin.wire import View
-from agenthub.api.catalogue import Route
+from agenthub.api.catalogue import Route, credential_of
 from agenthub.api.downloads import ANY_TYPE, download
 from agenthub.api.manage.wire import manage
 from agenthub.config.files import MIB
 from agenthub.core.errors import InvalidInputError
-from agenthub.core.principal import Permission
+from agenthub.core.principal import HOUSEHOLD, Permission, owner_of
 from agenthub.files.index import Reading
 from agenthub.files.kinds import SUFFIXES, Kind, kind_of, plain_name, type_by_name
 from agenthub.files.library import Library
 from agenthub.files.records import File, Upload
+from agenthub.files.store import no_such_file
 from agenthub.language.catalogue import FALLBACK, Languages
 from agenthub.language.replies import Replies
 
@@ -145,24 +146,30 @@ class FileRoutes:
         upload = Upload(name=name, media_type=media_type, purpose=purpose)
         return (await self._views([await self.library.add(upload, _chunks(file), LARGEST_DOCUMENT_BYTES)]))[0]
 
-    async def list_files(self, paging: Paging, purpose: str | None = None) -> Listed[FileView]:
+    async def list_files(self, request: Request, paging: Paging, purpose: str | None = None) -> Listed[FileView]:
         """Every file of the hub, whichever API it came through."""
         files = await self.library.store.select("purpose = coalesce(?, purpose)", (purpose,))
+        files = [one for one in files if _is_within_reach(one, request)]
         return Listed[FileView].model_validate(paging.page(await self._views(files)))
 
-    async def get_file(self, file_id: str) -> FileView:
+    async def get_file(self, file_id: str, request: Request) -> FileView:
         """What is known of a file, and how far it has been read."""
-        return (await self._views([await self.library.store.get(file_id)]))[0]
+        return (await self._views([await self._file(file_id, request)]))[0]
 
-    async def delete_file(self, file_id: str) -> Deleted:
+    async def delete_file(self, file_id: str, request: Request) -> Deleted:
         """Delete a file, and take it out of every vector store and message."""
-        await self.library.delete([(await self.library.store.get(file_id)).id])
+        await self.library.delete([(await self._file(file_id, request)).id])
         return Deleted(id=file_id, object="file")
 
-    async def download_file(self, file_id: str) -> Response:
+    async def download_file(self, file_id: str, request: Request) -> Response:
         """The file's bytes, as they were uploaded."""
-        file = await self.library.store.get(file_id)
+        file = await self._file(file_id, request)
         return await download(file, self.library.store.path_of(file))
+
+    async def _file(self, file_id: str, request: Request) -> File:
+        if not _is_within_reach(file := await self.library.store.get(file_id), request):
+            raise no_such_file()
+        return file
 
     async def _views(self, files: Sequence[File]) -> list[FileView]:
         readings, reporter = (
@@ -183,6 +190,12 @@ class FileRoutes:
             )
             for file, reading in zip(files, readings.values(), strict=True)
         ]
+
+
+def _is_within_reach(file: File, request: Request) -> bool:
+    """A token that is bound to a user does not reach another user's attachments."""
+    own = credential_of(request).user_id
+    return own is None or file.owner in (None, HOUSEHOLD, owner_of(own))
 
 
 async def _chunks(file: UploadFile) -> AsyncIterator[bytes]:
