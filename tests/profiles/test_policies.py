@@ -96,10 +96,21 @@ async def test_the_request_is_what_the_previews_show(default, api, voice, model)
     )
 
 
+async def test_figures_about_a_room_are_checked_and_those_about_the_world_are_not(default, voice, model):
+    await default.bind({"*": {"hallucination": {"action": "block"}}})
+    model.default = says("It is 735 degrees.")
+    for text, passes in {
+        "is the study cosy enough for a nap?": False,
+        "could I bake bread in here?": False,
+        "tell me about Venus": True,
+    }.items():
+        assert ("735" in (await voice.say(text, area_id="study"))["speech"]) == passes, text
+
+
 async def test_fixed_replies_tools_and_bindings(default, api, voice, model):
     ask = "Ask a grown-up."
     await default.bind({"security-agent": {"fast_response": {"message": ask}}})
-    for text in ("unlock the front door", "make the front door all welcoming"):
+    for text in ("unlock the front door", "make the front door all welcoming", "lock everything", "disarm the alarm"):
         reply = await voice.say(text)
         assert (reply["speech"], reply["targets"]) == ((await default.preview("fast_response", "security"))["text"], [])
     assert (await api.post("/api/admin/chat/dry-run", {"text": "unlock the front door"}))["speech"] == ask
@@ -126,6 +137,7 @@ async def test_fixed_replies_tools_and_bindings(default, api, voice, model):
         preview = await default.preview("tool_selection", "light", text=GLOWY, mode=mode)
         assert (preview["offered"], preview["backend_calls"]) == (actions_of(model.requests[-1]), mode == "probe")
         assert preview["offered"] == [chosen]
+        assert await default.preview("tool_selection", text=GLOWY, mode=mode) == preview
     asked = len(model.embedding_requests)
     assert (await default.preview("tool_selection", "light", text=GLOWY))["needs_probe"]
     assert len(model.embedding_requests) == asked

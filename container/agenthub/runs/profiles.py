@@ -3,11 +3,12 @@
 import sqlite3
 from dataclasses import dataclass, replace
 
-from agenthub.actions.definition import Refused, Registry
-from agenthub.actions.grants import Agents, Grant
+from agenthub.actions.definition import Ready, Refused
+from agenthub.actions.grants import Agents, Grant, Scope
 from agenthub.actions.profiles import Selection
 from agenthub.actions.situation import Situation
 from agenthub.config.document import Config
+from agenthub.core.plan import Step
 from agenthub.core.results import Outcome
 from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.history import PROFILES, mark_of
@@ -17,7 +18,8 @@ from agenthub.runs.preparing import Preparer
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.routing.clues import gather
 from agenthub.understanding.routing.routes import Hints, Router
-from agenthub.understanding.turn import HandedOver, Understanding
+from agenthub.understanding.times.speech import Speech
+from agenthub.understanding.turn import HandedOver, Understanding, understand
 
 _ASKED_UNDER = f"SELECT {PROFILES} FROM turns JOIN traces ON turn = turns.id WHERE run = ? ORDER BY turns.id DESC"
 
@@ -69,10 +71,9 @@ async def if_theirs(waiting: PausedRun | None, situation: Situation, orchestrato
     return waiting if await orchestrator.database.read(asked_under) == mark_of(situation.profiles) else None
 
 
-def with_fixed_reply(
-    understood: Understanding, situation: Situation, registry: Registry, agents: Agents, router: Router
-) -> Understanding:
+def with_fixed_reply(understood: Understanding, speech: Speech, agents: Agents, router: Router) -> Understanding:
     """Put a fixed reply in place of what would be refused, or go to a model. What can be done is still done."""
+    situation, registry = speech.situation, speech.registry
     sense, profiles = understood.sense, situation.profiles
     if not any(bound.fast_response for one in profiles.leading for bound in one.policies.values()):
         return understood
@@ -84,7 +85,23 @@ def with_fixed_reply(
     if not is_open:
         return understood
     # The agent's devices are hidden from this speaker, and still tell whose sentence it is. Nothing of them is said.
-    route = router.route(gather(understood.safe_text, replace(situation, grant=Grant())), Hints())
-    agent = route.agents[0].id if route else None
+    unlimited = Speech(understood.safe_text, speech.recent, registry, replace(situation, grant=Grant()))
+    if not (agent := _silenced_in(unlimited, agents)):
+        route = router.route(gather(unlimited.text, unlimited.situation), Hints())
+        agent = route.agents[0].id if route else None
     policy = profiles.policies([agent] if agent else []).fast_response
     return replace(understood, sense=FixedReply(policy.message, Outcome.ANSWERED, agent)) if policy else understood
+
+
+def _silenced_in(speech: Speech, agents: Agents) -> str | None:
+    """Give the agent with a fixed reply to which all of a command belongs. The parser tells better than routing."""
+    silenced = sorted({key for one in speech.situation.profiles.leading for key in one.silenced} & {*agents.scopes})
+    if not silenced or not isinstance(plan := understand(speech, None, has_model=False).sense, tuple) or not plan:
+        return None
+
+    def owns(scope: Scope, step: Step) -> bool:
+        ready = speech.prepared(step)
+        targets = ready.targets if isinstance(ready, Ready) else ()
+        return bool(targets) and scope.has(step.action) and all(map(scope.sees, targets))
+
+    return next((key for key in silenced if all(owns(agents.scopes[key], step) for step in plan)), None)

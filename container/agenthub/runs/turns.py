@@ -223,7 +223,7 @@ class Turns:
             speech = Speech(turn.text, recent, self.registry, situation)
             understood = await sense_of(turn, speech, waiting, home, has_model=has_model)
             if not turn.button:
-                understood = with_fixed_reply(understood, situation, self.registry, lineup.agents, orchestrator.router)
+                understood = with_fixed_reply(understood, speech, lineup.agents, orchestrator.router)
             course = self._course(understood.sense, waiting, situation)
         trace.add_later(partial(notes_on, turn, speech, understood, course))
         if dry:

@@ -155,16 +155,21 @@ class PreviewRoutes:
         self, kind: str, body: shapes.ToolsProbe | shapes.SelectionProbe, request: Request
     ) -> shapes.ToolsPreview:
         seat, turns = self._seat(kind, body, request), self.bindings.turns
-        own = [one for one in turns.registry if turns.lineup.agents.scopes[seat.agent.id].has(one.name)]
-        allowed = [one.name for one in own if seat.orchestrator.router.has(seat.agent, one.name)]
+        index = await home_of(turns.link) if body.text else None
+        routed = await self.bindings.routed(seat, body.text, body.language, index) if index else None
+        router, scopes = seat.orchestrator.router, turns.lineup.agents.scopes
+        team = [*router.agents.by_id.values()] if seat.is_for_all else [seat.agent]
+        team = [*routed[0].agents] if routed else team
+        own = [one for one in turns.registry if any(scopes[agent.id].has(one.name) for agent in team)]
+        allowed = [one.name for one in own if any(router.has(agent, one.name) for agent in team)]
         preview = shapes.ToolsPreview(
             mode=body.mode,
             enabled=bool(getattr(seat.policies, kind)),
             offered=allowed,
             blocked=[one.name for one in own if one.name not in allowed],
         )
-        if body.text:
-            route, clues = await self.bindings.routed(seat, body.text, body.language, await home_of(turns.link))
+        if routed:
+            route, clues = routed
             policy, embedder = seat.profiles.policies([one.id for one in route.agents]).tool_selection, None
             if policy and policy.method == "meaning" and len(route.actions) > policy.top_k:
                 embedder = seat.orchestrator.embedder

@@ -13,6 +13,7 @@ from agenthub.core.errors import InvalidInputError, NotFoundError
 from agenthub.core.principal import Origin
 from agenthub.files.vector_stores import VectorStores
 from agenthub.home.index import HomeIndex
+from agenthub.home.registry import area_of_device
 from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.profiles import narrowed, under
 from agenthub.runs.turns import Lineup, Turns
@@ -43,6 +44,8 @@ class Seat:
     profiles: Selection
     orchestrator: Orchestrator
     agent: Agent
+    is_for_all: bool
+    """No agent was named, so one stands in for all."""
     policies: Policies
 
 
@@ -89,17 +92,21 @@ class Bindings:
         agent = agents.get(GENERAL_AGENT, next(iter(agents.values()), None)) if key == ALL_AGENTS else agents.get(key)
         if agent is None:
             raise NotFoundError(f"The profile {chosen.key} has no such agent, or it is switched off.")
-        return Seat(profiles=profiles, orchestrator=own, agent=agent, policies=profiles.policies([key]))
+        policies = profiles.policies([key])
+        return Seat(profiles=profiles, orchestrator=own, agent=agent, is_for_all=key == ALL_AGENTS, policies=policies)
 
     async def routed(self, seat: Seat, text: str, language: str, index: HomeIndex) -> tuple[Route, Clues]:
-        """Route a sentence that is said in the profile's first room. If it is another agent's, it is handed over."""
+        """Route what is said at the profile's first satellite or room. An agent that was named is handed it."""
         (chosen,), agents = seat.profiles.chosen, self.turns.lineup.agents
-        room = next(iter(chosen.profile.entrypoints.rooms), None)
+        entry = chosen.profile.entrypoints
+        rooms = (*(area_of_device(index.devices, one) for one in entry.satellites), *entry.rooms)
+        room = next(filter(None, rooms), None)
         situation = await self.turns.situation_of(Origin(area_id=room, language=language), index)
         grant = Grant((Fence(replace(chosen, room=room), agents, index),), agents.local, situation.grant.withheld)
         clues, router = gather(text, replace(situation, grant=grant)), seat.orchestrator.router
         route = router.route(clues, Hints())
-        route = route if route and seat.agent in route.agents else router.route(clues, Hints(), lead=seat.agent)
+        if not (route and (seat.is_for_all or seat.agent in route.agents)):
+            route = router.route(clues, Hints(), lead=seat.agent)
         assert route
         return route, clues
 

@@ -65,8 +65,8 @@ class Clues:
 
     @property
     def is_about_the_home(self) -> bool:
-        """It names a device or a kind of device, so an answer's figures have to come from the home's state."""
-        return bool(self.named or self.kinds)
+        """It names a device, a kind or a place, so an answer's figures have to come from the home's state."""
+        return bool(self.named or self.kinds or self.places) or Cue.HERE in self.cues
 
     @property
     def only_asks(self) -> bool:
