@@ -68,6 +68,11 @@ class Situation:
         """Give the time on the home's clock."""
         return datetime.fromtimestamp(self.clock(), self.zone)
 
+    def not_found(self, name: str) -> str:
+        """Under limits, exposing it would not help. What is withheld still sounds the same as what is not there."""
+        reason = "out_of_reach" if self.grant.limits else "unknown_name"
+        return self.language.replies.say(f"refusals.{reason}", name=name)
+
     @cached_property
     def profiles(self) -> Selection:
         return select(self.origin, self.config, self.index)

@@ -91,7 +91,7 @@ class _Search:
     def run(self) -> Prepared:
         selector = self._selector
         if selector.kind and selector.kind not in KINDS:
-            return self._refuse("unknown_name", name=selector.kind)
+            return Refused(self._situation.not_found(selector.kind))
         if selector.place:
             self._where = find_place(selector.place, self._situation)
             if self._where is None:
@@ -248,7 +248,7 @@ class _Search:
             ids = self._excluded_by(selector, entities)
             # What is only to be left as it is need not be among the targets, but it has to exist.
             if not ids and not (selector.tentative and self._excluded_by(selector, None)):
-                return self._refuse("unknown_name", name=selector.name or selector.place or selector.kind or "")
+                return Refused(self._situation.not_found(selector.name or selector.place or selector.kind or ""))
             excluded |= ids
         present = {entity.id for entity in entities} | excluded
         # A group would drive its members twice, and those that were excluded as well.
@@ -356,7 +356,7 @@ class _Search:
         said = filter(
             None, (self._selector.name, self._selector.kind and kind_word(self._selector.kind, self._situation))
         )
-        return self._not_exposed() or self._refuse("unknown_name", cost, name=" ".join(said))
+        return self._not_exposed() or Refused(self._situation.not_found(" ".join(said)), cost)
 
     def _unsupported(self, entities: Sequence[Entity], cost: float) -> Refused:
         speech = self._situation.language.replies.say("refusals.unsupported", names=name_all(entities, self._situation))

@@ -180,9 +180,7 @@ class Execution:
             if not (
                 (entity := situation.index.entity(entity_id)) and situation.grant.for_action(step.action).allows(entity)
             ):
-                raise _UnfitError(
-                    "no_target", situation.language.replies.say("refusals.unknown_name", many=False, name=entity_id)
-                )
+                raise _UnfitError("no_target", situation.not_found(entity_id))
 
     def _code_of(self, refused: Refused) -> Code:
         if refused.speech == self.run.situation.language.replies.say("refusals.invalid"):

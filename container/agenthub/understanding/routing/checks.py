@@ -169,7 +169,7 @@ class Checker:
         if clues.absent and not clues.is_placed(entity):
             yield Verdict.ASK if whole else Veto(say("refusals.unknown_place", place=clues.absent))
         if clues.hidden and not whole:
-            yield Veto(say("refusals.unknown_name", name=clues.hidden))
+            yield Veto(clues.situation.not_found(clues.hidden))
         # "We bought the lamp on sale last year" only mentions a device.
         if (entity.id in clues.named or clues.kinds) and not any(one.outright or clues.is_plain(one) for one in own):
             yield Verdict.ASK
