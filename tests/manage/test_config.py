@@ -84,6 +84,8 @@ async def test_faults_are_named_and_secrets_outlast_a_redacted_round_trip(lone, 
             ["retention_days", "risk.confirm", "risk.typo"],
         ),
         ({"language": "klingon"}, ["language"]),
+        ({"retention_days": True, "local_parser": True}, ["retention_days"]),
+        ({"profiles": {"Kids": {}}}, ["profiles.Kids"]),
         ({"api": {"turns_per_minute": 10**400}}, ["api.turns_per_minute"]),
         ({"agents": {"light-agent": {"examples": ["\ud800"]}}, "\ud800": 1}, [""]),
         ({"models": {"providers": {"openai": {"key_secret": "sk-pasted"}}}}, ["models.providers.openai.key_secret"]),
@@ -101,6 +103,13 @@ async def test_faults_are_named_and_secrets_outlast_a_redacted_round_trip(lone, 
                 assert faults == [""] or paths(error["details"]["faults"]) == faults
     assert (await lone.put("/api/admin/settings", {"items": {"x\ud800": 1}}, status=400))["detail"][:3] == "x?:"
     assert not (await lone.get("config/versions"))["versions"]
+    as_json = {"Content-Type": "application/json"}
+    for path, text, message in (
+        ("config/validate", '{\n"language": de}', "body: is not JSON at line 2, column 13"),
+        ("config/validate", '{"risk": {"risky_entities": "a.b"}}', "risk.risky_entities: Input should be a list"),
+        ("diagnostics/classify/pii", '{"text": " "}', "text: must not be empty"),
+    ):
+        assert (await lone.post(path, data=text, headers=as_json, status=400))["error"]["message"] == message
 
     async with open_store(lone.hub.data_dir) as store:
         await store.secrets.put("notes", "sk-stored")

@@ -76,6 +76,7 @@ async def test_the_document_has_every_route_and_its_narrowings_stand_alone(lone)
         "PUT",
         "PATCH",
     }
+    assert len(operations(await lone.get("/openapi.json?path=/api/v1/storage/files/{id}"))) == 2
     for query, status in ("method=GET", 400), ("path=/nowhere", 404), ("path=/health&method=PUT", 404):
         await lone.get(f"/openapi.json?{query}", status=status)
     chat = operations(await Client(lone.hub, API_KEY).get("/api/agents/docs/openapi.json"))
@@ -84,6 +85,7 @@ async def test_the_document_has_every_route_and_its_narrowings_stand_alone(lone)
     async with browser_of(lone.hub) as browser:
         assert (await browser.get("/docs", headers={"Accept": "text/html"})).leads_to == "/dashboard/login?next=%2Fdocs"
     assert 'data-document="/openapi.json"' in await lone.get("/docs")
+    assert "SwaggerUIBundle" in await Client(lone.hub, "").get("/docs/assets/swagger.js")
     await lone.get("/docs/assets/config.py", status=404)
 
     found = {(one["method"], one["path"]): one for one in (await lone.get("/api/v1"))["endpoints"]}

@@ -26,6 +26,8 @@ async def test_a_profile_is_checked_stored_chosen_and_deleted(api, home, voice):
     checked = await api.post("config/recipes/validate", {"name": "Kids' Room", "recipe": kids})
     tidy = {"satellites": [study], "rooms": ["bedroom"], "users": [mia.id], "names": ["kids-room"]}
     assert (checked["recipe"]["entrypoints"], checked["changed"]) == (tidy, True)
+    by_alias = await api.post("config/recipes/validate", {"name": "x", "recipe": kids | {"rooms": ["Den"]}})
+    assert by_alias["recipe"]["rooms"] == ["study"]
     await api.get(KIDS, status=404)
     await api.put(KIDS, kids, status=428)
     await api.put(KIDS, kids, headers={"If-Match": '"old"'}, status=412)
@@ -50,6 +52,9 @@ async def test_a_profile_is_checked_stored_chosen_and_deleted(api, home, voice):
     for fields in ({"device_id": study}, {"area_id": "bedroom"}, {"user_id": mia.id}, {"profile": "KIDS' room"}):
         assert await outcomes(**fields) == ["done", "no_target"], fields
     assert await outcomes() == ["done", "done"]
+    for name in ("desk lamp", "freezer"):
+        speech = (await voice.say(f"turn on the {name}", area_id="bedroom"))["speech"]
+        assert speech == f"Sorry, I can't find {name} among the devices that can be used from here."
     await api.write("PUT", "config/recipes/default", {"agents": ["timer-agent"], "models": "none"})
     assert ("done" in await outcomes(), await outcomes(profile="kids-room")) == (False, ["done", "no_target"])
 
@@ -65,6 +70,33 @@ async def test_a_profile_is_checked_stored_chosen_and_deleted(api, home, voice):
     await api.write("DELETE", KIDS)
     await api.write("DELETE", KIDS, status=404)
     assert len((await api.get("observability/audit?action=recipe.delete"))["entries"]) == 5
+
+
+async def test_a_write_of_the_whole_config_cannot_miss_its_room_unnoticed(api, home):
+    def kids(**fields):
+        return {"profiles": {"kids": fields}}
+
+    for kind, name in {"rooms": "Bedroom", "satellites": "nursery", "users": "mia"}.items():
+        for method, path in ("PATCH", "config"), ("PUT", "config"), ("POST", "config/validate"):
+            error = (await api.write(method, path, kids(entrypoints={kind: [name]}), status=400))["error"]
+            assert [one["path"] for one in error["details"]["faults"]] == [f"profiles.kids.entrypoints.{kind}"]
+    doubtful = kids(agents=["custom-cook"], policies={"*": {"tools": {"block": ["lock_set"]}}}) | {
+        "agents": {"custom-cook": {"prompt": "Cook."}},
+        "risk": {"risky_entities": ["switch.coffee", "switch.cofee"]},
+        "grants": {"users": {"mia": {"actions": []}}, "devices": {"nursery": {"actions": []}}},
+    }
+    assert [one["message"] for one in (await api.write("PATCH", "config", doubtful))["warnings"]] == [
+        f"there is no {one}" for one in ("action lock_set", "entity switch.cofee", "device nursery", "user mia")
+    ]
+
+    # What has left the home since does not stand in the way of another change, or of going back.
+    mia = await home.hass.auth.async_create_user("Mia")
+    version = (await api.write("PATCH", "config", kids(entrypoints={"users": [mia.id]})))["version"]
+    await home.hass.auth.async_remove_user(mia)
+    assert (await api.write("PATCH", "config", kids(title="Kids")))["warnings"] == []
+    await api.write("PATCH", "config", kids(entrypoints=None))
+    (warning,) = (await api.write("POST", "config/rollback", {"version": version}))["warnings"]
+    assert warning["path"] == "profiles.kids.entrypoints.users"
 
 
 async def test_a_guard_is_probed_only_with_the_permission_to_classify(api):

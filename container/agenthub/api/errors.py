@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from http import HTTPStatus
+from json import JSONDecodeError
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exception_handlers import http_exception_handler
@@ -11,6 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from agenthub.api.envelope import ErrorReply, envelope_for
+from agenthub.config.document import plain_fault
 from agenthub.core import errors
 from agenthub.llm.messages import ModelError
 
@@ -78,7 +80,9 @@ async def _invalid_request(request: Request, error: RequestValidationError) -> R
         for fault in error.errors()
     ]
     if envelope_for(request):
-        named = [(".".join(map(str, fault["loc"][1:])) or fault["loc"][0], fault["msg"]) for fault in faults]
+        if isinstance(cause := error.__cause__, JSONDecodeError):
+            faults = [{"loc": ("body",), "msg": f"is not JSON at line {cause.lineno}, column {cause.colno}"}]
+        named = [(".".join(keys[1:]) or keys[0], message) for keys, message in map(plain_fault, faults)]
         refusal = errors.InvalidInputError(
             "; ".join(f"{path}: {message}" for path, message in named[:MOST_FAULTS]),
             details={"faults": [{"path": path, "message": message} for path, message in named[:MOST_FAULTS]]},

@@ -8,6 +8,7 @@ from functools import partial
 
 from agenthub.access.account import Account
 from agenthub.access.audit import Audit
+from agenthub.access.home_users import user_names
 from agenthub.access.setup import Setup
 from agenthub.access.throttle import Throttle
 from agenthub.access.tokens import Tokens
@@ -35,6 +36,7 @@ from agenthub.core.bus import Bus
 from agenthub.core.clock import Clock
 from agenthub.delivery.courier import Courier
 from agenthub.files.library import Library
+from agenthub.files.vector_stores import VectorStores
 from agenthub.home.link import HomeLink, Login
 from agenthub.home.supervisor import announce
 from agenthub.insights.analytics import Analytics
@@ -55,6 +57,7 @@ from agenthub.runs.agents.validator import Validator
 from agenthub.runs.direct.schedule import ScheduleEditor
 from agenthub.runs.journal import Journal
 from agenthub.runs.policies.compression import Recoveries
+from agenthub.runs.recipes import Recipes
 from agenthub.runs.retention import Retention
 from agenthub.runs.turns import Lineup, Turns
 from agenthub.schedule.book import Schedule
@@ -82,7 +85,6 @@ class Parts:
         self.log, self.records, hide = log, Records(store.database, clock), log.buffer.hide
         self.environment, self.store, self.clock, self.hide = environment, store, clock, hide
         self.live = LiveConfig(store, clock, self._activate)
-        self.config_editor = ConfigEditor(self.live, store, environment)
         self.pairing = Pairing(self.live, environment, store.secrets)
         self.link, self.bus = HomeLink(), Bus()
         self.analytics = Analytics(self.records, clock, self.link.zone)
@@ -121,7 +123,8 @@ class Parts:
         self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
         self.recoveries = Recoveries()
-        editor = ConfigEditor(self.live, store, environment)
+        self.recipes = Recipes(self.turns, VectorStores(self.library), partial(user_names, self.link))
+        self.config_editor = editor = ConfigEditor(self.live, store, environment, self.recipes.strays)
         self.trials = Trials(self.records, Overseer(self.turns, store.database), editor, self._lineup_to_try)
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()

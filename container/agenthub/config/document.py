@@ -1,7 +1,9 @@
 """The config document. It holds references to secrets, never secrets or run-time data."""
 
 import re
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from itertools import takewhile
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, ValidationError
@@ -124,9 +126,13 @@ class Config(Model):
     diagnostics: DiagnosticsConfig = DiagnosticsConfig()
 
 
+def plain_fault(fault: Mapping[str, Any]) -> tuple[tuple[str, ...], str]:
+    """Give the place and the message of one of pydantic's faults, in the terms of JSON and not of Python."""
+    keys = tuple(takewhile(lambda key: key != "[key]", map(str, fault["loc"])))
+    return keys, fault["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list")
+
+
 def explain(error: ValidationError) -> str:
     """Name each fault and where it is, without the value, which may be a secret."""
-    return "; ".join(
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}".removeprefix(": ")
-        for fault in error.errors()
-    )
+    faults = map(plain_fault, error.errors())
+    return "; ".join(f"{'.'.join(keys)}: {message}".removeprefix(": ") for keys, message in faults)

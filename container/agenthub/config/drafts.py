@@ -9,7 +9,7 @@ from pydantic import JsonValue, ValidationError
 
 from agenthub.config.agents import BUILT_IN_SERVERS, CUSTOM_PREFIX
 from agenthub.config.differences import Difference, Keys, differences, is_within, leaves, unredacted
-from agenthub.config.document import Config
+from agenthub.config.document import Config, plain_fault
 from agenthub.config.environment import Environment
 from agenthub.config.versions import Version
 from agenthub.core.errors import ForbiddenError, InvalidInputError
@@ -28,6 +28,14 @@ _VARIABLES: dict[Keys, str] = {
     ("api", "key_secret"): "api_key",
     ("models", "default"): "llm_model",
 }
+
+
+@dataclass(frozen=True)
+class Strays:
+    """What a change refers to, and the home or the hub does not have."""
+
+    faults: list[Fault]
+    warnings: list[Fault]
 
 
 @dataclass(frozen=True)
@@ -70,9 +78,12 @@ def draft(
         config = Config.model_validate(proposed)
     except ValidationError as error:
         # Without the value, which may be a secret.
-        faults += [(tuple(map(str, one["loc"])), one["msg"].removeprefix("Value error, ")) for one in error.errors()]
+        faults += map(plain_fault, error.errors())
         raise refusal(faults) from error
-    changes = differences(stored, config.model_dump(mode="json"))
+    changes = differences(stored, dumped := config.model_dump(mode="json"))
+    # Pydantic takes true for 1, so `"retention_days": true` would delete all but a day of the history.
+    switches = {keys for keys, value in leaves(proposed) if isinstance(value, bool)}
+    faults += [(keys, "must be a number") for keys, one in leaves(dumped) if keys in switches and type(one) is not bool]
     doubts = [fault for change in changes for fault in _doubts(change, config, secrets)]
     if faults or (doubts and not was_saved):
         raise refusal(faults + doubts)

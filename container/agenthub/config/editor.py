@@ -1,14 +1,15 @@
 """Reads, plans and writes the config as one document, with each write bound to the version that was read."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, TypeAlias
 
 from pydantic import JsonValue
 
 from agenthub.config.differences import Keys, differences, merged
-from agenthub.config.drafts import CONNECTION, Draft, draft
+from agenthub.config.document import Config
+from agenthub.config.drafts import CONNECTION, Draft, Strays, draft, refusal
 from agenthub.config.environment import Environment
 from agenthub.config.live import Attempt, LiveConfig, Update
 from agenthub.config.versions import Version, edited, hash_of, load_config, saved_versions, value_at
@@ -59,6 +60,8 @@ class ConfigEditor:
     live: LiveConfig
     store: Store
     environment: Environment
+    strays: Callable[[Config, Config], Awaitable[Strays]]
+    """Is given the stored config and the candidate."""
 
     async def stored(self) -> Version:
         """Give the latest version. It is the active one, unless its activation is under way or has failed."""
@@ -86,26 +89,30 @@ class ConfigEditor:
         ]
 
     async def plan(self, proposal: Proposal) -> Draft:
-        return self._draft(await self.stored(), proposal, await self.store.secrets.seals())
+        return await self._draft(await self.stored(), proposal)
 
     async def write(self, proposal: Proposal, based_on: Collection[str], *, as_admin: bool) -> tuple[Draft, Attempt]:
         """Save and activate, if the latest version's source hash is among `based_on`."""
-        secrets, drafts = await self.store.secrets.seals(), []
+        if (base := await self.stored()).source_hash not in based_on:
+            raise StaleError(_STALE)
+        made = await self._draft(base, proposal)
+        made.check_rights(as_admin=as_admin)
 
-        def edit(base: Version) -> Update:
-            if base.source_hash not in based_on:
+        def edit(latest: Version) -> Update:
+            if latest.source_hash != base.source_hash:
                 raise StaleError(_STALE)
-            drafts.append(made := self._draft(base, proposal, secrets))
-            made.check_rights(as_admin=as_admin)
             return Update(made.candidate.config.model_dump(mode="json"))
 
         try:
-            attempt = await self.live.submit(edit)
-        except ConflictError as error:
-            # Past the edit, it can only be another process that has saved first.
-            raise StaleError(_STALE) if drafts else error from None
-        return drafts[0], attempt
+            return made, await self.live.submit(edit)
+        except ConflictError:
+            # Another process has saved first.
+            raise StaleError(_STALE) from None
 
-    def _draft(self, base: Version, proposal: Proposal, secrets: Collection[str]) -> Draft:
-        proposed = proposal.rewrite(base.config.model_dump(mode="json"))
-        return draft(base, proposed, self.environment, secrets, was_saved=proposal.was_saved)
+    async def _draft(self, base: Version, proposal: Proposal) -> Draft:
+        proposed, secrets = proposal.rewrite(base.config.model_dump(mode="json")), await self.store.secrets.seals()
+        made = draft(base, proposed, self.environment, secrets, was_saved=proposal.was_saved)
+        strays = await self.strays(base.config, made.candidate.config)
+        if strays.faults and not proposal.was_saved:
+            raise refusal(strays.faults)
+        return replace(made, warnings=[*made.warnings, *strays.faults, *strays.warnings])

@@ -40,7 +40,7 @@ def is_in_the_house(model: str, endpoints: Mapping[str, Endpoint]) -> bool:
     address = endpoints.get(prefix, Endpoint()).api_base
     if prefix == "ollama_chat":
         address = address or os.environ.get("OLLAMA_API_BASE") or "http://localhost"
-    if not (host := urlsplit(address or "").hostname) or model.endswith((":cloud", "-cloud")):
+    if not (host := urlsplit(address or "").hostname) or model.lower().endswith((":cloud", "-cloud")):
         return False
     try:
         return not ip_address(host).is_global

@@ -1,6 +1,7 @@
 """What the hub says of its own APIs: discovery, the OpenAPI document, and Swagger UI, which needs no internet."""
 
 import asyncio
+import re
 from collections import Counter
 from dataclasses import dataclass
 from html import escape
@@ -107,6 +108,11 @@ def _sensitivity(route: Route) -> Literal["public", "operational", "config", "pe
     return "config" if route.permission is Permission.CONFIG_READ else "operational"
 
 
+def _shape(path: str) -> str:
+    """What a parameter is called makes no other path."""
+    return re.sub(r"{\w*}", "{}", path.rstrip("/"))
+
+
 def swagger_page(request: Request, document: str, *, expansion: Literal["full", "list", "none"]) -> Response:
     assets, document = (escape(href(request, path)) for path in ("/docs/assets", document))
     page = _PAGE.format(title=TITLE, assets=assets, document=document, expansion=expansion)
@@ -155,7 +161,7 @@ class DocsRoutes:
         path, method, routes = path.strip(), method.strip().upper(), list(self.openapi.routes)
         if method and not path:
             raise InvalidInputError("method: give a path too")
-        if path and not (routes := [one for one in routes if template_of(one).rstrip("/") == path.rstrip("/")]):
+        if path and not (routes := [one for one in routes if _shape(template_of(one)) == _shape(path)]):
             raise NotFoundError(f"path: there is no route {path}")
         if method and not (routes := [one for one in routes if one.method == method]):
             raise NotFoundError(f"method: {path} does not take {method}")
