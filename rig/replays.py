@@ -40,6 +40,7 @@ async def replays(count: int, settings: Sequence[str]) -> Iterator[str]:
         summary = (
             f"{trial['compared']:,} turns compared in {time.perf_counter() - started:.0f} s; "
             f"{trial['changed']:,} would change, and {trial['done'] - trial['compared']:,} were left out. "
+            f"One hearing takes {trial['before']['own_ms']} ms. "
             f"Resident: {before_mb:.0f} MB before, {hub.resident_mb():.0f} MB after."
         )
         idle += [await talker.turn_ms() for _ in range(IDLE_TURNS)]

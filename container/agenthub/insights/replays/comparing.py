@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -22,7 +22,7 @@ from agenthub.store.database import Database
 Unasked: TypeAlias = Literal["not_wanted", "private", "most_calls", "budget"]
 
 MOST_TRIES = 3
-REST_S = 0.002
+REST_S = 0.003
 LONGEST_YIELD_S = 0.25
 """A turn that takes longer is waiting for a model or a device, and needs no processor."""
 
@@ -91,19 +91,21 @@ class Comparer:
     async def _give_way(self) -> None:
         """Rest for as long as the last piece of work took, and then for as long as somebody is being answered."""
         await asyncio.sleep(min(self._worked_s, LONGEST_YIELD_S))
-        await self._while(lambda: self.live.running > 0, LONGEST_YIELD_S)
+        await self._wait_for_turns(LONGEST_YIELD_S)
 
-    @staticmethod
-    async def _while(holds: Callable[[], bool], at_most_s: float) -> None:
+    async def _wait_for_turns(self, at_most_s: float) -> None:
         until = time.monotonic() + at_most_s
-        while holds() and time.monotonic() < until:  # noqa: ASYNC110 - Turns are not to pay for telling of their end.
+        if self.live.running:
+            while self.live.running and time.monotonic() < until:  # noqa: ASYNC110 - No turn pays to tell of its end.
+                await asyncio.sleep(REST_S)
+            # A turn is over before its reply has been sent.
             await asyncio.sleep(REST_S)
 
     async def _asked(self, sample: Sample, index: HomeIndex, dry: Comparison) -> Comparison | Unasked | None:
         if len(self.answers.requests) >= self.most_calls:
             return "most_calls" if self.most_calls else "not_wanted"
         # A model in the house serves one request at a time, so a turn that waits for it goes first.
-        await self._while(lambda: self.live.running > 0, self.live.lineup.config.models.deadline_s)
+        await self._wait_for_turns(self.live.lineup.config.models.deadline_s)
         limit, usual = await self._limit(sample, index), self.live.lineup
         sides = [await hear_again(sample, turns, index) for turns in (self.before, self.after)]
         models = {
@@ -130,9 +132,9 @@ class Comparer:
     async def _limit(self, sample: Sample, index: HomeIndex) -> ModelUse:
         """What bound the speaker then binds, and so does what would bind them now. The candidate has no say."""
         lineup = self.live.lineup
-        then = await self.database.scan(lambda db: said_under(db, sample.row, lineup.orchestrator.models.is_local))
+        then = await self.database.scan(lambda db: said_under(db, [sample.row], lineup.orchestrator.models.is_local))
         now = await self.live.situation_of(origin_of(sample.turn, index), index)
-        return strictest([then, "none" if lineup.config.models.local_only else now.profiles.models])
+        return strictest([then[sample.row], "none" if lineup.config.models.local_only else now.profiles.models])
 
 
 def _has_moved(entity: Entity, index: HomeIndex) -> bool:

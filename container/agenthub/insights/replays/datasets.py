@@ -40,10 +40,10 @@ class Datasets:
         def read(db: sqlite3.Connection) -> Dataset:
             turns, total = page_of(db, found, values, offset, limit)
             samples = samples_of(db, json.loads(turns))
-            usable = json.dumps([one.row for one in samples if not one.left_out])
+            limits = said_under(db, [one.row for one in samples if not one.left_out], is_local)
             examples = [
-                Example(**dict(one), allowed_models=said_under(db, int(one.trace_id), is_local))
-                for one in reversed(replays_of(db, usable))
+                Example(**dict(one), allowed_models=limits[int(one.trace_id)])
+                for one in reversed(replays_of(db, json.dumps([*limits])))
             ]
             return Dataset(
                 digest=hashlib.sha256("\n".join(one.id for one in examples).encode()).hexdigest(),

@@ -47,9 +47,15 @@ _SAMPLES = f"""
     JOIN conversations ON conversations.id = digests.conversation
     WHERE turn IN (SELECT value FROM json_each(?)) ORDER BY turn DESC"""
 _LIMITS = f"""
-    SELECT json_extract({_NOTES}, '$.models'), iif(traces.path = 'model', model, NULL)
-    FROM digests JOIN traces USING (turn) WHERE conversation = (SELECT conversation FROM digests WHERE turn = ?1)
-        AND turn <= ?1 GROUP BY 1, 2"""
+    WITH asked AS MATERIALIZED (
+        SELECT turn, conversation FROM digests WHERE turn IN (SELECT value FROM json_each(?))
+    ), firsts AS MATERIALIZED (
+        SELECT conversation, json_extract({_NOTES}, '$.models') AS noted,
+            iif(traces.path = 'model', model, NULL) AS answered_by, min(turn) AS since
+        FROM digests CROSS JOIN traces USING (turn) WHERE conversation IN (SELECT conversation FROM asked)
+        GROUP BY 1, 2, 3
+    )
+    SELECT turn, noted, answered_by FROM asked JOIN firsts USING (conversation) WHERE since <= turn"""
 
 
 class _Notes(Model, extra="ignore"):
@@ -82,16 +88,15 @@ def samples_of(db: sqlite3.Connection, turns: Sequence[int]) -> list[Sample]:
     return [_sample(row) for row in db.execute(_SAMPLES, (json.dumps(turns),))]
 
 
-def said_under(db: sqlite3.Connection, turn: int, is_local: Callable[[str], bool]) -> ModelUse:
+def said_under(db: sqlite3.Connection, turns: Sequence[int], is_local: Callable[[str], bool]) -> dict[int, ModelUse]:
     """Tell which models may be shown a turn. They are shown its conversation too, so the strictest turn so far counts.
 
     A turn whose limits were not noted may go only as far as it went.
     """
-    found = db.execute(_LIMITS, (turn,))
-    limits: list[ModelUse] = [
-        noted or ("none" if not model else "local" if is_local(model) else "any") for noted, model in found
-    ]
-    return strictest(limits or ["none"])
+    limits: dict[int, list[ModelUse]] = {turn: [] for turn in turns}
+    for turn, noted, model in db.execute(_LIMITS, (json.dumps(turns),)):
+        limits[turn].append(noted or ("none" if not model else "local" if is_local(model) else "any"))
+    return {turn: strictest(found or ["none"]) for turn, found in limits.items()}
 
 
 def _sample(row: sqlite3.Row) -> Sample:
