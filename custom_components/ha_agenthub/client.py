@@ -26,6 +26,7 @@ from .models import (
 from .sockets import CLOSE_AUTHENTICATION, CLOSE_POLICY, CONNECT_TIMEOUT_S, Socket, SocketClosedError, SocketPool, Spawn
 
 CHECK_TIMEOUT_S = 10
+LEAVE_TIMEOUT_S = 3
 SILENCE_S = 40
 """The stream of updates has a message every 15 seconds."""
 REDELIVERY_DELAYS_S = (0.5, 1, 2, 2)
@@ -119,6 +120,11 @@ class HubClient:
         """Use another route for automations. It is sent once, because the hub would not know it again."""
         url = f"{self._url}/api/integration/{path}"
         return await _request(self._session, method, url, _headers(self._api_key), body, self._timeout_s)
+
+    async def leave_for_own_sentences(self, speaker: Mapping[str, object]) -> dict[str, Any]:
+        """It gives up soon, because those sentences work without the hub."""
+        url = f"{self._url}/api/integration/own-sentences"
+        return await _request(self._session, "POST", url, _headers(self._api_key), speaker, LEAVE_TIMEOUT_S)
 
     async def updates(self, after: str) -> AsyncGenerator[Update]:
         """Yield the state and the events since a cursor, and then each change, until the hub stops."""

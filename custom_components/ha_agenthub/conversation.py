@@ -17,7 +17,7 @@ from .coordinator import AgentHubConfigEntry
 from .entity import device_of
 from .messages import message_of
 from .models import Filler, HubError, Reply, Turn
-from .own_sentences import OpenQuestions, OwnSentences
+from .own_sentences import Leave, OpenQuestions, OwnSentences
 
 PARALLEL_UPDATES = 0
 
@@ -49,6 +49,7 @@ class AgentHubConversation(conversation.ConversationEntity):
     def __init__(self, entry: AgentHubConfigEntry, own_sentences: OwnSentences) -> None:
         self._client = entry.runtime_data.client
         self._own_sentences = own_sentences
+        self._leave = Leave(self._client)
         self._questions = OpenQuestions()
         self._attr_unique_id = entry.entry_id
         self._attr_device_info = device_of(entry)
@@ -69,6 +70,7 @@ class AgentHubConversation(conversation.ConversationEntity):
     ) -> conversation.ConversationResult:
         asked = self._questions.close(chat_log.conversation_id)
         is_own = await self._own_sentences.async_match(user_input, chat_log)
+        is_own = is_own and await self._leave.async_is_given(user_input)
         if is_own and not asked:
             return await self._own_sentences.async_answer(user_input, chat_log)
         turn = Turn(

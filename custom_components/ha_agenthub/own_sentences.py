@@ -5,6 +5,7 @@ Home Assistant's built-in agent matches and runs them. It is not exported, so on
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -20,7 +21,9 @@ from homeassistant.helpers.chat_session import CONVERSATION_TIMEOUT
 from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import language as language_util
 
+from .client import HubClient
 from .const import FILLER_TOOL
+from .models import HubError
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -98,6 +101,28 @@ class OwnSentences:
     @callback
     def _reloaded(self, event: Event) -> None:
         self._folders, self._reported = None, False
+
+
+class Leave:
+    """Asks the hub whether a speaker's profile allows them. While it does not answer, its last word holds."""
+
+    def __init__(self, client: HubClient) -> None:
+        self._client = client
+        self._for_everyone = True
+        self._allowed: dict[tuple[str | None, ...], bool] = {}
+
+    async def async_is_given(self, user_input: conversation.ConversationInput) -> bool:
+        speaker = {
+            "user_id": user_input.context.user_id or None,
+            "device_id": user_input.device_id or None,
+            "satellite_id": user_input.satellite_id or None,
+        }
+        key = tuple(speaker.values())
+        with suppress(HubError):
+            told = await self._client.leave_for_own_sentences(speaker)
+            self._for_everyone = told["for_everyone"]
+            self._allowed = {} if self._for_everyone else self._allowed | {key: told["allowed"]}
+        return self._for_everyone or self._allowed.get(key, False)
 
 
 class OpenQuestions:

@@ -1,5 +1,6 @@
 """The household's own sentences, intent scripts and sentence triggers, with our agent as the Assist agent."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from homeassistant.helpers import chat_session, intent
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from tests.support.manage import Client
 from tests.support.messages import message
 
 SENTENCES = """
@@ -135,6 +137,22 @@ async def test_built_in_sentences_stay_with_the_hub_and_own_ones_do_without_it(h
     answer = await world.say("turn off the desk lamp")
     # The proxy still takes the connection, so the turn may have arrived.
     assert (answer.speech, answer.commanded) == (message("no_answer", "en"), {})
+
+
+async def test_they_are_no_way_round_a_profile_unless_it_allows_them(hass, world, runs):
+    await write(hass, SENTENCES)
+    api, kids = Client(world.hub), {"entrypoints": {"rooms": ["bedroom"]}, "reach": "room"}
+    await api.write("PUT", "config/recipes/kids", kids | {"custom_sentences": True})
+    assert (await world.say("let the party begin", room="bedroom")).speech == "Party on"
+    await api.write("PUT", "config/recipes/kids", kids)
+    for text in ("engage the desk lamp", "let the party begin", "feed the cat"):
+        assert ((await world.say(text, room="bedroom")).commanded, len(runs)) == ({}, 1)
+    assert (await world.say("engage the desk lamp", room="study")).commanded == {"light.desk": 1}
+
+    await world.hub.stop()
+    rooms = ("study", "bedroom", "kitchen")
+    said = await asyncio.gather(*(world.say("let the party begin", room=room) for room in rooms))
+    assert ([one.speech == "Party on" for one in said], len(runs)) == ([True, False, False], 2)
 
 
 async def test_the_hub_has_first_claim_on_an_answer(hass, world, runs):

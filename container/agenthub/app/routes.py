@@ -35,6 +35,7 @@ from agenthub.api.admin.traces import trace_routes
 from agenthub.api.admin.visibility import visibility_routes
 from agenthub.api.catalogue import Route
 from agenthub.api.integration.models import model_routes
+from agenthub.api.integration.own_sentences import own_sentence_routes
 from agenthub.api.integration.schedule import schedule_routes
 from agenthub.api.integration.speaking import speaking_routes
 from agenthub.api.integration.updates import Updates
@@ -97,6 +98,7 @@ def all_routes(parts: Parts) -> list[Route]:
 
 def _integration(parts: Parts) -> Iterator[Route]:
     yield from speaking_routes(parts.turns, Announcements(parts.turns, parts.sender), parts.rate)
+    yield from own_sentence_routes(parts.turns)
     yield from schedule_routes(parts.schedule_editor)
     yield from model_routes(parts.turns, parts.live, parts.rate, parts.feed.note_activity)
     figures = partial(parts.analytics.report, glance, HOURS)

@@ -56,6 +56,9 @@ class Profile(Model):
     )
     rooms: tuple[_Id, ...] = Field(default=(), description="Area ids within reach")
     entities: tuple[EntityId, ...] = Field(default=(), description="Within reach, wherever they are")
+    custom_sentences: bool = Field(
+        default=False, description="Despite `agents` and `reach`, let Home Assistant run its custom sentences"
+    )
     models: ModelUse = Field(default="any", description="Any model, only those in the house, or none")
     model: ModelName | None = Field(default=None, description="In place of the default model and each agent's own")
     policies: dict[Literal["*"] | AgentId, Policies] = Field(
@@ -73,6 +76,10 @@ class Profile(Model):
     @property
     def has_limits(self) -> bool:
         return self.agents is not None or self.reach != "home" or bool(self.silenced)
+
+    @property
+    def bars_custom_sentences(self) -> bool:
+        return (self.agents is not None or self.reach != "home") and not self.custom_sentences
 
     @property
     def silenced(self) -> set[str]:

@@ -85,7 +85,16 @@ function limits(profile, known) {
         entityField({ name: "entities", label: "Also these devices", many: true, value: profile.entities, about }),
       ),
     ),
-    folded("Exceptions", picked("actions", "Also allow", known.actions, profile.actions, "Single actions or routines. They keep to the same devices.")),
+    folded(
+      "Exceptions",
+      picked("actions", "Also allow", known.actions, profile.actions, "Single actions or routines. They keep to the same devices."),
+      switchField({
+        name: "custom_sentences",
+        label: "Allow Home Assistant’s custom sentences",
+        value: profile.custom_sentences ?? false,
+        about: "Home Assistant carries them out itself, so none of these limits applies to them.",
+      }),
+    ),
   ];
 }
 
