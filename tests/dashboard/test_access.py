@@ -1,5 +1,6 @@
 from homeassistant.auth.const import GROUP_ID_USER
 
+from tests.support.files import Storage
 from tests.support.manage import Client
 
 MARKUP = "<b>Tablet</b>"
@@ -44,7 +45,9 @@ async def test_a_token_is_made_a_change_is_taken_back_and_the_log_has_both(scree
     await screen.shows("Version 4")
     assert not (await world.say("turn on the coffee machine")).listens
 
+    await Storage(hub).delete(f"vector-stores/{(await Storage(hub).post('vector-stores', {}))['id']}")
     await screen.press("Audit log")
+    await screen.shows("Delete a set of documents")
     await screen.press("Check the log")
     await screen.shows("Nothing was altered")
     await screen.shows(f"{MARKUP} ·")

@@ -137,7 +137,7 @@ class FileRoutes:
     async def upload_file(
         self, file: UploadFile, purpose: Annotated[Literal["assistants", "user_data", "vision"], Form()] = "assistants"
     ) -> FileView:
-        """Upload a document of at most 32 MiB, or a picture with the purpose `vision`. It is read in the background."""
+        """Upload a file: a document of at most 32 MiB, read in the background, or a picture for `vision`."""
         media_type = type_by_name(name := plain_name(file.filename or ""))
         if not media_type:
             raise InvalidInputError(f"file: its name must end in one of {', '.join(SUFFIXES)}")

@@ -169,20 +169,20 @@ class VectorStoreRoutes:
         return StoreView.of(await creating)
 
     async def list_vector_stores(self, paging: Paging) -> Listed[StoreView]:
-        """All of them."""
+        """List the sets of documents."""
         return Listed[StoreView].model_validate(paging.page([StoreView.of(one) for one in await self.stores.all()]))
 
     async def get_vector_store(self, store_id: str) -> StoreView:
-        """One of them."""
+        """Give one set of documents."""
         return StoreView.of(await self.stores.get(store_id))
 
     async def update_vector_store(self, store_id: str, body: StoreChanges) -> StoreView:
-        """Change what is given."""
+        """Change a set of documents. What is not given stays."""
         updating = self.stores.update(store_id, body.name, body.metadata, answers_questions=body.answers_questions)
         return StoreView.of(await updating)
 
     async def delete_vector_store(self, store_id: str) -> Deleted:
-        """Its files stay."""
+        """Delete a set of documents. Its files stay."""
         await self.stores.delete(store_id)
         return Deleted(id=store_id, object="vector_store.deleted")
 
@@ -215,13 +215,13 @@ class VectorStoreRoutes:
         return Results(search_query=body.query, data=found)
 
     async def attach_file(self, store_id: str, body: NewMember) -> MemberView:
-        """Add a document. What has been read of it can be found at once."""
+        """Add a document to a set. What has been read of it can be found at once."""
         return MemberView.of(store_id, await self.stores.attach(store_id, body.file_id), await self._reporter())
 
     async def list_attached_files(
         self, store_id: str, paging: Paging, status: Annotated[Status | None, Query(alias="filter")] = None
     ) -> Listed[MemberView]:
-        """Its documents, and how far each has been read."""
+        """List a set's documents, and how far each has been read."""
         store, reporter = await self.stores.get(store_id), await self._reporter()
         members = [one for one in store.members if status in (None, status_of(one.reading))]
         return Listed[MemberView].model_validate(
@@ -229,7 +229,7 @@ class VectorStoreRoutes:
         )
 
     async def detach_file(self, store_id: str, file_id: str) -> Deleted:
-        """Take a document out. The file stays."""
+        """Take a document out of a set. The file stays."""
         await self.stores.detach(store_id, file_id)
         return Deleted(id=file_id, object="vector_store.file.deleted")
 

@@ -79,7 +79,8 @@ export function dialog({ title, wide = false }, render) {
     });
     document.body.append(element);
     element.showModal();
-    body.querySelector("input, select, textarea, button")?.focus();
+    // A long text is read from its top, though the first button is below it.
+    body.querySelector("input, select, textarea, button")?.focus({ preventScroll: true });
   });
 }
 
