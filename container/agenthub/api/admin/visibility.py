@@ -11,6 +11,7 @@ from agenthub.api.admin.wire import Body, Done, View, admin, home_of
 from agenthub.api.catalogue import Route
 from agenthub.config.agents import Agent
 from agenthub.config.limits import VisibilityRule
+from agenthub.core.pacing import paced
 from agenthub.home.link import HomeLink
 from agenthub.runs.direct.agents import AgentEditor
 
@@ -98,14 +99,15 @@ def visibility_routes(editor: AgentEditor, link: HomeLink) -> list[Route]:
         """Which agents see each domain and device class that has exposed entities."""
         home, agents = await home_of(link), editor.agents
         scopes = {key: Scope(agent.limits) for key, agent in agents.items()}
+        exposed = Counter([entity.domain async for entity in paced(home.exposed())])
         domains = [
             DomainRow(
                 domain=one, entity_count=count, agents=[key for key in agents if scopes[key].passes("domain", one)]
             )
-            for one, count in sorted(Counter(entity.domain for entity in home.exposed()).items())
+            for one, count in sorted(exposed.items())
         ]
         by_class: dict[str, Counter[str]] = {}
-        for entity in classed(home):
+        async for entity in paced(classed(home)):
             if entity.device_class:
                 by_class.setdefault(entity.device_class, Counter())[entity.domain] += 1
         classes = [
