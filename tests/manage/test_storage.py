@@ -115,7 +115,7 @@ async def test_a_knowledge_base_changes_who_takes_a_turn_until_it_is_gone(api, m
 
 async def test_a_write_to_a_knowledge_base_is_guarded_and_a_refused_one_changes_nothing(lone, monkeypatch):
     body = {"name": "cold", "labels": {"climate": ["brr"]}}
-    await lone.post(BASES, body, status=428)
+    await lone.post(BASES, body, headers={"If-Match": ""}, status=428)
     stale = await lone.if_match()
     await lone.post(BASES, body, headers=stale, status=201)
     await lone.delete(f"{BASES}/cold", headers=stale, status=412)
@@ -125,7 +125,9 @@ async def test_a_write_to_a_knowledge_base_is_guarded_and_a_refused_one_changes_
     for method, path, change, status, cause in (
         ("POST", "", {"name": "Cold"}, 409, "exists already"),
         ("POST", "", {"name": "Built in"}, 409, "exists already"),
-        ("POST", "", {"name": "???"}, 400, "knowledge_bases"),
+        ("POST", "", {"name": "???"}, 400, "Latin letters"),
+        ("POST", "", {"name": "厨房"}, 400, "Latin letters"),
+        ("PUT", "/cold", {"name": "warm"}, 400, "cannot be renamed"),
         ("PUT", "/built-in", {}, 409, "read-only"),
         ("DELETE", "/built-in", {}, 409, "read-only"),
         ("PUT", "/warm", {}, 404, "no such knowledge base"),
@@ -157,6 +159,25 @@ async def test_a_write_to_a_knowledge_base_is_guarded_and_a_refused_one_changes_
     (lone.hub.data_dir / "secrets.key").unlink()
     failed = await lone.write("DELETE", f"{BASES}/cold", status=503)
     assert (failed["activation_status"], failed["activation"]["stage"]) == ("failed", "failed")
+
+
+async def test_a_write_needs_no_etag_and_then_overwrites_no_other_change(lone):
+    labels = {"labels": {"climate": ["brr"]}}
+    names = [f"base-{number}" for number in range(6)]
+    patch = lone.patch("config", {"retention_days": 9}, headers=await lone.if_match(), status=None)
+    patched, *made = await asyncio.gather(
+        patch, *(lone.post(BASES, labels | {"name": one}, status=None) for one in names)
+    )
+    config = await lone.get("config")
+    assert (config["retention_days"] == 9) == ("error" not in patched)
+    assert {*config["knowledge_bases"]} == {one["name"] for one in made if "error" not in one}
+    assert {one["error"]["code"] for one in made if "error" in one} == {"CONFIG_ACTIVATION_PENDING"}
+
+    await lone.post(BASES, labels | {"name": "cold"}, status=201)
+    await lone.put(f"{BASES}/cold", {"labels": {"climate": ["chilly"]}})
+    assert (await lone.get(f"{BASES}/cold"))["labels"] == {"climate-agent": ["chilly"]}
+    await lone.delete(f"{BASES}/cold")
+    assert await lone.get("config") == config
 
 
 async def test_the_map_is_drawn_by_words_and_with_a_model_by_meaning_which_routes_too(api, model):
@@ -256,6 +277,7 @@ async def test_what_is_invalidated_or_flushed_goes_to_the_model_again(api, model
         ({"agent": "climate-agent"}, 0),
         ({"room": "Study"}, 2),
         ({"room": "kitchen"}, 1),
+        ({"room": "Den"}, 2),
         ({"stale": True}, 0),
     )
     assert {key for one, _ in selectors for key in one} == {*(await api.get(f"{CACHE}/capabilities"))["selectors"]}

@@ -24,7 +24,7 @@ class Partition(Model):
     text: _Text | None = Field(default=None, description="A whole sentence, in any letter case")
     language: _Text | None = None
     agent: _Text | None = Field(default=None, description="Plans in which it had a part")
-    room: _Text | None = Field(default=None, description="An id or a name. Plans for any room hold there too")
+    room: _Text | None = Field(default=None, description="An id, a name or an alias. Plans for any room hold there too")
     stale: bool = Field(default=False, description="Only plans that were made for another home or other agents")
 
     @property
@@ -100,8 +100,7 @@ class Upkeep:
     def _area_id(self, room: str) -> str:
         if (index := self.shelf.turns.link.index) is None:
             raise HomeUnreachableError("The rooms are not known while Home Assistant is away.")
-        areas = list(index.areas())
-        found = [one for one in areas if one.id == room] or [one for one in areas if words(one.name) == words(room)]
-        if not found:
+        named = (place.id for place in index.place_names.exactly(words(room)))
+        if (area_id := next(filter(index.area, (room, *named)), None)) is None:
             raise InvalidInputError("room: the home has no such room")
-        return found[0].id
+        return area_id

@@ -4,20 +4,20 @@ import json
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
-from fastapi import Request, Response
+from fastapi import Header, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field, JsonValue
 
 from agenthub.api.admin.wire import Body, View
 from agenthub.api.catalogue import Route
 from agenthub.api.manage.wire import ROOT, manage
-from agenthub.api.manage.writing import IfMatch, Remark, Writer, Written, config_write, tag
+from agenthub.api.manage.writing import Remark, Writer, Written, config_write, etag_of, tag
 from agenthub.config.editor import ConfigEditor, Document, Proposal
 from agenthub.config.knowledge import BUILT_IN_BASE, KnowledgeBase, Sentences
 from agenthub.config.profiles import as_name
-from agenthub.core.errors import ConflictError, NotFoundError
+from agenthub.core.errors import ConflictError, InvalidInputError, NotFoundError, StaleError
 from agenthub.core.principal import Permission
 from agenthub.insights.knowledge import Knowledge, bases_of
 
@@ -26,9 +26,11 @@ NDJSON = "application/x-ndjson"
 LINES_PER_CHUNK = 100
 _SECTION = "knowledge_bases"
 
+IfMatch: TypeAlias = Annotated[str | None, Header(description="The ETag of the config. Optional: a stale one is 412")]
+
 
 class SentBase(Body):
-    echoed: ClassVar[tuple[str, ...]] = ("name", "editable", "sentence_count", "warnings")
+    echoed: ClassVar[tuple[str, ...]] = ("editable", "sentence_count", "warnings")
     description: str = Field(default="", max_length=300)
     enabled: bool = True
     labels: dict[str, Sentences] = Field(
@@ -38,8 +40,11 @@ class SentBase(Body):
 
 
 class NewBase(SentBase):
-    echoed = SentBase.echoed[1:]
     name: str = Field(min_length=1, max_length=63)
+
+
+class ChangedBase(SentBase):
+    name: str | None = Field(default=None, max_length=63, description="If it is given, that in the path")
 
 
 class BaseView(View):
@@ -113,7 +118,9 @@ class KnowledgeRoutes:
         """Create a knowledge base."""
 
         def add(bases: Document) -> str:
-            if (key := as_name(base.name)) in (BUILT_IN_BASE, *bases):
+            if not ((key := as_name(base.name)) and key.isascii()):
+                raise InvalidInputError("name: must be written in Latin letters or digits")
+            if key in (BUILT_IN_BASE, *bases):
                 raise ConflictError(f"name: the knowledge base {key} exists already")
             bases[key] = self._stored(base)
             return key
@@ -121,12 +128,15 @@ class KnowledgeRoutes:
         return await self._write(add, if_match, request, response)
 
     async def update(
-        self, name: str, base: SentBase, request: Request, response: Response, if_match: IfMatch = None
+        self, name: str, base: ChangedBase, request: Request, response: Response, if_match: IfMatch = None
     ) -> BaseWritten:
         """Replace a knowledge base."""
 
         def put(bases: Document) -> str:
-            bases[key := _editable_in(bases, name)] = self._stored(base)
+            key = _editable_in(bases, name)
+            if base.name and key not in (base.name, as_name(base.name)):
+                raise InvalidInputError("name: a knowledge base cannot be renamed. Create another, and delete this.")
+            bases[key] = self._stored(base)
             return key
 
         return await self._write(put, if_match, request, response)
@@ -181,15 +191,20 @@ class KnowledgeRoutes:
     ) -> BaseWritten:
         """`change` edits the section, and gives the name of the base."""
         if (attempt := self.editor.live.attempt) and attempt.finished_at is None:
-            message = "An earlier change is still being activated. Follow it at /api/v1/config/hash."
-            raise ConflictError(message, case="CONFIG_ACTIVATION_PENDING")
+            raise _pending()
         keys = []
 
         def rewrite(stored: Document) -> JsonValue:
             keys.append(change(stored[_SECTION]))
             return stored
 
-        written = await Writer(self.editor).write(Proposal(rewrite), if_match, request, response)
+        based_on = etag_of(await self.editor.stored()) if if_match is None else if_match
+        try:
+            written = await Writer(self.editor).write(Proposal(rewrite), based_on, request, response)
+        except StaleError as error:
+            if if_match is None:
+                raise _pending() from error
+            raise
         if base := self.editor.live.config.knowledge_bases.get(keys[0]):
             written.warnings += self._view(keys[0], base).warnings
         return BaseWritten(**dict(written), name=keys[0])
@@ -209,6 +224,11 @@ class KnowledgeRoutes:
             sentence_count=len(base.examples),
             warnings=[Remark(path=f"{_SECTION}.{key}.labels.{label}", message=why) for label, why in idle],
         )
+
+
+def _pending() -> ConflictError:
+    message = "Another change came first, so nothing was written. Follow it at /api/v1/config/hash, and try again."
+    return ConflictError(message, case="CONFIG_ACTIVATION_PENDING")
 
 
 def _key_in(bases: Document, name: str) -> str:
