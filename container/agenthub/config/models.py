@@ -21,8 +21,15 @@ def _base_address(address: str) -> str:
     return address
 
 
+def _no_address(name: str) -> str:
+    """For some providers litellm would send the key there, whatever `api_base` says of where the model is."""
+    if "://" in name:
+        raise ValueError("must be a model's name. A server's address is its provider's api_base")
+    return name
+
+
 BaseAddress = Annotated[str, AfterValidator(_base_address)]
-ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(_no_address)]
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]{1,63}$")]
 ReasoningEffort = Literal["none", "minimal", "low", "medium", "high"]
 
