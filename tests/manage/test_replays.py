@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from agenthub.store.database import migration_scripts
+from tests.manage.test_trials import TRIALS, ended
 from tests.support.hub import Hub
 from tests.support.model import call, calls
 from tests.support.voice import sql, voice_of
@@ -77,7 +78,7 @@ async def test_turns_are_listed_summed_up_followed_and_exported(api, say, model,
     cave = page["data"][1]
     assert (cave["path"], cave["model"], cave["entity_ids"]) == ("model", "openai/scripted", ["light.desk"])
     assert cave["cost_usd"] == pytest.approx((cave["prompt_tokens"] + 2 * cave["completion_tokens"]) / 1e6)
-    for query in "model=openai/scripted", "recipe=Kids", f"user_id={ada.id}", "search=MARZIPAN", "path=Model":
+    for query in "model=OpenAI/Scripted", "recipe=Kids!", f"user_id={ada.id}", "search=MARZIPAN", "path=Model":
         assert (await api.get(f"{REPLAYS}?{query}"))["total"] == 1, query
     for query in "limit=501", "start_date=soon", "rating=meh":
         assert query.partition("=")[0] in (await api.get(f"{REPLAYS}?{query}", status=400))["error"]["message"]
@@ -134,6 +135,25 @@ async def test_turns_are_listed_summed_up_followed_and_exported(api, say, model,
         db.executescript(script.read_text())
     await api.hub.start()
     assert await api.get(f"{REPLAYS}/aggregate") == sums
+
+
+async def test_personal_data_is_masked_as_in_traces(api, say, model):
+    model.default = calls(call("list_add", items=["write to jo@example.org"]))
+    for text in "add ring 020 7946 0958 to the shopping list", "my shopping list lacks a note to jo@example.org":
+        await say(text, conversation_id="notes")
+    await api.post(OUTCOMES, {"replay_id": "1", "target": "plan", "verdict": "failed", "reason": "020 7946 0959"})
+    trial = await api.post(TRIALS, {"config": {"local_parser": False, "models": {"default": "openai/b"}}}, status=202)
+    await ended(api, trial)
+    views = [REPLAYS + one for one in ("", "/dataset", "/trajectory?session_id=notes", "/1")]
+    views.append(f"{TRIALS}/{trial['id']}/changes")
+
+    async def shown():
+        return [str(await api.get(view)) for view in views]
+
+    assert all("ring *************" in one and "7946" not in one and "jo@" not in one for one in await shown())
+    assert "jo@" not in str(await api.get(f"{REPLAYS}/2"))
+    await api.write("PATCH", "config", {"diagnostics": {"redact_traces": False}})
+    assert all("ring 020 7946 0958" in one and "**" not in one for one in await shown())
 
 
 async def test_a_bad_outcome_keeps_a_sentence_out_of_the_cache_until_a_good_one(api, say, model):

@@ -151,7 +151,10 @@ async def test_a_model_is_asked_only_on_request_and_within_the_budget(api, say, 
     )
     assert (await api.get("/api/admin/budget"))["spent_usd"] == pytest.approx(spent + trial["spent"]["cost_usd"])
 
-    # One answer serves both sides, so a model's whim is no change.
+    # One answer serves both sides, so a model's fault or whim is no change.
+    model.script(fails(400))
+    trial, changes = await tried(api, {"config": {}, "ask_models": True, "limit": 1})
+    assert (trial["spent"]["model_calls"], trial["after"]["model_failures"], changes) == (1, 1, {})
     model.script(says("A crow."), says("A parrot."))
     trial, changes = await tried(api, {"config": {"risk": {"confirm": "always"}}, "ask_models": True, "limit": 1})
     assert (trial["spent"]["model_calls"], trial["after"]["understood"], changes) == (1, 1, {})
@@ -197,6 +200,29 @@ async def test_no_candidate_sends_a_turn_further_than_it_was_allowed_to_go(api, 
     await api.post(TRIALS, {"config": {"models": {"local_only": False}}, "ask_models": True}, status=409)
 
 
+async def test_a_providers_embeddings_are_counted_and_get_no_private_turn(api, say, model):
+    def embedded():
+        return str(model.embedding_requests)
+
+    async def is_embedded():
+        await say("tell me about whales")
+        return "whales" in embedded()
+
+    model.default, model.embed = says("Hello."), lambda text: [1, len(text)]
+    embeddings = {"source": "provider", "provider_model": "openai/small"}
+    await api.write("PATCH", "config", {"embeddings": embeddings, "models": {"in_the_cloud": ["openai/small"]}})
+    await eventually(is_embedded, 60)
+    await say("tell me about dragons", area_id="bedroom")
+    await api.write("PATCH", "config", {"profiles": {"kids": None}, "models": {"default": "hosted_vllm/own"}})
+    await say("tell me about otters")
+    model.requests.clear()
+    model.embedding_requests.clear()
+
+    trial, changes = await tried(api, {"config": {}, "ask_models": True, "limit": 2})
+    assert ("otters" in embedded(), "dragons" in embedded(), len(model.requests), changes) == (True, False, 2, {})
+    assert trial["spent"]["model_calls"] == 2 + embedded().count("otters")
+
+
 async def test_a_trial_is_bounded_guarded_and_can_be_cancelled(api, say, model, home):
     ada = await home.hass.auth.async_create_user("Ada")
     model.default = says("Hello.")
@@ -209,6 +235,8 @@ async def test_a_trial_is_bounded_guarded_and_can_be_cancelled(api, say, model, 
         ({}, "exactly one"),
         (OTHER | {"version": 1}, "exactly one"),
         (OTHER | {"limit": 20_001}, "20000"),
+        ({"model": f"huggingface/{model.url}"}, "api_base"),
+        ({"config": {"agents": {"light-agent": {"model": f"oobabooga/{model.url}"}}}}, "light-agent.model"),
         (OTHER | {"filters": {"colour": "red"}}, "colour"),
         ({"config": {"risk": {"confirm": "maybe"}}}, "risk.confirm"),
     ):

@@ -10,7 +10,8 @@ from agenthub.insights.replays.reading import Replays
 
 
 def replay_routes(parts: Parts) -> list[Route]:
-    replays, outcomes = Replays(parts.records, parts.link.zone), Outcomes(parts.records, parts.turns, parts.clock)
+    replays = Replays(parts.records, parts.link.zone, lambda: parts.live.config.diagnostics.redact_traces)
+    outcomes = Outcomes(parts.records, parts.turns, parts.clock)
     return [
         *ReplayRoutes(replays, Datasets(replays, parts.turns), outcomes).routes(),
         *TrialRoutes(parts.trials).routes(),

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from agenthub.actions.definition import Refused
 from agenthub.core.errors import ConflictError, InvalidInputError, NotFoundError
 from agenthub.core.plan import Model
-from agenthub.core.principal import HOUSEHOLD, Origin
+from agenthub.core.principal import Origin, user_of
 from agenthub.core.results import LearnedName
 from agenthub.core.text import words
 from agenthub.delivery.channels import Channels
@@ -108,7 +108,7 @@ class KeptMemories:
             Remembered(
                 id=row["id"],
                 text=row["text"],
-                user_id=(user_id := None if row["owner"] == HOUSEHOLD else row["owner"].partition(":")[2]),
+                user_id=(user_id := user_of(row["owner"])),
                 person=names.get(user_id) if user_id else None,
                 created_at=datetime.fromtimestamp(row["created_at"], UTC),
             )

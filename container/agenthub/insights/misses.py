@@ -11,7 +11,7 @@ from functools import partial
 from agenthub.actions.definition import Refused
 from agenthub.core.errors import NotFoundError
 from agenthub.core.plan import Model
-from agenthub.core.principal import HOUSEHOLD, Origin
+from agenthub.core.principal import Origin, user_of
 from agenthub.core.text import searchable
 from agenthub.home.index import HomeIndex
 from agenthub.home.registry import area_of_device
@@ -161,7 +161,7 @@ class Misses:
 def _origin(row: sqlite3.Row, index: HomeIndex) -> Origin:
     """A satellite that had no room then may have one now."""
     return Origin(
-        user_id=None if row["owner"] == HOUSEHOLD else row["owner"].partition(":")[2],
+        user_id=user_of(row["owner"]),
         device_id=row["device_id"],
         area_id=row["area_id"] or area_of_device(index.devices, row["device_id"]),
         language=row["language"],

@@ -15,7 +15,7 @@ from agenthub.core.traces import Path, Span, Usage
 from agenthub.insights.filters import Filter, Values
 from agenthub.insights.records import Records
 from agenthub.runs.traces import SPANS, USAGE
-from agenthub.wording.flags import without_personal_data
+from agenthub.wording.flags import masked_in
 
 T = TypeVar("T", bound="TraceSummary")
 
@@ -112,10 +112,7 @@ class Traces:
         return await self.records.read(read)
 
     def _shown(self, trace: T) -> T:
-        if not self.redacts():
-            return trace
-        worded = trace.model_dump(mode="json", include={"text", "speech", "spans", "calls"})
-        return trace.model_validate(dict(trace) | {key: without_personal_data(one) for key, one in worded.items()})
+        return masked_in(trace, "text", "speech", "spans", "calls") if self.redacts() else trace
 
     async def labels(self) -> dict[str, int]:
         """Give the labels in use, each with the number of its traces."""

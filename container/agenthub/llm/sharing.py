@@ -7,19 +7,19 @@ from hashlib import sha256
 from agenthub.config.profiles import ModelUse
 from agenthub.core.traces import Usage
 from agenthub.llm.endpoints import Endpoint, prefix_of
-from agenthub.llm.messages import Completion, Prompt
+from agenthub.llm.messages import Completion, ModelError, Prompt
 from agenthub.llm.models import Models
 
 
 @dataclass
 class Answers:
-    known: dict[bytes, tuple[Completion, list[Usage]]] = field(default_factory=dict)
+    known: dict[bytes, tuple[Completion | ModelError, list[Usage]]] = field(default_factory=dict)
     requests: list[Usage] = field(default_factory=list)
     """Those that were really made."""
 
 
 class SharingModels(Models):
-    """With one answer to one request, a model's whims do not pass for a difference between two configs."""
+    """With one answer to one request, a model's whims and faults do not pass for a difference between two configs."""
 
     def __init__(self, models: Models, answers: Answers, limit: ModelUse, in_the_cloud: Collection[str]) -> None:
         vars(self).update(vars(models))
@@ -35,16 +35,22 @@ class SharingModels(Models):
         # A default of 15 and a stored 15.0 are written differently.
         plain = replace(prompt, model=None, deadline=0, timeout_s=float(prompt.timeout_s))
         key = sha256(ascii((ends, plain)).encode()).digest()
-        if known := self._answers.known.get(key):
-            completion, used = known
-            usage += used
-        else:
-            used = []
-            try:
-                (completion,) = [one async for one in super().stream(prompt, used) if isinstance(one, Completion)]
-            finally:
-                usage += used
-                self._answers.requests += used
-            self._answers.known[key] = completion, used
-        yield completion.text
-        yield completion
+        if key not in self._answers.known:
+            self._answers.known[key] = await self._ask(prompt)
+        answer, used = self._answers.known[key]
+        usage += used
+        if isinstance(answer, ModelError):
+            raise ModelError(answer.failure, str(answer))
+        yield answer.text
+        yield answer
+
+    async def _ask(self, prompt: Prompt) -> tuple[Completion | ModelError, list[Usage]]:
+        used: list[Usage] = []
+        try:
+            (completion,) = [one async for one in super().stream(prompt, used) if isinstance(one, Completion)]
+        except ModelError as error:
+            # A new one, since the traceback would keep the whole turn in memory.
+            return ModelError(error.failure, str(error)), used
+        finally:
+            self._answers.requests += used
+        return completion, used

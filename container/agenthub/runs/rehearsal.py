@@ -86,15 +86,20 @@ async def hear_dry(turn: Turn, turns: Turns) -> Hearing:
     return await turns.hear(turn, conversation, home, Transcript(conversation.id, lambda _: None), dry=True)
 
 
-async def play_through(hearing: Hearing) -> tuple[Rehearsal, Foresight]:
-    """Every step is judged against the home as it is now, also those after one that would ask."""
-    transcript = hearing.request.transcript
+async def foreseen(hearing: Hearing) -> Foresight:
+    """Tell who would take what the parser hands over. A cached plan joins the run, and a refusal the transcript."""
     run, sense, seen = hearing.request.run, hearing.understood.sense, Foresight()
     if isinstance(sense, HandedOver):
         seen = await hearing.orchestrator.foresee(hearing.request)
         run.extend(seen.plan)
         sense = sense if seen.agents else sense.refusal
-    decline(sense, hearing.waiting, transcript, run.situation)
+    decline(sense, hearing.waiting, hearing.request.transcript, run.situation)
+    return seen
+
+
+async def play_through(hearing: Hearing) -> tuple[Rehearsal, Foresight]:
+    """Every step is judged against the home as it is now, also those after one that would ask."""
+    run, transcript, seen = hearing.request.run, hearing.request.transcript, await foreseen(hearing)
     steps = await judged_steps(hearing, transcript)
     reply = None if run.trace.path is Path.MODEL else transcript.reply()
     entities = named([one.entity for one in seen.candidates], run.situation)
@@ -157,7 +162,7 @@ def _judged(step: Step, cleared: Cleared | Paused | Refused, run: Run) -> Rehear
     return RehearsedStep(
         step=step,
         verdict="runs",
-        todo=cleared.action.describe(cleared.request, ready, cleared.situation) if ready.targets else None,
+        todo=(cleared.action.describe(cleared.request, ready, cleared.situation) or None) if ready.targets else None,
         targets=named(ready.targets, run.situation),
         has_effects=cleared.action.has_effects,
     )

@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeVar
 
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue
 
 from agenthub.language.vocabulary import Vocabulary
 from agenthub.wording.claims import claims
 from agenthub.wording.lexicon import LEXICON
+
+M = TypeVar("M", bound=BaseModel)
 
 _IGNORE = r"ignore|disregard|forget|override|ignorier\w*|vergiss|ignore[zr]|oublie[zr]?|ignora|olvida|negeer|vergeet"
 _FORMER = (
@@ -86,6 +89,13 @@ def without_personal_data(value: JsonValue) -> JsonValue:
     if isinstance(value, list):
         return [without_personal_data(one) for one in value]
     return starred(value, personal_data(value)) if isinstance(value, str) else value
+
+
+def masked_in(record: M, *fields: str) -> M:
+    """Mask personal data in those of these fields that the record has."""
+    worded = record.model_dump(mode="json", include={*fields})
+    masked = {key: hidden for key, one in worded.items() if (hidden := without_personal_data(one)) != one}
+    return record.model_validate(dict(record) | masked) if masked else record
 
 
 def unfounded(text: str, vocabulary: Vocabulary, *, evidence: str | None, acted: bool = False) -> list[Flag]:

@@ -149,10 +149,9 @@ class TrialRoutes:
         offset: Annotated[int, Query(ge=0, le=LARGEST_OFFSET)] = 0,
     ) -> ChangePage:
         """List the turns that would change, before and after. Without `replay.detail`, their words are redacted."""
-        found = await self.trials.changes(self._trial(trial_id, request))
-        page, end = found[offset : offset + limit], offset + limit
+        page, total = await self.trials.changes(self._trial(trial_id, request), offset, limit)
         page = page if may(request, Permission.REPLAY_DETAIL) else [one.without_words() for one in page]
-        return ChangePage(data=page, total=len(found), next_offset=end if end < len(found) else None)
+        return ChangePage(data=page, total=total, next_offset=offset + limit if offset + limit < total else None)
 
     async def cancel(self, trial_id: TrialId, request: Request) -> TrialView:
         """Stop a trial. What it has found stays."""

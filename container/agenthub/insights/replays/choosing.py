@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Literal
 
+from agenthub.config.profiles import as_name
 from agenthub.core.errors import NotFoundError
-from agenthub.core.principal import Origin
+from agenthub.core.principal import owner_of
 from agenthub.insights.filters import Filter, Values
 
 REPLAY_ID = "'replay_' || digests.turn || '_' || CAST(digests.at * 1000 AS INTEGER)"
@@ -17,7 +18,7 @@ _CONDITIONS = {
     "owner": "+digests.conversation IN (SELECT id FROM conversations WHERE owner = :owner)",
     "session": "+digests.conversation IN (SELECT id FROM conversations WHERE public_id = :session)",
     "recipe": "recipe = :recipe",
-    "model": "model = :model",
+    "model": "model = :model COLLATE NOCASE",
     "rating": "+turn IN (SELECT turn FROM feedback WHERE rating = :rating)",
 }
 
@@ -33,9 +34,9 @@ class Choice(Filter):
     def where(self, zone: tzinfo) -> tuple[str, Values]:
         where, values = super().where(zone)
         own: Values = {
-            "owner": Origin(user_id=self.user_id).owner if self.user_id else None,
+            "owner": owner_of(self.user_id) if self.user_id else None,
             "session": self.session_id or None,
-            "recipe": self.recipe.lower() or None,
+            "recipe": as_name(self.recipe) or self.recipe or None,
             "model": self.model or None,
             "rating": self.rating,
         }
@@ -50,11 +51,7 @@ def turn_of(db: sqlite3.Connection, replay_id: str, user_id: str | None) -> tupl
         f"SELECT turn, {REPLAY_ID} FROM digests JOIN conversations ON id = conversation"
         " WHERE turn = ? AND path NOT NULL AND owner = coalesce(?, owner)"
     )
-    row = named and db.execute(query, (named[1], Origin(user_id=user_id).owner if user_id else None)).fetchone()
+    row = named and db.execute(query, (named[1], owner_of(user_id) if user_id else None)).fetchone()
     if not (named and row and row[1].endswith(named[2] or "")):
         raise NotFoundError("There is no such replay. It may be older than the retention period.")
     return row[0], row[1]
-
-
-def user_of(owner: str) -> str | None:
-    return owner.partition(":")[2] or None

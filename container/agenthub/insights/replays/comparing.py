@@ -116,9 +116,11 @@ class Comparer:
         asking = {at: one for at, one in enumerate(sides) if isinstance(one, Reheard) and at in models}
         if not all(models[at].allows(model) for at, one in asking.items() for model in one.seen.models):
             return "private"
-        embeds = limit == "any" or self.before.lineup.config.embeddings.source != "provider"
+        embeddings = self.before.lineup.config.embeddings
+        embedder = embeddings.provider_model if embeddings.source == "provider" else None
         for at, one in asking.items():
-            sides[at] = await one.ask(models[at], embeds=embeds)
+            sides[at] = await one.ask(models[at], embeds=limit == "any" or not embedder)
+            self.answers.requests += [request for request in one.usage if request.model == embedder]
         fates = [one if isinstance(one, Fate) else await one.fate() for one in sides]
         if any(fate.model_failure == Failure.BUDGET for fate in fates):
             return "budget"

@@ -11,7 +11,7 @@ from pydantic import Field
 from agenthub.config.profiles import ModelUse
 from agenthub.core.plan import Model
 from agenthub.insights.replays.choosing import Choice
-from agenthub.insights.replays.reading import Replay, Replays, replays_of
+from agenthub.insights.replays.reading import Replay, Replays
 from agenthub.insights.replays.samples import said_under, samples_of, sentences
 from agenthub.insights.traces import page_of
 from agenthub.runs.turns import Turns
@@ -43,7 +43,7 @@ class Datasets:
             limits = said_under(db, [one.row for one in samples if not one.left_out], is_local)
             examples = [
                 Example(**dict(one), allowed_models=limits[int(one.trace_id)])
-                for one in reversed(replays_of(db, json.dumps([*limits])))
+                for one in reversed(self.replays.read(db, json.dumps([*limits])))
             ]
             return Dataset(
                 digest=hashlib.sha256("\n".join(one.id for one in examples).encode()).hexdigest(),

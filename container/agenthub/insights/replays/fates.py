@@ -20,12 +20,11 @@ from agenthub.insights.replays.samples import Sample
 from agenthub.llm.models import Models
 from agenthub.runs.agents.orchestrator import Foresight
 from agenthub.runs.floors import Floors
-from agenthub.runs.hearing import Hearing, decline
+from agenthub.runs.hearing import Hearing
 from agenthub.runs.journal import Conversation
-from agenthub.runs.rehearsal import Named, RehearsedStep, judged_steps
+from agenthub.runs.rehearsal import Named, RehearsedStep, foreseen, judged_steps
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.turns import Lineup, Turns
-from agenthub.understanding.turn import HandedOver
 
 Aspect: TypeAlias = Literal["path", "agent", "model", "outcome", "plan", "targets", "speech"]
 
@@ -149,13 +148,7 @@ async def hear_again(sample: Sample, turns: Turns, index: HomeIndex) -> Reheard 
     except InvalidInputError as error:
         return Fate(path=Path.LOCAL, outcome=Outcome.FAILED, speech=str(error).partition(":")[0] + ": not known")
     hearing = replace(hearing, request=replace(hearing.request, until=sample.row - 1))
-    run, sense, seen = hearing.request.run, hearing.understood.sense, Foresight()
-    if isinstance(sense, HandedOver):
-        seen = await hearing.orchestrator.foresee(hearing.request)
-        run.extend(seen.plan)
-        sense = sense if seen.agents else sense.refusal
-    decline(sense, None, transcript, run.situation)
-    return Reheard(hearing, seen)
+    return Reheard(hearing, await foreseen(hearing))
 
 
 def _move(step: Step, judged: RehearsedStep) -> Move:

@@ -6,20 +6,24 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from pydantic import Field, JsonValue
 
 from agenthub.core.errors import NotFoundError
 from agenthub.core.logs import REDACTED
 from agenthub.core.plan import Model, Plan, Step
+from agenthub.core.principal import user_of
 from agenthub.core.results import Outcome
 from agenthub.core.traces import Path, Span, Usage
 from agenthub.insights.records import Records
-from agenthub.insights.replays.choosing import REPLAY_ID, Choice, turn_of, user_of
+from agenthub.insights.replays.choosing import REPLAY_ID, Choice, turn_of
 from agenthub.insights.traces import JournalledCall, calls_of, page_of
 from agenthub.runs.history import PROFILES
 from agenthub.runs.traces import SPANS, USAGE
+from agenthub.wording.flags import masked_in
+
+R = TypeVar("R", bound="Replay")
 
 _REPLAYS = f"""
     SELECT {REPLAY_ID} AS id, CAST(turn AS TEXT) AS trace_id, public_id AS session_id, owner, at AS created_at,
@@ -134,6 +138,8 @@ class Trajectory:
 class Replays:
     records: Records
     zone: Callable[[], tzinfo]
+    redacts: Callable[[], bool]
+    """Personal data is masked on the way out, as in traces."""
 
     async def page(self, choice: Choice, offset: int, limit: int) -> tuple[list[Replay], int]:
         """Give some, the newest first, and how many there are."""
@@ -142,17 +148,17 @@ class Replays:
         def read(db: sqlite3.Connection) -> tuple[list[Replay], int]:
             found = f"SELECT turn FROM digests NOT INDEXED WHERE {where} ORDER BY turn DESC"
             turns, total = page_of(db, found, values, offset, limit)
-            return replays_of(db, turns)[::-1], total
+            return self.read(db, turns)[::-1], total
 
         return await self.records.read(read)
 
     async def get(self, replay_id: str, user_id: str | None) -> WholeReplay:
         def read(db: sqlite3.Connection) -> WholeReplay:
             turn, _ = turn_of(db, replay_id, user_id)
-            (replay,) = replays_of(db, json.dumps([turn]))
+            replay = _replay(db.execute(_REPLAYS, (json.dumps([turn]),)).fetchone())
             spans, usage = db.execute("SELECT spans, usage FROM traces WHERE turn = ?", (turn,)).fetchone()
             more = {"spans": SPANS.validate_json(spans), "usage": USAGE.validate_json(usage)}
-            return WholeReplay.model_validate({**dict(replay), **more, "calls": calls_of(db, turn)})
+            return self._shown(WholeReplay.model_validate({**dict(replay), **more, "calls": calls_of(db, turn)}))
 
         return await self.records.read(read)
 
@@ -169,7 +175,7 @@ class Replays:
             found = f"SELECT turn FROM digests WHERE conversation = :row AND {where} ORDER BY turn"
             turns, total = page_of(db, found, values | {"row": row}, offset, limit)
             recipes = db.execute("SELECT DISTINCT recipe FROM digests WHERE conversation = ? ORDER BY 1", (row,))
-            return Trajectory(user_of(owner), recipe, [one for (one,) in recipes], replays_of(db, turns), total)
+            return Trajectory(user_of(owner), recipe, [one for (one,) in recipes], self.read(db, turns), total)
 
         return await self.records.read(read)
 
@@ -196,10 +202,12 @@ class Replays:
             ratings={"up": 0, "down": 0, **{row[0]: row[1] for row in ratings}},
         )
 
+    def read(self, db: sqlite3.Connection, turns: str) -> list[Replay]:
+        """`turns` is a JSON array. Give the oldest first."""
+        return [self._shown(_replay(row)) for row in db.execute(_REPLAYS, (turns,))]
 
-def replays_of(db: sqlite3.Connection, turns: str) -> list[Replay]:
-    """`turns` is a JSON array. Give the oldest first."""
-    return [_replay(row) for row in db.execute(_REPLAYS, (turns,))]
+    def _shown(self, replay: R) -> R:
+        return masked_in(replay, "text", "speech", "plan", "feedback", "spans", "calls") if self.redacts() else replay
 
 
 def _replay(row: sqlite3.Row) -> Replay:

@@ -11,9 +11,9 @@ from pydantic import TypeAdapter
 from agenthub.actions.profiles import strictest
 from agenthub.config.profiles import ModelUse
 from agenthub.core.plan import Chooser, Model, Plan, Recent
-from agenthub.core.principal import Credential, Principal
+from agenthub.core.principal import Credential, Principal, user_of
 from agenthub.core.results import Reply
-from agenthub.insights.replays.choosing import REPLAY_ID, Choice, user_of
+from agenthub.insights.replays.choosing import REPLAY_ID, Choice
 from agenthub.runs.hearing import Turn
 from agenthub.runs.turns import RECENT_LIFE_S
 from agenthub.runs.writing import Writing

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import sqlite3
 import uuid
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from agenthub.insights.replays.samples import samples_of, sentences
 from agenthub.insights.replays.tally import Changed, Tally
 from agenthub.insights.traces import page_of
 from agenthub.runs.turns import Lineup
+from agenthub.wording.flags import masked_in
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -132,13 +134,19 @@ class Trials:
             trial.task.cancel()
         await asyncio.wait([trial.task])
 
-    async def changes(self, trial: Trial) -> list[Changed]:
-        """The words of a turn that has been deleted since are not given out."""
+    async def changes(self, trial: Trial, offset: int, limit: int) -> tuple[list[Changed], int]:
+        """Give some, and how many there are. The words of a turn that has been deleted since are not given out."""
         changes = trial.tally.changes
         query = f"SELECT {REPLAY_ID} FROM digests WHERE turn IN (SELECT value FROM json_each(?))"
         rows = json.dumps([int(one.trace_id) for one in changes])
-        stored = await self.records.database.scan(lambda db: {key for (key,) in db.execute(query, (rows,))})
-        return [one for one in changes if one.replay_id in stored]
+        worded = ("text", "before", "after") if self.editor.live.config.diagnostics.redact_traces else ()
+
+        def read(db: sqlite3.Connection) -> tuple[list[Changed], int]:
+            stored = {key for (key,) in db.execute(query, (rows,))}
+            kept = [one for one in changes if one.replay_id in stored]
+            return [masked_in(one, *worded) for one in kept[offset : offset + limit]], len(kept)
+
+        return await self.records.database.scan(read)
 
     async def aclose(self) -> None:
         for trial in self.all(None):

@@ -101,8 +101,8 @@ class WritingAction(Action[R]):
     domains = ("calendar",)
 
     def describe(self, request: R, ready: Ready, situation: Situation) -> str:
-        assert isinstance(ready, ReadyWrite)
-        return ready.write.todo
+        """A trial looks into no calendar, and so cannot tell which event is meant."""
+        return ready.write.todo if isinstance(ready, ReadyWrite) else ""
 
     async def perform(self, request: R, ready: Ready, situation: Situation, home: Home, code: str | None) -> Result:
         assert isinstance(ready, ReadyWrite)
