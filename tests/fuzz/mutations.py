@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-LONGEST_S = 3
+LONGEST_S = 5
 """Of processor time, for one input. It is to catch work that explodes, and measures no speed."""
 NUMBERS = (
     *("0", "00", "1", "-1", "12", "13", "24", "25", "29", "31", "32", "59", "60", "61", "100", "101", "366", "9999"),

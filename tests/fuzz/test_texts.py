@@ -1,6 +1,5 @@
 """What scripts, models, documents and tool servers give the hub to read."""
 
-import json
 import re
 
 from agenthub.files.extraction import parts_of
@@ -46,6 +45,7 @@ def tokens(text):
 
 def test_typescript_is_stripped_line_for_line_or_refused(fuzzer):
     sources = [*TYPESCRIPT]
+    sources += ["enum E { 'a // b\n' = 1 }"]
     others = [*(one for source in sources for one in tokens(source)), *ODDITIES, *["/* é */", "// é\n"] * 50]
     for _ in fuzzer.times(1000):
         with fuzzer.trying(
@@ -77,7 +77,7 @@ def test_a_document_is_read_or_refused(tmp_path, fuzzer):
         file.write_bytes(data := fuzzer.chance.choice([data, data, fuzzer.data(data)]))
         with fuzzer.trying((kind, data), UnreadableError):
             for part in parts_of(file, kind, "cp1252"):
-                json.dumps([(one, terms(one)) for one, _ in passages(part.text)], ensure_ascii=False).encode()
+                assert all("\0" not in "".join(terms(one)) for one, _ in passages(part.text))
     fuzzer.report()
 
 

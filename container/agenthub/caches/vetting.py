@@ -18,6 +18,7 @@ from agenthub.runs.agents.portable import in_words, is_sound
 from agenthub.runs.agents.reading import Planned
 from agenthub.runs.preparing import Preparer
 from agenthub.understanding.codes import fit_for_a_model
+from agenthub.understanding.effort import TooInvolvedError
 from agenthub.understanding.routing.clues import Clues, gather
 from agenthub.understanding.routing.deeds import Deed
 from agenthub.understanding.routing.moods import Mood
@@ -95,7 +96,10 @@ def _check_derived(one: Planned, clues: Clues, preparer: Preparer) -> None:
         raise UnfitError(IN_PART)
     if not (Deed(clues, clues.stretches).is_stated or any(map(clues.is_strange, range(len(clues.sentence.words))))):
         raise UnfitError("its words only name a device, as the answer to a question does")
-    parsed = Speech(clues.sentence.text, Recent(), preparer.registry, preparer.situation).plainly
+    try:
+        parsed = Speech(clues.sentence.text, Recent(), preparer.registry, preparer.situation).plainly
+    except TooInvolvedError as error:
+        raise UnfitError("its words can be read in too many ways") from error
     if isinstance(parsed, tuple):
         differs = len(parsed) != 1 or not _does_the_same(parsed[0], one, preparer)
     else:

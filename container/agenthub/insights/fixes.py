@@ -16,6 +16,7 @@ from agenthub.home.model import Entity
 from agenthub.insights.overseer import Thing, thing_of
 from agenthub.skills.names import objection
 from agenthub.understanding.context import Context
+from agenthub.understanding.effort import TooInvolvedError
 from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood
 from agenthub.understanding.routing.candidates import candidates
 from agenthub.understanding.routing.clues import gather
@@ -78,7 +79,10 @@ class Rereading:
         found, situation = tokens(self.text), self.situation
         if not situation.language.has_grammar or not 0 < len(found) <= LONGEST_SENTENCE_WORDS:
             return None
-        parse = Search(self.text, self.registry, situation).best(found, Context.of(Recent(), situation))
+        try:
+            parse = Search(self.text, self.registry, situation).best(found, Context.of(Recent(), situation))
+        except TooInvolvedError:
+            return None
         reading = parse.refusal or next(iter(parse.readings), None)
         return reading.step if reading else None
 

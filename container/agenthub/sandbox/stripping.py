@@ -235,6 +235,8 @@ class _Stripper:
             elif member.type != "comment":
                 value = member.child_by_field_name("value")
                 label = _text(member.child_by_field_name("name") or member)
+                if "\n" in label:
+                    raise BadSyntaxError("a member's name must be on one line", member)
                 key = label if label[0] in "'\"" else json.dumps(label)
                 opening = f"{name}[{key}] = $value = ({'' if value else '$value + 1'}"
                 self._blank(member.start_byte, value.start_byte if value else member.end_byte, opening)

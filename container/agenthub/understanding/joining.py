@@ -8,6 +8,7 @@ from itertools import islice
 from agenthub.language.cues import Cue, meaning
 from agenthub.language.vocabulary import Vocabulary
 from agenthub.understanding.clauses import ASPECTS, Clause, build_clause
+from agenthub.understanding.effort import Effort
 from agenthub.understanding.frames import frames
 from agenthub.understanding.parts import Sentence
 
@@ -18,7 +19,7 @@ _UNFINISHED = meaning("set ask what which any count") | ASPECTS
 """A clause with no more than these waits for the end of the next: "turn the lamp and the fan *off*"."""
 
 
-def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, ...]]:
+def sequences(sentence: Sentence, vocabulary: Vocabulary, effort: Effort) -> list[tuple[Clause, ...]]:
     """Give each way to read the whole sentence as complete clauses."""
     size = len(sentence.words)
     connectives = [(at, part.end) for at in range(1, size) for part in sentence.parts_at(at) if Cue.AND in part.cues]
@@ -30,8 +31,9 @@ def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, 
 
     @cache
     def clauses(start: int, end: int) -> list[Clause]:
-        plain = (build_clause(parts, sentence) for parts in sentence.segmentations(start, end))
+        plain = [build_clause(parts, sentence) for parts in sentence.segmentations(start, end)]
         found = [*filter(None, plain), *frames(sentence, start, end, vocabulary)]
+        effort.spend(end - start + len(plain) + len(found))
         return [_as_asked(clause) if "?" in sentence.marks_after(end) else clause for clause in dict.fromkeys(found)]
 
     @cache
@@ -45,6 +47,7 @@ def sequences(sentence: Sentence, vocabulary: Vocabulary) -> list[tuple[Clause, 
                 # A comma joins only whole commands, or the items of a list that an "and" closes.
                 listing = resume > end or any(at > end for at, _ in connectives)
                 for others in rest(resume, room - 1):
+                    effort.spend(1)
                     for clause in clauses(start, end):
                         if _joins(clause, others[0], marked=resume > end or end in pauses, listing=listing):
                             yield (clause, *others)

@@ -13,6 +13,7 @@ from agenthub.language.cues import Cue
 from agenthub.understanding.clauses import Clause, Framed, Phrase
 from agenthub.understanding.context import Context
 from agenthub.understanding.dials import settings
+from agenthub.understanding.effort import Effort
 from agenthub.understanding.intents import PLAYER, Intent, commands, room_cleaning
 from agenthub.understanding.mentions import Mention, mentions
 from agenthub.understanding.questions import questions
@@ -42,7 +43,8 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, registry: Registry, situation: Situation) -> None:
+    def __init__(self, registry: Registry, situation: Situation, effort: Effort) -> None:
+        self._effort = effort
         self._registry = registry
         self._situation = situation
         self._mentions: dict[Phrase, list[Mention]] = {}
@@ -50,6 +52,7 @@ class Reader:
 
     def readings(self, clause: Clause, context: Context) -> list[Reading]:
         """Give a clause's readings, best first."""
+        self._effort.spend(1)
         found = [self._try(step, 0) for step in filter(None, [room_cleaning(clause)])]
         for intent, step, cost in self._steps(clause, context):
             reading = self._try(step, cost + clause.cost)
@@ -67,6 +70,7 @@ class Reader:
 
     def _try(self, step: Step, cost: float) -> Reading:
         key = step.model_dump_json()
+        self._effort.spend(1 if key in self._prepared else 4)
         if key not in self._prepared:
             self._prepared[key] = self._registry.propose(step, self._situation).prepared
         return Reading(step, self._prepared[key], cost + self._prepared[key].cost)

@@ -12,6 +12,7 @@ from agenthub.core.text import Token
 from agenthub.language.cues import Cue
 from agenthub.understanding.clauses import Clause
 from agenthub.understanding.context import Context
+from agenthub.understanding.effort import Effort
 from agenthub.understanding.joining import only_leaves, sequences
 from agenthub.understanding.parts import Sentence
 from agenthub.understanding.readings import Reader, Reading
@@ -71,6 +72,7 @@ class Search:
     registry: Registry
     situation: Situation
     attempts: list[Attempt] = field(default_factory=list)
+    effort: Effort = field(default_factory=Effort)
 
     def best(self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None = None) -> Parse:
         """Take the words as they are if that makes sense, and mend them only if it does not."""
@@ -88,7 +90,7 @@ class Search:
         self, tokens: Sequence[Token], context: Context, accept: Callable[[Clause], bool] | None, *, mending: bool
     ) -> _Options:
         sentence = Sentence(self.text, list(tokens), self.situation, mending=mending)
-        candidates = sequences(sentence, self.situation.language.vocabulary) if tokens else []
+        candidates = sequences(sentence, self.situation.language.vocabulary, self.effort) if tokens else []
         candidates = [clauses for clauses in candidates if accept is None or all(map(accept, clauses))]
         context = replace(context, elliptical=context.elliptical or sentence.has(Cue.ALSO))
         return _Options(candidates, context, frozenset(sentence.guards))
@@ -109,7 +111,7 @@ class Search:
         """Look at looser matches only while they could still win. Most sentences never need them."""
         parses: list[Parse] = []
         for ceiling in _CEILINGS if candidates else ():
-            reader = Reader(self.registry, replace(self.situation, ceiling=ceiling))
+            reader = Reader(self.registry, replace(self.situation, ceiling=ceiling), self.effort)
             parses = sorted(
                 filter(None, (self._read(one, context, reader) for one in candidates)), key=lambda one: one.cost
             )

@@ -10,6 +10,7 @@ from agenthub.core.results import Outcome
 from agenthub.core.text import Token, tokens, words
 from agenthub.understanding.answers import chosen, is_only, spoken_code
 from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, fit_for_a_model, masked, split_code
+from agenthub.understanding.effort import TooInvolvedError
 from agenthub.understanding.parser import LONGEST_SENTENCE_WORDS, NotUnderstood, parse
 from agenthub.understanding.parts import Sentence
 from agenthub.understanding.search import Search
@@ -69,7 +70,12 @@ class Understanding:
 def understand(speech: Speech, pause: Pause | None, *, has_model: bool) -> Understanding:
     """With a model, what is not understood here is left for it, if it can be shown."""
     text, recent, registry, situation = speech.text, speech.recent, speech.registry, speech.situation
-    understood = _understand(speech, pause)
+    try:
+        understood = _understand(speech, pause)
+    except TooInvolvedError:
+        safe_text = masked(text, tokens(text), situation.language.vocabulary)
+        unread = NotUnderstood(situation.language.replies.say("not_understood"))
+        understood = Understanding(unread, MASK if pause and pause.kind is PauseKind.CODE else safe_text)
     sense = understood.sense
     if not isinstance(sense, Answered | Cancelled) and understood.code is None and (step := triggered(text, registry)):
         return Understanding((step,), text)
@@ -110,9 +116,8 @@ def _understand(speech: Speech, pause: Pause | None) -> Understanding:
             return answer
     if split := split_code(found, vocabulary):
         start, code = split
-        plan = parse(
-            Search(text[: found[start].start], registry, situation, speech.attempts), found[:start], speech.recent
-        )
+        search = Search(text[: found[start].start], registry, situation, speech.attempts, speech.effort)
+        plan = parse(search, found[:start], speech.recent)
         if not isinstance(plan, NotUnderstood) and any(step.action in ACTIONS_WITH_CODES for step in plan):
             return Understanding(plan, masked(text, found, vocabulary), code)
     parsed = parse_with_times(speech) if 0 < len(said) <= LONGEST_SENTENCE_WORDS else speech.plainly

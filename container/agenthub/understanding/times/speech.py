@@ -11,6 +11,7 @@ from agenthub.core.text import Token, Words, tokens, words
 from agenthub.language.cues import IDLE_AT_START, Cue, Meaning, meaning
 from agenthub.language.times import Tags
 from agenthub.language.vocabulary import SHORTEST_STEM, Vocabulary
+from agenthub.understanding.effort import Effort
 from agenthub.understanding.parser import NotUnderstood, Parsed, parse
 from agenthub.understanding.search import Attempt, Search
 from agenthub.understanding.times.atoms import Atoms
@@ -36,7 +37,8 @@ class Speech:
     registry: Registry
     situation: Situation
     attempts: list[Attempt] = field(default_factory=list, compare=False)
-    """Shared with every piece that is cut from this sentence."""
+    effort: Effort = field(default_factory=Effort, compare=False)
+    """Both are shared with every piece that is cut from this sentence."""
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -58,7 +60,8 @@ class Speech:
     @cached_property
     def plainly(self) -> Parsed:
         """What the parser for commands and questions makes of it."""
-        return parse(Search(self.text, self.registry, self.situation, self.attempts), tokens(self.text), self.recent)
+        search = Search(self.text, self.registry, self.situation, self.attempts, self.effort)
+        return parse(search, tokens(self.text), self.recent)
 
     @cached_property
     def words(self) -> Words:
