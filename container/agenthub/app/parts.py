@@ -39,9 +39,9 @@ from agenthub.files.library import Library
 from agenthub.files.vector_stores import VectorStores
 from agenthub.home.link import HomeLink, Login
 from agenthub.home.supervisor import announce
+from agenthub.insights.admin_view import AdminView
 from agenthub.insights.analytics import Analytics
 from agenthub.insights.logs import Log
-from agenthub.insights.overseer import Overseer
 from agenthub.insights.records import Records
 from agenthub.insights.replays.fates import offline
 from agenthub.insights.replays.trials import Trials
@@ -57,7 +57,7 @@ from agenthub.runs.agents.validator import Validator
 from agenthub.runs.direct.schedule import ScheduleEditor
 from agenthub.runs.journal import Journal
 from agenthub.runs.policies.compression import Recoveries
-from agenthub.runs.recipes import Recipes
+from agenthub.runs.profile_checks import ProfileChecks
 from agenthub.runs.retention import Retention
 from agenthub.runs.turns import Lineup, Turns
 from agenthub.schedule.book import Schedule
@@ -123,9 +123,9 @@ class Parts:
         self.tasks = Worker(self.talk, Notices(store.database, self.turns, self.courier))
         self.feed = Feed(self.bus, self.schedule, steady)
         self.recoveries = Recoveries()
-        self.recipes = Recipes(self.turns, VectorStores(self.library), partial(user_names, self.link))
-        self.config_editor = editor = ConfigEditor(self.live, store, environment, self.recipes.strays)
-        self.trials = Trials(self.records, Overseer(self.turns, store.database), editor, self._lineup_to_try)
+        self.profile_checks = ProfileChecks(self.turns, VectorStores(self.library), partial(user_names, self.link))
+        self.config_editor = editor = ConfigEditor(self.live, store, environment, self.profile_checks.strays)
+        self.trials = Trials(self.records, AdminView(self.turns, store.database), editor, self._lineup_to_try)
         self._connection, self._chores = Chores(), Chores()
         self._embedding = AsyncExitStack()
         self._embedder: tuple[object, Embedder | None] = (None, None)

@@ -11,6 +11,6 @@ from agenthub.runs.policies.bindings import Bindings
 
 
 def profile_routes(parts: Parts, storage: Sequence[Route]) -> Iterator[Route]:
-    yield from RecipeRoutes(parts.config_editor, parts.recipes).routes()
-    bindings = Bindings(parts.turns, parts.recipes.stores)
+    yield from RecipeRoutes(parts.config_editor, parts.profile_checks).routes()
+    bindings = Bindings(parts.turns, parts.profile_checks.stores)
     yield from PluginRoutes(bindings, parts.recoveries, PreviewRoutes(bindings).routes(), storage).routes()

@@ -49,16 +49,16 @@ from agenthub.app.parts import Parts
 from agenthub.app.profiles import profile_routes
 from agenthub.app.replays import replay_routes
 from agenthub.app.storage import storage_routes
+from agenthub.caches.entries import CacheEntries
 from agenthub.caches.importing import Importer
-from agenthub.caches.shelf import Shelf
 from agenthub.core.principal import Permission
+from agenthub.insights.admin_view import AdminView
 from agenthub.insights.checkup import Checkup
 from agenthub.insights.conversations import Conversations
 from agenthub.insights.devices import Devices
 from agenthub.insights.glance import HOURS, glance
 from agenthub.insights.lessons import KeptMemories, LearnedNames
 from agenthub.insights.misses import Misses
-from agenthub.insights.overseer import Overseer
 from agenthub.insights.satellites import Satellites
 from agenthub.insights.status import Status
 from agenthub.insights.traces import Traces
@@ -148,18 +148,18 @@ def _household(parts: Parts) -> Iterator[Route]:
 
 
 def _caches(parts: Parts) -> Iterator[Route]:
-    shelf = Shelf(parts.store.database, parts.turns)
-    yield from cache_routes(shelf)
-    yield from import_routes(Importer(shelf, parts.turns))
+    caches = CacheEntries(parts.store.database, parts.turns)
+    yield from cache_routes(caches)
+    yield from import_routes(Importer(caches, parts.turns))
     yield from validation_routes(lambda: parts.validator)
 
 
 def _teaching(parts: Parts) -> Iterator[Route]:
-    overseer = Overseer(parts.turns, parts.store.database)
-    misses, satellites = Misses(parts.records, overseer), Satellites(overseer, parts.live)
-    names, memories = LearnedNames(overseer), KeptMemories(overseer, parts.memories)
-    yield from Teaching(misses, names, memories, Checkup(overseer, misses, satellites)).routes()
-    yield from device_routes(Devices(overseer, parts.live), satellites)
+    admin_view = AdminView(parts.turns, parts.store.database)
+    misses, satellites = Misses(parts.records, admin_view), Satellites(admin_view, parts.live)
+    names, memories = LearnedNames(admin_view), KeptMemories(admin_view, parts.memories)
+    yield from Teaching(misses, names, memories, Checkup(admin_view, misses, satellites)).routes()
+    yield from device_routes(Devices(admin_view, parts.live), satellites)
 
 
 def _insights(parts: Parts) -> Iterator[Route]:

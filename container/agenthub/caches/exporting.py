@@ -9,8 +9,8 @@ from functools import partial
 from pydantic import JsonValue
 
 from agenthub import __version__
+from agenthub.caches.entries import listed
 from agenthub.caches.envelope import VERSION
-from agenthub.caches.shelf import listed
 from agenthub.core.results import Result
 from agenthub.runs.agents.cache import PLAN, Tier
 from agenthub.store.database import Database

@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from pydantic import ValidationError
 
+from agenthub.caches.entries import CacheEntries
 from agenthub.caches.envelope import ActionEntry, RoutingEntry, read_envelope
-from agenthub.caches.shelf import Shelf
 from agenthub.caches.vetting import UnfitError, vetted
 from agenthub.config.document import explain
 from agenthub.core.principal import Origin
@@ -41,7 +41,7 @@ class Vetted:
 
 @dataclass(frozen=True)
 class Importer:
-    shelf: Shelf
+    caches: CacheEntries
     turns: Turns
     _alone: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -49,11 +49,11 @@ class Importer:
         """A tier is replaced only if the file has it, and unless all of its entries were skipped."""
         async with self._alone:
             index = (await self.turns.link.enter(Speaker(None, "admin"))).index
-            await self.shelf.basis()
+            await self.caches.basis()
             found = await self._vet(file, tiers, index)
             # The home may have changed meanwhile. That is safe, because each use checks a plan again.
-            basis = await self.shelf.basis() or self.turns.lineup.orchestrator.basis(index)
-            await self.shelf.database.write(lambda db: self._store(db, found, basis, replace=replace))
+            basis = await self.caches.basis() or self.turns.lineup.orchestrator.basis(index)
+            await self.caches.database.write(lambda db: self._store(db, found, basis, replace=replace))
             return found
 
     def _store(self, db: sqlite3.Connection, found: Mapping[Tier, Vetted], basis: str, *, replace: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 
 from pydantic import Field, StringConstraints
 
-from agenthub.caches.shelf import Shelf
+from agenthub.caches.entries import CacheEntries
 from agenthub.config.models import CacheConfig
 from agenthub.core.errors import HomeUnreachableError, InvalidInputError
 from agenthub.core.plan import Model
@@ -41,15 +41,15 @@ class Trial:
 
 @dataclass(frozen=True)
 class Upkeep:
-    shelf: Shelf
+    caches: CacheEntries
 
     async def epoch(self) -> int:
-        return await self.shelf.database.read(epoch_of)
+        return await self.caches.database.read(epoch_of)
 
     async def count(self, partition: Partition) -> int:
         rows, values = await self._rows(partition)
         query = f"SELECT count(*) FROM {rows}"
-        return await self.shelf.database.scan(lambda db: int(db.execute(query, values).fetchone()[0]))
+        return await self.caches.database.scan(lambda db: int(db.execute(query, values).fetchone()[0]))
 
     async def remove(self, partition: Partition, *, new_epoch: bool) -> tuple[int, int]:
         """Give how many went, and the epoch."""
@@ -58,7 +58,7 @@ class Upkeep:
         def remove(db: sqlite3.Connection) -> tuple[int, int]:
             return db.execute(f"DELETE FROM {rows}", values).rowcount, (advance_epoch if new_epoch else epoch_of)(db)
 
-        return await self.shelf.database.write(remove)
+        return await self.caches.database.write(remove)
 
     async def trial(self, config: CacheConfig) -> Trial:
         """Store an entry and look it up as a turn would, in a transaction that is rolled back."""
@@ -75,30 +75,30 @@ class Upkeep:
             db.rollback()
             return Trial(is_used=found is not None, evicted=before - after)
 
-        return await self.shelf.database.read(attempt)
+        return await self.caches.database.read(attempt)
 
     async def _rows(self, partition: Partition) -> tuple[str, list[str]]:
         conditions: dict[str, list[str]] = {}
         if partition.text:
             query = f"SELECT DISTINCT language FROM {_ENTRIES}"
-            languages = await self.shelf.database.scan(lambda db: db.execute(query).fetchall())
+            languages = await self.caches.database.scan(lambda db: db.execute(query).fetchall())
             ids = [entry_id(partition.text, language) for (language,) in languages]
             conditions[f"id IN ({', '.join('?' * len(ids))})"] = ids
         if partition.language:
             conditions["instr(lower(language) || '-', ?) = 1"] = [f"{subtags(partition.language)[0]}-"]
         if partition.agent:
-            agent = self.shelf.turns.lineup.agents.named(partition.agent)
+            agent = self.caches.turns.lineup.agents.named(partition.agent)
             conditions["? IN (SELECT value FROM json_each(agents))"] = [agent.id]
         if partition.room:
             conditions["area_id IN (?, ?)"] = [self._area_id(partition.room), ANY_ROOM]
         if partition.stale:
-            if (basis := await self.shelf.basis()) is None:
+            if (basis := await self.caches.basis()) is None:
                 raise HomeUnreachableError("Which plans are stale is not known while Home Assistant is away.")
             conditions["basis != ?"] = [basis]
         return " AND ".join((_ENTRIES, *conditions)), [value for own in conditions.values() for value in own]
 
     def _area_id(self, room: str) -> str:
-        if (index := self.shelf.turns.link.index) is None:
+        if (index := self.caches.turns.link.index) is None:
             raise HomeUnreachableError("The rooms are not known while Home Assistant is away.")
         named = (place.id for place in index.place_names.exactly(words(room)))
         if (area_id := next(filter(index.area, (room, *named)), None)) is None:

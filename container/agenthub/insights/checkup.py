@@ -11,8 +11,8 @@ from agenthub.core.pacing import paced
 from agenthub.core.plan import Model
 from agenthub.core.text import Words
 from agenthub.home.model import Entity
+from agenthub.insights.admin_view import AdminView, Thing, thing_of
 from agenthub.insights.misses import Miss, Misses
-from agenthub.insights.overseer import Overseer, Thing, thing_of
 from agenthub.insights.satellites import Satellite, Satellites
 
 Kind: TypeAlias = Literal["asked_for", "hidden_kind", "satellite_no_room", "duplicate", "unspeakable", "no_room"]
@@ -66,13 +66,13 @@ class _Found:
 
 @dataclass(frozen=True)
 class Checkup:
-    overseer: Overseer
+    admin_view: AdminView
     misses: Misses
     satellites: Satellites
 
     async def report(self, kind: Kind | None, offset: int, limit: int) -> Report:
         """Give what people have run into first."""
-        situation = await self.overseer.look()
+        situation = await self.admin_view.look()
         misses, _ = await self.misses.page("", "no_target", 0, MOST_MISSES)
         satellites = await self.satellites.listed(situation)
         found = [
@@ -80,7 +80,7 @@ class Checkup:
             *(_Found("satellite_no_room", one.device_id, satellite=one) for one in satellites if not one.room),
             *await _scan(situation),
         ]
-        ignored = await self.overseer.database.scan(
+        ignored = await self.admin_view.database.scan(
             lambda db: {key for (key,) in db.execute("SELECT id FROM ignored_findings")}
         )
         heeded = [one async for one in paced(found) if one.id not in ignored]
@@ -94,10 +94,10 @@ class Checkup:
 
     async def ignore(self, finding_id: str) -> None:
         statement = "INSERT OR IGNORE INTO ignored_findings VALUES (?)"
-        await self.overseer.database.write(lambda db: db.execute(statement, (finding_id,)).rowcount)
+        await self.admin_view.database.write(lambda db: db.execute(statement, (finding_id,)).rowcount)
 
     async def heed_all(self) -> None:
-        await self.overseer.database.write(lambda db: db.execute("DELETE FROM ignored_findings").rowcount)
+        await self.admin_view.database.write(lambda db: db.execute("DELETE FROM ignored_findings").rowcount)
 
 
 def _not_exposed(misses: Sequence[Miss], situation: Situation) -> Iterator[_Found]:

@@ -17,7 +17,7 @@ from agenthub.core.text import fold, words
 from agenthub.home.editing import expose, move_entity
 from agenthub.home.index import HomeIndex
 from agenthub.home.model import OPAQUE_DOMAINS, Entity, PlaceKind
-from agenthub.insights.overseer import Overseer, Thing, entity_of, thing_of
+from agenthub.insights.admin_view import AdminView, Thing, entity_of, thing_of
 
 Mark: TypeAlias = Literal["none", "risky", "safe"]
 Show: TypeAlias = Literal["all", "exposed", "hidden", "risky"]
@@ -62,11 +62,11 @@ class Choice(Model):
 
 @dataclass(frozen=True)
 class Devices:
-    overseer: Overseer
+    admin_view: AdminView
     live: LiveConfig
 
     async def layout(self) -> Layout:
-        index = (await self.overseer.look()).index
+        index = (await self.admin_view.look()).index
         kinds = Counter([(one.domain, one.device_class) async for one in paced(index.everything())])
         return Layout(
             rooms=list(_rooms(index)),
@@ -76,7 +76,7 @@ class Devices:
 
     async def page(self, choice: Choice, offset: int, limit: int) -> tuple[list[Device], int]:
         """Only the rooms that the page reaches into are sorted."""
-        situation, wanted = await self.overseer.look(), words(choice.search)
+        situation, wanted = await self.admin_view.look(), words(choice.search)
         rooms = {room.area_id: room for room in _rooms(situation.index)}
         by_room: dict[str, list[Entity]] = {key: [] for key in (*rooms, NO_ROOM)}
         spoken = {key: fold(room.name) for key, room in rooms.items()}
@@ -95,7 +95,7 @@ class Devices:
         return found, total
 
     async def one(self, entity_id: str) -> Device:
-        situation = await self.overseer.look()
+        situation = await self.admin_view.look()
         entity = entity_of(entity_id, situation.index)
         room = next((one for one in _rooms(situation.index) if one.area_id == entity.area_id), None)
         return self._device(entity, room, situation)
@@ -104,7 +104,7 @@ class Devices:
         self, entity_id: str, *, exposed: bool | None, area_id: str | None, mark: Mark | None, confirmed: bool
     ) -> Device:
         """What is None stays. The room comes first, since only Home Assistant can tell whether it may be set."""
-        home, situation = await self.overseer.enter()
+        home, situation = await self.admin_view.enter()
         entity = entity_of(entity_id, home.index)
         if mark == "safe" and entity.domain not in OPAQUE_DOMAINS:
             raise InvalidInputError("mark: only a script, an automation or a button can be marked safe")
@@ -119,7 +119,7 @@ class Devices:
         return await self.one(entity_id)
 
     def _device(self, entity: Entity, room: Room | None, situation: Situation) -> Device:
-        scopes = self.overseer.turns.lineup.agents.scopes
+        scopes = self.admin_view.turns.lineup.agents.scopes
         return Device(
             **thing_of(entity, situation).model_dump(),
             area_id=room.area_id if room else None,

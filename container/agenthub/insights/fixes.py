@@ -13,7 +13,7 @@ from agenthub.actions.situation import Situation
 from agenthub.core.plan import Model, Recent, Selector, Step
 from agenthub.core.text import tokens, words
 from agenthub.home.model import Entity
-from agenthub.insights.overseer import Thing, thing_of
+from agenthub.insights.admin_view import Thing, thing_of
 from agenthub.skills.names import objection
 from agenthub.understanding.context import Context
 from agenthub.understanding.effort import TooInvolvedError

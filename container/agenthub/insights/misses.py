@@ -15,8 +15,8 @@ from agenthub.core.principal import Origin, user_of
 from agenthub.core.text import searchable
 from agenthub.home.index import HomeIndex
 from agenthub.home.registry import area_of_device
+from agenthub.insights.admin_view import AdminView, room_name
 from agenthub.insights.fixes import Fix, Rereading
-from agenthub.insights.overseer import Overseer, room_name
 from agenthub.insights.records import Records
 from agenthub.runs.turns import RECENT_LIFE_S
 
@@ -105,11 +105,11 @@ class Miss(Model):
 @dataclass(frozen=True)
 class Misses:
     records: Records
-    overseer: Overseer
+    admin_view: AdminView
 
     async def page(self, search: str, reason: str, offset: int, limit: int) -> tuple[list[Miss], int]:
         """Give the commonest first. Those that turn out to work now are settled for good."""
-        index = (await self.overseer.look()).index
+        index = (await self.admin_view.look()).index
         values = {"search": searchable(search), "reason": reason, "offset": offset, "limit": limit}
         known: dict[int, Miss | None] = {}
         for _ in range(MOST_ROUNDS):
@@ -132,7 +132,7 @@ class Misses:
         # With its code masked, a sentence can be neither read again nor retried.
         if row["masked"]:
             return None
-        origin, turns = _origin(row, index), self.overseer.turns
+        origin, turns = _origin(row, index), self.admin_view.turns
         situation = await turns.situation_of(origin, index)
         meant = [row["told"]] if row["told"] else json.loads(row["meant"] or "[]")
         again = Rereading(row["text"], meant, turns.registry, situation)

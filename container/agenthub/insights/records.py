@@ -15,6 +15,7 @@ from agenthub.core.pacing import BREATHER_S
 from agenthub.core.results import Status
 from agenthub.core.text import searchable
 from agenthub.core.traces import Path, Usage
+from agenthub.core.waiting import wait_at_most
 from agenthub.runs.errands import PRINCIPAL
 from agenthub.runs.history import PROFILES
 from agenthub.store.database import Database
@@ -112,9 +113,7 @@ class Records:
                 await self._catch_up()
             except StorageError as error:
                 _LOGGER.warning("The history could not be brought up to date: %s", error)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(INTERVAL_S):
-                    await self._urgent.wait()
+            await wait_at_most(self._urgent, INTERVAL_S)
 
     async def aclose(self) -> None:
         """Store what is only in memory. Digests can wait for the next start."""

@@ -12,7 +12,7 @@ from agenthub.core.principal import HOUSEHOLD, Origin
 from agenthub.delivery.channels import SATELLITE, Channels
 from agenthub.home.editing import move_device, move_entity
 from agenthub.home.index import HomeIndex
-from agenthub.insights.overseer import Overseer, room_name
+from agenthub.insights.admin_view import AdminView, room_name
 
 _SPOKEN_TO = f"""
     WITH RECURSIVE heard(id) AS (
@@ -42,14 +42,14 @@ class Satellite(Model):
 
 @dataclass(frozen=True)
 class Satellites:
-    overseer: Overseer
+    admin_view: AdminView
     live: LiveConfig
 
     async def listed(self, situation: Situation) -> list[Satellite]:
         index, channels = situation.index, Channels(situation.index, situation.config.delivery)
         users = reversed(situation.config.calendars.users.items())
         owners = {device_id: key for key, user in users for device_id in user.device_ids}
-        spoken_to = await self.overseer.database.scan(lambda db: [key for (key,) in db.execute(_SPOKEN_TO)])
+        spoken_to = await self.admin_view.database.scan(lambda db: [key for (key,) in db.execute(_SPOKEN_TO)])
         found = []
         for key in index.devices.keys() & {*owners, *spoken_to, *(one.device_id for one in channels.every(SATELLITE))}:
             area_id, name = channels.room_of(Origin(device_id=key)), index.devices[key].name or "Unnamed"
@@ -58,12 +58,12 @@ class Satellites:
         return sorted(found, key=lambda one: (one.name.casefold(), one.device_id))
 
     async def overview(self) -> tuple[list[Satellite], list[Owner]]:
-        situation = await self.overseer.look()
+        situation = await self.admin_view.look()
         return await self.listed(situation), list(_owners(situation.config, situation.index).values())
 
     async def change(self, device_id: str, *, area_id: str | None, owner: str | None) -> None:
         """What is None stays. The owner may be the household."""
-        home, situation = await self.overseer.enter()
+        home, situation = await self.admin_view.enter()
         if device_id not in home.index.devices:
             raise NotFoundError("Home Assistant has no such device.")
         if owner not in (None, HOUSEHOLD, *_owners(situation.config, home.index)):

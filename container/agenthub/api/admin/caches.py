@@ -10,10 +10,10 @@ from agenthub.api.admin.history import Paging, Text
 from agenthub.api.admin.typed import LOWER
 from agenthub.api.admin.wire import Body, Done, View, admin
 from agenthub.api.catalogue import Route
+from agenthub.caches.entries import CacheEntries, Listed, TierStats
 from agenthub.caches.envelope import VERSION
 from agenthub.caches.exporting import export
 from agenthub.caches.importing import Importer
-from agenthub.caches.shelf import Listed, Shelf, TierStats
 from agenthub.core.errors import InvalidInputError, TooLargeError
 from agenthub.runs.agents.cache import Tier
 from agenthub.runs.agents.validator import Validation, Validator
@@ -69,27 +69,27 @@ class ValidationHistory(View):
     history: list[Validation]
 
 
-def cache_routes(shelf: Shelf) -> list[Route]:
+def cache_routes(caches: CacheEntries) -> list[Route]:
     async def cache_stats() -> Stats:
         """What each tier holds."""
-        return Stats(routing=await shelf.stats(Tier.ROUTING), action=await shelf.stats(Tier.ACTION))
+        return Stats(routing=await caches.stats(Tier.ROUTING), action=await caches.stats(Tier.ACTION))
 
     async def list_entries(query: Annotated[Browsing, Query()]) -> EntryPage:
         """A tier's entries, the most recently used first."""
-        found, total = await shelf.page(query.tier, query.search, query.offset, query.per_page)
+        found, total = await caches.page(query.tier, query.search, query.offset, query.per_page)
         return EntryPage(entries=found, total=total, page=query.page, per_page=query.per_page)
 
     async def delete_entry(entry_id: str, tier: TypedTier = Tier.ROUTING) -> Removed:
         """Forget one sentence in one tier, for every room."""
-        return Removed(removed={tier: await shelf.remove(tier, entry_id)})
+        return Removed(removed={tier: await caches.remove(tier, entry_id)})
 
     async def flush_cache(flush: Flush | None = None) -> Removed:
         """Empty one tier, or both."""
-        return Removed(removed=await shelf.flush([flush.tier] if flush and flush.tier else [*Tier]))
+        return Removed(removed=await caches.flush([flush.tier] if flush and flush.tier else [*Tier]))
 
     async def export_cache(tier: Annotated[Literal["routing", "action", "all"], LOWER] = "all") -> StreamingResponse:
         """The version 4 envelope."""
-        pieces = export(shelf.database, [*Tier] if tier == "all" else [Tier(tier)], shelf.turns.clock())
+        pieces = export(caches.database, [*Tier] if tier == "all" else [Tier(tier)], caches.turns.clock())
         headers = {"Content-Disposition": f'attachment; filename="agenthub-cache-{tier}.json"'}
         return StreamingResponse(pieces, media_type="application/json", headers=headers)
 

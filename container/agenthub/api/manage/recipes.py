@@ -18,7 +18,7 @@ from agenthub.config.editor import ConfigEditor, Document, Proposal
 from agenthub.config.profiles import DEFAULT_PROFILE, Profile, as_name
 from agenthub.core.errors import ConflictError, InvalidInputError
 from agenthub.core.principal import Permission
-from agenthub.runs.recipes import Recipes
+from agenthub.runs.profile_checks import ProfileChecks
 
 _ECHOED = ("name", "is_default", "warnings")
 
@@ -73,7 +73,7 @@ class Entrypoints(View):
 @dataclass(frozen=True)
 class RecipeRoutes:
     editor: ConfigEditor
-    recipes: Recipes
+    checks: ProfileChecks
 
     def routes(self) -> list[Route]:
         reading = Permission.CONFIG_READ
@@ -91,7 +91,7 @@ class RecipeRoutes:
         tag(response, stored := await self.editor.stored())
         return RecipeList(
             recipes=[await self._view(key, one, request) for key, one in profiles_of(stored.config).items()],
-            models=[KnownModel(name=name, is_in_the_house=local) for name, local in self.recipes.models.items()],
+            models=[KnownModel(name=name, is_in_the_house=local) for name, local in self.checks.models.items()],
         )
 
     async def read(self, name: str, request: Request, response: Response) -> Recipe:
@@ -116,7 +116,7 @@ class RecipeRoutes:
         """
         key, proposal = await self._proposal(name, recipe)
         written = await Writer(self.editor).write(proposal, if_match, request, response)
-        written.warnings += _remarks(key, list(self.recipes.remarks(key, recipe)))
+        written.warnings += _remarks(key, list(self.checks.remarks(key, recipe)))
         return written
 
     async def delete(self, name: str, request: Request, response: Response, if_match: IfMatch = None) -> Written:
@@ -146,14 +146,14 @@ class RecipeRoutes:
         before = (await self.editor.stored()).config.profiles
         if not re.fullmatch("[a-z0-9_-]{1,63}", key := name if name in before else as_name(name)):
             raise InvalidInputError("name: must have 1 to 63 Latin letters or digits")
-        profile, old = await self.recipes.tidied(sent), await self.recipes.unknown(before.get(key, Profile()))
-        if faults := [fault for fault in await self.recipes.unknown(profile) if fault not in old]:
+        profile, old = await self.checks.tidied(sent), await self.checks.unknown(before.get(key, Profile()))
+        if faults := [fault for fault in await self.checks.unknown(profile) if fault not in old]:
             raise refusal(faults)
         dumped = profile.model_dump(mode="json")
         return key, Proposal(lambda stored: stored | {"profiles": stored["profiles"] | {key: dumped}})
 
     async def _view(self, key: str, profile: Profile, request: Request) -> Recipe:
-        warnings = _remarks(key, [*await self.recipes.unknown(profile), *self.recipes.remarks(key, profile)])
+        warnings = _remarks(key, [*await self.checks.unknown(profile), *self.checks.remarks(key, profile)])
         visible = Profile.model_validate(shown(request, profile.model_dump(mode="json"), ("profiles", key)))
         return Recipe(**dict(visible), name=key, is_default=key == DEFAULT_PROFILE, warnings=warnings)
 

@@ -99,7 +99,7 @@ class ResponseCacheRoutes:
 
     async def capabilities(self) -> CacheCapabilities:
         """Tell what the response cache keeps, and within which limits."""
-        config = self.upkeep.shelf.turns.lineup.config
+        config = self.upkeep.caches.turns.lineup.config
         return CacheCapabilities(
             selectors=list(Partition.model_fields),
             longest_text_chars=LONGEST_CACHED_TEXT,
@@ -109,15 +109,15 @@ class ResponseCacheRoutes:
 
     async def health(self) -> CacheHealth:
         """Tell whether the response cache is in use, and can be read and written."""
-        shelf, epoch = self.upkeep.shelf, await self.upkeep.epoch()
-        if not is_on(shelf.turns.lineup.config.cache, Tier.ACTION):
+        caches, epoch = self.upkeep.caches, await self.upkeep.epoch()
+        if not is_on(caches.turns.lineup.config.cache, Tier.ACTION):
             return CacheHealth(status="disabled", reason="The config switches it off.", epoch=epoch)
-        problem = await shelf.database.problem()
+        problem = await caches.database.problem()
         return CacheHealth(status="degraded" if problem else "healthy", reason=problem, epoch=epoch)
 
     async def stats(self, hours: Annotated[int, Query(ge=1, le=24 * 30)] = 24) -> CacheStats:
         """Count the response cache's entries, hits and misses."""
-        held = await self.upkeep.shelf.stats(Tier.ACTION)
+        held = await self.upkeep.caches.stats(Tier.ACTION)
         return CacheStats(
             **dict((await self.analytics.report(tier_report, hours)).tiers[Tier.ACTION]),
             **held.model_dump(include={"enabled", "max_entries", "stale", "validated"}),
@@ -127,13 +127,13 @@ class ResponseCacheRoutes:
 
     async def test(self, body: CacheCandidate) -> CacheTrial:
         """Check a config for the caches, and try it on the stored entries. Nothing is kept."""
-        config, shelf = body.configuration, self.upkeep.shelf
+        config, caches = body.configuration, self.upkeep.caches
         warnings = []
         if not is_on(config, Tier.ACTION):
             warnings.append(Remark(path="action.enabled" if config.enabled else "enabled", message="no plan is kept"))
-        elif config.validator.enabled and not shelf.turns.lineup.orchestrator.models.has(config.validator.model):
+        elif config.validator.enabled and not caches.turns.lineup.orchestrator.models.has(config.validator.model):
             warnings.append(Remark(path="validator.model", message="there is no model to judge the plans"))
-        if problem := await shelf.database.problem():
+        if problem := await caches.database.problem():
             warnings.append(Remark(path="", message=problem))
             return CacheTrial(healthy=False, round_trip=False, would_evict=None, warnings=warnings)
         trial = await self.upkeep.trial(config)

@@ -16,7 +16,7 @@ from agenthub.config.drafts import Draft
 from agenthub.config.editor import ConfigEditor, Proposal
 from agenthub.core.errors import ConflictError, HubError, NotFoundError
 from agenthub.core.principal import Credential, Permission
-from agenthub.insights.overseer import Overseer
+from agenthub.insights.admin_view import AdminView
 from agenthub.insights.records import Records
 from agenthub.insights.replays.choosing import REPLAY_ID, Choice
 from agenthub.insights.replays.comparing import Comparer
@@ -80,7 +80,7 @@ class Trials:
     """They are kept in memory, so that trying leaves nothing behind."""
 
     records: Records
-    overseer: Overseer
+    admin_view: AdminView
     editor: ConfigEditor
     lineup_for: Callable[[Config, str | None], Awaitable[Lineup]]
     _kept: dict[str, Trial] = field(default_factory=dict)
@@ -100,7 +100,7 @@ class Trials:
         async with self._starting:
             if any(one.status == "running" for one in self._kept.values()):
                 raise ConflictError("Another trial is running. Wait for it, or cancel it.")
-            turns = self.overseer.turns
+            turns = self.admin_view.turns
             if wish.most_calls and turns.lineup.config.models.local_only:
                 raise ConflictError("ask_models: no model is asked while models.local_only is set")
             found, values = sentences(wish.choice, turns.link.zone())
@@ -130,7 +130,7 @@ class Trials:
     async def cancel(self, trial: Trial) -> None:
         """What it has found stays."""
         if trial.status == "running":
-            trial.status, trial.finished_at = "cancelled", self.overseer.turns.clock()
+            trial.status, trial.finished_at = "cancelled", self.admin_view.turns.clock()
             trial.task.cancel()
         await asyncio.wait([trial.task])
 
@@ -154,7 +154,7 @@ class Trials:
 
     async def _lineups(self, candidate: Config, model: str | None) -> tuple[Lineup, Lineup, bool]:
         """Other agents or another model outdate the caches, which soon fill again. So neither side then has them."""
-        index, active = (await self.overseer.look()).index, self.overseer.turns.lineup.config
+        index, active = (await self.admin_view.look()).index, self.admin_view.turns.lineup.config
         candidate = candidate.model_copy(update={"embeddings": active.embeddings})
         lineups = await self.lineup_for(active, None), await self.lineup_for(candidate, model)
         if len({one.orchestrator.basis(index) for one in lineups}) == 1:
@@ -171,10 +171,10 @@ class Trials:
         except Exception:
             _LOGGER.exception("A trial failed")
             trial.status, trial.error = "failed", "The hub failed during the trial. Its log has the details."
-        trial.finished_at = self.overseer.turns.clock()
+        trial.finished_at = self.admin_view.turns.clock()
 
     async def _compare(self, trial: Trial, rows: list[int]) -> None:
-        index, tally = (await self.overseer.look()).index, trial.tally
+        index, tally = (await self.admin_view.look()).index, trial.tally
         samples = await self.records.database.scan(partial(samples_of, turns=rows))
         # A later turn can have got the id of one that was deleted, and may be another user's.
         samples = [one for one in samples if one.at <= trial.started_at]

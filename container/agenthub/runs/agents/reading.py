@@ -13,9 +13,9 @@ from agenthub.home.model import Entity
 from agenthub.llm.messages import ToolCall
 from agenthub.runs.agents.tools import BadCallError, arguments_of, step_of, takes_a_target, tool_name
 from agenthub.runs.run import Run
+from agenthub.understanding.routing.calendars import without_a_guessed_calendar
 from agenthub.understanding.routing.checks import Checker
 from agenthub.understanding.routing.deeds import Deed
-from agenthub.understanding.routing.events import without_a_guessed_calendar
 from agenthub.understanding.routing.routes import Router
 from agenthub.understanding.routing.rulings import Mistake, Verdict, Veto
 from agenthub.understanding.routing.timing import ON_THE_SCHEDULE, without_times

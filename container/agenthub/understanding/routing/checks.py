@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from agenthub.actions.kinds import KINDS
-from agenthub.core.plan import DEFER, Step
+from agenthub.core.plan import DEFER, UNDO, Step
 from agenthub.delivery.recipients import SEND
 from agenthub.home.model import Entity
 from agenthub.language.cues import Cue, meaning
+from agenthub.understanding.routing.calendars import check_event
 from agenthub.understanding.routing.candidates import COMFORTS
 from agenthub.understanding.routing.clues import Clues
 from agenthub.understanding.routing.deeds import Deed
-from agenthub.understanding.routing.events import check_event
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 from agenthub.understanding.routing.rulings import QUESTION, Mistake, Ruling, Verdict, Veto
 from agenthub.understanding.routing.sending import check_message
@@ -74,7 +74,7 @@ class Checker:
         if Mood.LATER in moods and not is_text:
             yield Veto(clues.situation.language.replies.say("not_now"))
         plain = Mood.ASKS not in moods if is_text else moods == {Mood.WISHES}
-        unasked = step.action == "turn.undo" and Cue.UNDO not in clues.cues
+        unasked = step.action == UNDO and Cue.UNDO not in clues.cues
         unasked |= is_text and not clues.asks_to_remember(anywhere=True)
         if self.tainted or not plain or unasked or step.action.endswith(".forget"):
             yield Verdict.ASK

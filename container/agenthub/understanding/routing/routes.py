@@ -10,7 +10,7 @@ from agenthub.actions.definition import Action, Registry
 from agenthub.actions.grants import Agents
 from agenthub.actions.places import here
 from agenthub.config.agents import GENERAL_AGENT, OUTSIDE_ACTIONS, Agent
-from agenthub.core.plan import DEFER, SCRIPT, WATCH
+from agenthub.core.plan import DEFER, SCRIPT, UNDO, WATCH
 from agenthub.core.text import words
 from agenthub.home.model import Entity
 from agenthub.language.cues import meaning
@@ -36,7 +36,7 @@ _SELDOM = {
     for name, cues, domains in (
         ("device.operate", "start stop pause resume", "media_player vacuum lawn_mower timer"),
         ("history.why", "why", ""),
-        ("turn.undo", "undo", ""),
+        (UNDO, "undo", ""),
         ("name.learn", "names", ""),
         ("name.forget", "names", ""),
         ("name.list", "names", ""),

@@ -1,9 +1,7 @@
 """Routes sentences about time, and holds the time that a model chose against the time that was said."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from agenthub.actions.definition import Registry
 from agenthub.core.plan import WATCH, Recent, Step
@@ -103,8 +101,7 @@ def check_schedule(step: Step, targets: Sequence[Entity], clues: Clues) -> Itera
 
 
 def _agree(said: Any, chosen: Any, habit: Habit, clues: Clues) -> bool:
-    situation = clues.situation
-    now = datetime.fromtimestamp(situation.clock(), ZoneInfo(situation.index.locale.time_zone))
+    now = clues.situation.now()
     whens = [When(**{key: value for key, value in one.items() if key in When.model_fields}) for one in (said, chosen)]
     moments = [moment_of(when, now, habit) for when in whens]
     return not isinstance(moments[0], Trouble) and moments[0] == moments[1] and whens[0].repeat == whens[1].repeat

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from agenthub.core.text import Words
 from agenthub.language.cues import Cue, meaning
 from agenthub.language.vocabulary import FrameWords
+from agenthub.understanding.routing.calendars import may_be_about_events
 from agenthub.understanding.routing.clues import Clues
-from agenthub.understanding.routing.events import may_be_about_events
 from agenthub.understanding.routing.moods import VERBS, Mood, Stretch
 
 _IMPLIED_KINDS = [

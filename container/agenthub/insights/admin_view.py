@@ -28,7 +28,7 @@ class Thing(Model):
 
 
 @dataclass(frozen=True)
-class Overseer:
+class AdminView:
     turns: Turns
     database: Database
 

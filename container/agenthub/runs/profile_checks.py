@@ -18,7 +18,7 @@ _WITH_ACTIONS = ("routines", "mcp_servers", "plugins")
 
 
 @dataclass(frozen=True)
-class Recipes:
+class ProfileChecks:
     turns: Turns
     stores: VectorStores
     users: Callable[[], Awaitable[Mapping[str, str]]]

@@ -46,7 +46,7 @@ class Listed(Model):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CacheEntries:
     database: Database
     turns: Turns
 
