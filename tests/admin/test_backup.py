@@ -121,6 +121,17 @@ async def test_a_backup_that_cannot_be_used_changes_nothing(tmp_path):
     )
 
 
+async def test_a_damaged_database_is_not_backed_up_and_a_restore_keeps_it(tmp_path):
+    folder, file = tmp_path / "hub", tmp_path / "backup"
+    await store_secret(folder)
+    write_backup(folder, file)
+    (folder / "hub.db").write_bytes(damaged := (folder / "hub.db").read_bytes()[:-4096] + bytes(4096))
+    with pytest.raises(HubError, match="is damaged"):
+        write_backup(folder, tmp_path / "second")
+    aside = (await restore(file, folder, time.time)).aside
+    assert ((aside / "hub.db").read_bytes(), await secret_in(folder)) == (damaged, "s3cret")
+
+
 async def test_a_lost_key_destroys_nothing_and_either_copy_brings_it_back(tmp_path, socket_enabled):
     hub, passphrase = Hub(tmp_path / "hub"), " my pässphrase "
     folder, admin, key_file = hub.data_dir, Admin(hub), hub.data_dir / "secrets.key"
