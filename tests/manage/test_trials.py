@@ -6,6 +6,7 @@ import pytest
 from homeassistant.const import EVENT_CALL_SERVICE
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from tests.support.files import FAULTS, Storage
 from tests.support.hub import Hub, eventually
 from tests.support.model import call, calls, fails, hangs, says
 from tests.support.voice import sql, voice_of
@@ -221,6 +222,18 @@ async def test_a_providers_embeddings_are_counted_and_get_no_private_turn(api, s
     trial, changes = await tried(api, {"config": {}, "ask_models": True, "limit": 2})
     assert ("otters" in embedded(), "dragons" in embedded(), len(model.requests), changes) == (True, False, 2, {})
     assert trial["spent"]["model_calls"] == 2 + embedded().count("otters")
+
+
+async def test_with_no_model_a_document_answers_as_in_a_turn(api, say, model):
+    await Storage(api.hub).shelve({"boiler.md": FAULTS.encode()})
+    model.default = says("The water pressure is low.")
+    await say("what does E4 mean")
+    _, changes = await tried(api, {"config": {"models": {"local_only": True}}})
+    after = changes["what does E4 mean"]["after"]
+    await api.write("PATCH", "config", {"models": {"local_only": True}})
+    reply, preview = await say("what does E4 mean"), await api.post("routing/preview", {"text": "what does E4 mean"})
+    assert (after["outcome"], after["speech"]) == ("answered", reply["speech"])
+    assert reply["speech"] in str(preview)
 
 
 async def test_a_trial_is_bounded_guarded_and_can_be_cancelled(api, say, model, home):

@@ -21,6 +21,7 @@ from agenthub.runs.hearing import Hearing, Turn, decline
 from agenthub.runs.run import Cleared, Paused, Run
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.turns import Turns
+from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.turn import HandedOver
 
 
@@ -87,13 +88,16 @@ async def hear_dry(turn: Turn, turns: Turns) -> Hearing:
 
 
 async def foreseen(hearing: Hearing) -> Foresight:
-    """Tell who would take what the parser hands over. A cached plan joins the run, and a refusal the transcript."""
+    """Tell who would take what the parser hands over. If nobody would, a document's words or a refusal are said."""
     run, sense, seen = hearing.request.run, hearing.understood.sense, Foresight()
     if isinstance(sense, HandedOver):
         seen = await hearing.orchestrator.foresee(hearing.request)
         run.extend(seen.plan)
         sense = sense if seen.agents else sense.refusal
-    decline(sense, hearing.waiting, hearing.request.transcript, run.situation)
+    if isinstance(sense, NotUnderstood):
+        await hearing.orchestrator.decline(hearing.request, sense)
+    else:
+        decline(sense, hearing.waiting, hearing.request.transcript, run.situation)
     return seen
 
 
