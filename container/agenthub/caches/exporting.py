@@ -11,8 +11,9 @@ from pydantic import JsonValue
 from agenthub import __version__
 from agenthub.caches.entries import listed
 from agenthub.caches.envelope import VERSION
+from agenthub.core.plan import PLAN
 from agenthub.core.results import Result
-from agenthub.runs.agents.cache import PLAN, Tier
+from agenthub.runs.agents.cache import Tier
 from agenthub.store.database import Database
 
 BATCH = 25

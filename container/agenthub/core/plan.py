@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
 
 DEFER = "device.defer"
 """The action that holds another, to be taken later or for a while."""
@@ -144,3 +144,11 @@ class Pause(Model):
     """What the rest of the run must not do again, whoever answers."""
     outputs: tuple[str, ...] = ()
     """What a chat's page has given back so far in this run."""
+
+
+PLAN = TypeAdapter[Plan](Plan)
+
+
+def dump_plan(plan: Plan) -> str:
+    """Give a plan as it is stored."""
+    return PLAN.dump_json(plan, exclude_defaults=True).decode()

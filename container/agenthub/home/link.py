@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import JsonValue
 
 from agenthub.core.errors import HomeUnreachableError, HubError
+from agenthub.core.waiting import wait_at_most
 from agenthub.home.connection import Connection, connect
 from agenthub.home.index import HomeIndex
 from agenthub.home.mirror import Mirror, Observer
@@ -59,11 +59,6 @@ class Home:
 
     def watch(self, entity_ids: Iterable[str], changed: Callable[[], None]) -> AbstractContextManager[None]:
         return self._mirror.watch(entity_ids, changed)
-
-    async def ask(self, command: Literal["get_states", "logbook/get_events"], **fields: JsonValue) -> JsonValue:
-        """Read what the mirror does not keep. The answer is not limited to what is exposed."""
-        answer: JsonValue = await self._connection.send(command, **fields)
-        return answer
 
     @property
     def is_bridged(self) -> bool:
@@ -133,7 +128,7 @@ class HomeLink:
                     # A turn is good evidence that Home Assistant is back, so the backoff is cut short.
                     self._attempt_ended.clear()
                     self._retry_now.set()
-                    await _wait(self._attempt_ended, RECONNECT_WAIT_S)
+                    await wait_at_most(self._attempt_ended, RECONNECT_WAIT_S)
                 return await self._caught_up(speaker)
         except TimeoutError as error:
             raise HomeUnreachableError("Home Assistant is not answering.") from error
@@ -179,7 +174,7 @@ class HomeLink:
             if self._current is None:
                 self._end_attempt()
             self.problem, self._current = problem, None
-            await _wait(self._retry_now, delay_s * random.uniform(0.5, 1))
+            await wait_at_most(self._retry_now, delay_s * random.uniform(0.5, 1))
 
     def _end_attempt(self) -> None:
         self._retry_now.clear()
@@ -199,10 +194,3 @@ class HomeLink:
             self._latest = mirror.index
             _LOGGER.info("Mirrored %d entities from Home Assistant at %s", len(mirror.index), login.url)
             await mirror.follow()
-
-
-async def _wait(event: asyncio.Event, at_most_s: float) -> None:
-    """On Python 3.11 `wait_for` can swallow a cancellation, and the hub would then never stop."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(at_most_s):
-            await event.wait()

@@ -10,7 +10,7 @@ from agenthub.actions.situation import Situation
 from agenthub.core.errors import ConflictError, InvalidInputError
 from agenthub.core.plan import UNDO, Pause, PauseKind, Step
 from agenthub.runs.amending import amended
-from agenthub.runs.journal import PausedRun
+from agenthub.runs.recall import PausedRun
 from agenthub.understanding.answers import settled_on
 from agenthub.understanding.codes import MASK
 from agenthub.understanding.turn import Answered, Cancelled, Understanding

@@ -10,7 +10,8 @@ from agenthub.core.plan import Chooser, Pause, PauseKind, Recent, Step
 from agenthub.core.results import Outcome, Result
 from agenthub.core.traces import Path, Trace
 from agenthub.home.link import Home
-from agenthub.runs.journal import Conversation, Heard
+from agenthub.runs.entry import Heard
+from agenthub.runs.recall import Conversation
 from agenthub.runs.run import Performed, Run
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.turns import Turns

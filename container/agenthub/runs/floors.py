@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
+from agenthub.runs.entry import Entry
 from agenthub.runs.hearing import Hearing, Turn
-from agenthub.runs.journal import Entry
 from agenthub.runs.stream import Place, TurnStream
 from agenthub.runs.transcript import Transcript
 

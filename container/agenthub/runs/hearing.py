@@ -18,8 +18,9 @@ from agenthub.home.link import Home
 from agenthub.home.registry import area_of_device
 from agenthub.runs.agents.orchestrator import Orchestrator, Request
 from agenthub.runs.buttons import Button, no_answer, pressed
-from agenthub.runs.journal import Heard, PausedRun
+from agenthub.runs.entry import Heard
 from agenthub.runs.programs import passed_on
+from agenthub.runs.recall import PausedRun
 from agenthub.runs.revising import only_for_later, unless_about_a_file, unless_unfounded
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.writing import Writing

@@ -12,9 +12,9 @@ from agenthub.core.plan import Step
 from agenthub.core.results import Outcome
 from agenthub.runs.agents.orchestrator import Orchestrator
 from agenthub.runs.history import PROFILES, mark_of
-from agenthub.runs.journal import PausedRun
 from agenthub.runs.policies.requests import WithTools
 from agenthub.runs.preparing import Preparer
+from agenthub.runs.recall import PausedRun
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.routing.clues import gather
 from agenthub.understanding.routing.routes import Hints, Router

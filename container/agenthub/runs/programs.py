@@ -9,7 +9,7 @@ from agenthub.actions.situation import Situation
 from agenthub.core.plan import SCRIPT, Pause
 from agenthub.core.results import Result
 from agenthub.home.link import Home
-from agenthub.runs.journal import PausedRun
+from agenthub.runs.recall import PausedRun
 from agenthub.runs.run import Called, Run
 from agenthub.runs.transcript import Transcript
 from agenthub.understanding.turn import Answered, Cancelled, Understanding

@@ -14,7 +14,7 @@ from agenthub.core.plan import Chooser, Deed, Model, Pause, PauseKind, Step
 from agenthub.core.results import Outcome, Result
 from agenthub.core.traces import Trace
 from agenthub.home.link import Home
-from agenthub.runs.journal import Entry
+from agenthub.runs.entry import Entry
 from agenthub.runs.preparing import Preparer
 from agenthub.runs.standing import binding_of, left_to_do
 from agenthub.runs.writing import Redo

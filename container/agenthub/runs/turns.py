@@ -34,9 +34,10 @@ from agenthub.runs.excuses import excuse
 from agenthub.runs.floors import Floors, Live
 from agenthub.runs.halting import HaltedError
 from agenthub.runs.hearing import Course, Hearing, Turn, decline, heard_as, notes_on, origin_of, sense_of
-from agenthub.runs.journal import Conversation, Journal, PastTurn, PausedRun
+from agenthub.runs.journal import Journal
 from agenthub.runs.names import name_to_offer, taken_over, without
 from agenthub.runs.profiles import FixedReply, if_theirs, under, with_fixed_reply
+from agenthub.runs.recall import Conversation, PastTurn, PausedRun
 from agenthub.runs.run import Called, Run
 from agenthub.runs.stream import Place, TurnStream
 from agenthub.runs.transcript import Transcript

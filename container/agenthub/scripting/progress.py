@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from agenthub.core.plan import Chooser, Model, PauseKind
-from agenthub.runs.journal import QUESTION_ID
+from agenthub.runs.recall import QUESTION_ID
 from agenthub.runs.rehearsal import Named
 from agenthub.sandbox.process import Failure, Printed
 from agenthub.scripting.functions import Code

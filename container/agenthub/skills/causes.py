@@ -123,7 +123,7 @@ async def _moments(entities: Sequence[Entity], request: Why, situation: Situatio
     moments = {entity.id: moment for entity in entities if (moment := _from_logbook(entity, logged or (), request))}
     # The logbook is written some seconds late, leaves some entities out, and may not be loaded.
     if present := [entity for entity in entities if _fits(entity, entity.state, request)]:
-        states = _STATES.validate_python(await home.ask("get_states"))
+        states = _STATES.validate_python(await home.send("get_states"))
         for entity in present:
             moment, known = _from_state(entity, states), moments.get(entity.id)
             if moment is None or (logged is not None and _may_be_a_restart(moment, situation)):
@@ -151,7 +151,7 @@ async def _logbook(entities: Sequence[Entity], situation: Situation, home: Home)
     """Return None if Home Assistant keeps no logbook."""
     start = datetime.fromtimestamp(situation.clock(), UTC) - LOOK_BACK
     try:
-        answer = await home.ask(
+        answer = await home.send(
             "logbook/get_events", start_time=start.isoformat(), entity_ids=[entity.id for entity in entities]
         )
     except CommandError:

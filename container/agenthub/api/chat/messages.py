@@ -13,7 +13,7 @@ from agenthub.api.chat.files import LARGEST_MESSAGE_BYTES, WithFiles
 from agenthub.api.chat.streams import answer
 from agenthub.api.chat.views import ExchangeView, FeedbackView, MessageView
 from agenthub.api.chat.wire import LARGEST_PAGE, Body, Count, Limit, Metadata, Order, View, Who, named_in, route
-from agenthub.api.voice.wire import LONGEST_TEXT, Short
+from agenthub.api.voice.wire import LONGEST_TEXT, Short, not_blank
 from agenthub.chat import reading
 from agenthub.chat.conversations import Conversations
 from agenthub.chat.feedback import REASONS, Rating, rate_message
@@ -24,17 +24,11 @@ from agenthub.chat.talk import Draft, Talk
 _SERVERS_OWN = ("edited", "editedFrom", "previousContent", "regeneratedFrom", "feedback", "pendingActions", "targets")
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("must not be empty")
-    return text
-
-
 def _clients_own(metadata: Data) -> Data:
     return {key: one for key, one in metadata.items() if key not in _SERVERS_OWN}
 
 
-Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_not_blank)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(not_blank)]
 
 
 class Asking(Body):

@@ -18,7 +18,7 @@ from agenthub.runs.stream import TurnStream
 LONGEST_TEXT = 10_000
 
 
-def _not_blank(text: str) -> str:
+def not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("must not be empty")
     return text
@@ -30,7 +30,7 @@ Short = Annotated[str, StringConstraints(max_length=255)]
 class TurnRequest(BaseModel):
     """Fields that this version does not know are ignored."""
 
-    text: Annotated[str, StringConstraints(max_length=LONGEST_TEXT), AfterValidator(_not_blank)]
+    text: Annotated[str, StringConstraints(max_length=LONGEST_TEXT), AfterValidator(not_blank)]
     conversation_id: Short | None = None
     language: Short | None = None
     device_id: Short | None = None

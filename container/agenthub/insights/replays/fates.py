@@ -21,7 +21,7 @@ from agenthub.llm.models import Models
 from agenthub.runs.agents.orchestrator import Foresight
 from agenthub.runs.floors import Floors
 from agenthub.runs.hearing import Hearing
-from agenthub.runs.journal import Conversation
+from agenthub.runs.recall import Conversation
 from agenthub.runs.rehearsal import Named, RehearsedStep, foreseen, judged_steps
 from agenthub.runs.transcript import Transcript
 from agenthub.runs.turns import Lineup, Turns

@@ -9,15 +9,12 @@ from enum import StrEnum
 from hashlib import sha256
 from typing import NamedTuple, TypeAlias
 
-from pydantic import TypeAdapter
-
 from agenthub.config.models import CacheConfig, TierConfig
-from agenthub.core.plan import Plan
+from agenthub.core.plan import PLAN, Plan, dump_plan
 from agenthub.core.text import searchable
 
 ANY_ROOM = "*"
 LONGEST_CACHED_TEXT = 300
-PLAN = TypeAdapter[Plan](Plan)
 
 Change: TypeAlias = Callable[[sqlite3.Connection], None]
 
@@ -131,7 +128,7 @@ def advance_epoch(db: sqlite3.Connection) -> int:
 def row_of(tier: Tier, text: str, language: str, cached: Cached, now: float) -> Row:
     """Give a new row, as yet with no basis."""
     key = tier, entry_id(text, language), cached.area_id
-    agents, plan = json.dumps(cached.agents), PLAN.dump_json(cached.plan, exclude_defaults=True).decode()
+    agents, plan = json.dumps(cached.agents), dump_plan(cached.plan)
     return Row(*key, text, language, agents, plan, "", 0, now, now, None, None, searchable(text))
 
 

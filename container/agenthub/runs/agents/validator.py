@@ -11,11 +11,11 @@ from datetime import UTC, datetime
 from agenthub.config.models import ValidatorConfig
 from agenthub.core.clock import Clock
 from agenthub.core.errors import StorageError
-from agenthub.core.plan import Model
+from agenthub.core.plan import PLAN, Model
 from agenthub.core.traces import Usage
 from agenthub.llm.messages import Message, ModelError, Prompt
 from agenthub.llm.models import Models
-from agenthub.runs.agents.cache import PLAN, Tier
+from agenthub.runs.agents.cache import Tier
 from agenthub.store.database import Database
 
 _LOGGER = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from agenthub.core.results import Reply
 from agenthub.core.traces import Path
 from agenthub.runs.buttons import NOT_OPEN, Answer, Button, TakeBack
 from agenthub.runs.hearing import Turn
-from agenthub.runs.journal import QUESTION_ID
+from agenthub.runs.recall import QUESTION_ID
 from agenthub.runs.rehearsal import Named, named
 from agenthub.runs.turns import Turns
 from agenthub.store.database import Database
