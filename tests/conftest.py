@@ -8,12 +8,12 @@ import pytest
 # Imported first, or the test plugin's own `custom_components` package would hide ours.
 import custom_components.ha_agenthub  # noqa: F401
 from agenthub.language import templates
+from rig.scripted_model import scripted_model
 from tests.support.admin import Admin
 from tests.support.browser import browser_of
 from tests.support.channels import channels_in
 from tests.support.home import house, serve_home
 from tests.support.hub import Hub
-from tests.support.model import scripted_model
 from tests.support.world import World, add_integration
 
 

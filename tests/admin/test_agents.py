@@ -6,8 +6,8 @@ import pytest
 
 from agenthub.skills import builtin_actions
 from rig.garden import Garden
+from rig.scripted_model import call, calls, fails, says, scripted_model
 from tests.support.hub import eventually
-from tests.support.model import call, calls, fails, says, scripted_model
 from tests.support.voice import sql
 
 KEY = "sk-a-key-that-stays-inside"

@@ -2,8 +2,8 @@
 
 import pytest
 
+from rig.scripted_model import call, calls, fails, says, scripted_model
 from tests.support.hub import eventually
-from tests.support.model import call, calls, fails, says, scripted_model
 from tests.support.schedule import ZONE, at
 from tests.support.voice import sql, voice_of
 

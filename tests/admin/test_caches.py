@@ -7,8 +7,8 @@ from io import BytesIO
 import aiohttp
 import pytest
 
+from rig.scripted_model import call, calls, says
 from tests.support.hub import ADMIN_TOKEN
-from tests.support.model import call, calls, says
 from tests.support.voice import break_database, mend_database, sql
 
 CAVE, GLOWY, STORY = "it's like a cave in here", "turn the desk lamp all glowy", "set the mood for a story"

@@ -8,8 +8,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from rig.instance import ROOT
+from rig.scripted_model import call, calls
 from tests.support.hub import eventually
-from tests.support.model import call, calls
 from tests.support.scripts import Evaluator
 from tests.support.voice import sql
 

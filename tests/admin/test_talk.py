@@ -7,8 +7,8 @@ import aiohttp
 import pytest
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 
+from rig.scripted_model import call, calls
 from tests.support.admin import ADMIN
-from tests.support.model import call, calls
 from tests.support.voice import sql
 
 CODE = "73914"

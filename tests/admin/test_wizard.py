@@ -15,10 +15,10 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from homeassistant.auth.const import GROUP_ID_USER
 
+from rig.scripted_model import fails, says, scripted_model
 from tests.support.admin import ADMIN
 from tests.support.home import token_for
 from tests.support.hub import API_KEY, Hub, eventually
-from tests.support.model import fails, says, scripted_model
 from tests.support.voice import KEY, sql
 from tests.support.world import World, add_integration
 

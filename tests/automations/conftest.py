@@ -1,11 +1,11 @@
 import pytest
 
 from rig.proxy import proxy_to
+from rig.scripted_model import scripted_model
 from tests.support.automations import CONNECTION, Automations
 from tests.support.calendar import COMPONENTS as CALENDARS
 from tests.support.channels import COMPONENTS
 from tests.support.home import house as the_house
-from tests.support.model import scripted_model
 from tests.support.schedule import Household
 from tests.support.world import World, add_integration
 

@@ -2,8 +2,8 @@
 
 import json
 
+from rig.scripted_model import call, fails, says
 from tests.support.hub import eventually
-from tests.support.model import call, fails, says
 
 GENERATE, SPEND = "ai_task.generate_data", "sensor.ha_agenthub_model_spend_today"
 TASK = {"entity_id": "ai_task.ha_agenthub_ai_task", "task_name": "Dinner", "instructions": "Suggest a dinner."}

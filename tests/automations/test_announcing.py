@@ -1,8 +1,8 @@
 """Announcements and the briefing."""
 
+from rig.scripted_model import says
 from tests.support.calendar import local_calendar
 from tests.support.channels import ROOMS
-from tests.support.model import says
 from tests.support.schedule import at
 
 PLAIN, BUTLER = "The washing is finished.", "The washing is finished, sir."

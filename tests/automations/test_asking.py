@@ -5,8 +5,8 @@ import asyncio
 from homeassistant.const import EVENT_CALL_SERVICE
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from rig.scripted_model import call, calls, says
 from tests.support.hub import eventually
-from tests.support.model import call, calls, says
 from tests.support.voice import PATIENT
 
 UNLOCK = "unlock the front door"

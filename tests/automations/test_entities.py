@@ -6,11 +6,11 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.service import async_get_all_descriptions
 
 from custom_components.ha_agenthub.services import SERVICES
+from rig.scripted_model import call, calls, says
 from tests.support.admin import Admin
 from tests.support.automations import CONNECTION, DOMAIN
 from tests.support.hub import Hub, eventually
 from tests.support.messages import TRANSLATIONS, translations
-from tests.support.model import call, calls, says
 from tests.support.world import add_integration
 
 SHARE, SPEND = "sensor.ha_agenthub_handled_locally", "sensor.ha_agenthub_model_spend_today"

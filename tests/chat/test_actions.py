@@ -8,8 +8,8 @@ import pytest
 from agenthub.access.roles import ROLES, Role
 from agenthub.core.principal import Permission
 from rig.garden import Garden
+from rig.scripted_model import call, calls, says
 from tests.support.hub import eventually
-from tests.support.model import call, calls, says
 from tests.support.voice import voice_of
 
 INVALID = "VALIDATION_ERROR"

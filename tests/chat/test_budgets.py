@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from rig.scripted_model import call, calls, says
 from tests.support.hub import ADMIN_TOKEN, eventually
-from tests.support.model import call, calls, says
 
 PRICE = {"input": 1000, "output": 2000}
 STOPPED = "This conversation's budget is used up, so I stopped here."

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.model import says
+from rig.scripted_model import says
 from tests.support.voice import sql, voice_of
 
 DAY_S = 86_400

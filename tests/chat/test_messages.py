@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.model import call, calls, fails, says
+from rig.scripted_model import call, calls, fails, says
 from tests.support.voice import sql
 
 INVALID, WRONG_TARGET = (400, "VALIDATION_ERROR"), (409, "invalid_message_target")

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
+from rig.scripted_model import hangs, says
 from tests.support.chat import ChatClient
 from tests.support.command import agenthub, serving
 from tests.support.hub import API_KEY, Hub, eventually
-from tests.support.model import hangs, says
 from tests.support.voice import PATIENT, voice_of
 
 STORY = {"message": "tell me a story", "stream": True}

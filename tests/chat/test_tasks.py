@@ -7,12 +7,12 @@ import json
 import pytest
 from aiohttp import web
 
+from rig.scripted_model import call, calls, fails, hangs, says, serve_posts
 from tests.support.admin import Admin
 from tests.support.channels import WITH_PHONES
 from tests.support.chat import ChatClient
 from tests.support.command import agenthub, serving
 from tests.support.hub import ADMIN_TOKEN, API_KEY, Hub, eventually
-from tests.support.model import call, calls, fails, hangs, says, serve_posts
 
 OTTERS = "tell me about otters"
 WAITING = "A background task is waiting for your answer."

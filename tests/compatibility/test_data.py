@@ -7,11 +7,11 @@ import pytest
 
 from agenthub import __version__
 from agenthub.access.restoring import restore
+from rig.scripted_model import says
 from tests.compatibility.records import RELEASES, recorded, unpack
 from tests.support.browser import SESSION, browser_of
 from tests.support.hub import Hub, eventually
 from tests.support.manage import Client
-from tests.support.model import says
 from tests.support.scripts import commands
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda one: one.name)

@@ -1,6 +1,6 @@
 from rig.garden import Garden
+from rig.scripted_model import says
 from tests.dashboard.walks import create_a_gardener
-from tests.support.model import says
 
 
 async def test_a_provider_a_tool_server_and_a_custom_agent_that_answers(screen, world, admin, model, tmp_path):

@@ -1,4 +1,4 @@
-from tests.support.model import says
+from rig.scripted_model import says
 
 
 async def test_the_budget_is_set_in_settings_and_shown_at_home(screen, world, admin, model):

@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from tests.support.model import call, calls
+from rig.scripted_model import call, calls
 
 HTML = "<img src=x onerror=alert(1)>"
 

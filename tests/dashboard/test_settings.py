@@ -8,11 +8,11 @@ from playwright.async_api import expect
 
 from agenthub.access.restoring import restore
 from agenthub.core.errors import HubError
+from rig.scripted_model import call, calls, says
 from tests.support.browser import browser_of
 from tests.support.channels import WITH_PHONES
 from tests.support.command import agenthub
 from tests.support.hub import eventually
-from tests.support.model import call, calls, says
 from tests.support.screen import PASSWORD, ROOT
 from tests.support.voice import sql
 

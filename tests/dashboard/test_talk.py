@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from rig.scripted_model import call, calls, says
 from tests.dashboard.walks import ask_about_a_file, choose, open_chat, run_a_task, say
 from tests.support.home import house
-from tests.support.model import call, calls, says
 from tests.support.schedule import ZONE
 
 MARKUP = "<img src=x onerror=alert(1)> Lamp"

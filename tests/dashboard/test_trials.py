@@ -1,6 +1,6 @@
 import asyncio
 
-from tests.support.model import call, calls, says
+from rig.scripted_model import call, calls, says
 
 
 async def test_a_model_and_a_setting_are_tried_and_one_is_switched_to(screen, world, admin, model):

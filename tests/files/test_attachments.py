@@ -6,9 +6,9 @@ import json
 
 from PIL import Image
 
+from rig.scripted_model import call, calls, says
 from tests.files.test_uploads import inline
 from tests.support.files import locked, manual, pdf_of, picture
-from tests.support.model import call, calls, says
 
 
 def shown(model):

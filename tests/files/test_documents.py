@@ -2,10 +2,10 @@
 
 import json
 
+from rig.scripted_model import call, calls, fails, says
 from tests.models.test_embeddings import model_folder  # noqa: F401
 from tests.support.files import manual, picture
 from tests.support.manage import Client
-from tests.support.model import call, calls, fails, says
 from tests.support.voice import voice_of
 
 BINS = (

@@ -10,9 +10,9 @@ from itertools import chain
 import pytest
 
 from rig.rooms import home_of, rooms
+from rig.scripted_model import says
 from rig.slow_model import TICKET
 from tests.support.hub import eventually
-from tests.support.model import says
 
 ROOMS = rooms(50)
 

@@ -16,10 +16,10 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from yarl import URL
 
 from custom_components.ha_agenthub import webhook
+from rig.scripted_model import call, calls, says
 from tests.support.home import house
 from tests.support.hub import eventually
 from tests.support.messages import message
-from tests.support.model import call, calls, says
 from tests.support.schedule import pending
 from tests.support.world import World, add_integration
 

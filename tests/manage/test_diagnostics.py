@@ -9,9 +9,9 @@ from agenthub.core.logs import REDACTED
 from agenthub.language.catalogue import Languages
 from agenthub.understanding.feedback import feedback_in
 from rig.proxy import proxy_to
+from rig.scripted_model import call, calls, fails
 from tests.support.hub import Hub, eventually
 from tests.support.manage import Client
-from tests.support.model import call, calls, fails
 from tests.support.voice import sql
 
 PREVIEW, CLASSIFY, MODELS = "routing/preview", "diagnostics/classify", "diagnostics/models"

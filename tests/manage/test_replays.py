@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from agenthub.store.database import migration_scripts
+from rig.scripted_model import call, calls
 from tests.manage.test_trials import TRIALS, ended
 from tests.support.hub import Hub
-from tests.support.model import call, calls
 from tests.support.voice import sql, voice_of
 
 REPLAYS, OUTCOMES = "observability/replays", "observability/outcomes"

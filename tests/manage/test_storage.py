@@ -8,8 +8,8 @@ import re
 import pytest
 
 from agenthub.language.catalogue import Languages
+from rig.scripted_model import call, calls, says
 from tests.support.hub import Hub, eventually
-from tests.support.model import call, calls, says
 from tests.support.voice import break_database, mend_database
 
 BASES, MEMORIES, CACHE = "storage/knowledge-bases", "storage/memories", "storage/response-cache"

@@ -11,10 +11,10 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from rig.garden import Garden
 from rig.instance import ROOT
+from rig.scripted_model import call, calls, says
 from tests.manage.test_trials import OTHER, PRICES, stored, tried
 from tests.support import calendar, channels
 from tests.support.hub import Hub, eventually
-from tests.support.model import call, calls, says
 from tests.support.voice import voice_of
 
 LOCAL = {

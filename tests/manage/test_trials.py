@@ -6,9 +6,9 @@ import pytest
 from homeassistant.const import EVENT_CALL_SERVICE
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from rig.scripted_model import call, calls, fails, hangs, says
 from tests.support.files import FAULTS, Storage
 from tests.support.hub import Hub, eventually
-from tests.support.model import call, calls, fails, hangs, says
 from tests.support.voice import sql, voice_of
 
 TRIALS = "observability/trials"

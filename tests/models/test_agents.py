@@ -3,8 +3,8 @@
 import pytest
 
 from agenthub.core.errors import InvalidInputError
+from rig.scripted_model import call, calls, says
 from tests.support.command import agenthub
-from tests.support.model import call, calls, says
 
 NO_STUDY = [{"rule_type": "area_exclude", "rule_value": "study"}]
 OWN = {

@@ -3,8 +3,8 @@
 import pytest
 from homeassistant.helpers import entity_registry as er
 
+from rig.scripted_model import call, calls, fails, says
 from tests.support.hub import eventually
-from tests.support.model import call, calls, fails, says
 from tests.support.voice import sql
 
 CAVE = "it's like a cave in here"

@@ -10,7 +10,7 @@ import pytest
 from agenthub.language.catalogue import Languages
 from agenthub.wording.claims import claims
 from agenthub.wording.cleaning import Sentences, clean
-from tests.support.model import says
+from rig.scripted_model import says
 from tests.support.voice import speech_of, voice_of
 
 PROSE = {

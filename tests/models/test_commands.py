@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.model import call, calls, raw_call, says
+from rig.scripted_model import call, calls, raw_call, says
 
 COSY = "make it cosy for reading in here"
 

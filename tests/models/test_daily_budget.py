@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import aiohttp
 import pytest
 
+from rig.scripted_model import call, calls, says
 from tests.support.hub import API_KEY
-from tests.support.model import call, calls, says
 
 SPENT = "Today's budget for the language model is used up. Everyday commands still work."
 PRICE = {"input": 1000, "output": 2000}

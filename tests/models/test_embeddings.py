@@ -17,9 +17,9 @@ from agenthub.config.models import EmbeddingsConfig, ModelsConfig
 from agenthub.llm.providers import Providers
 from agenthub.search.embeddings import open_embedder
 from agenthub.store.folder import open_store
+from rig.scripted_model import fails, scripted_model
 from tests.support.hub import Hub, eventually
 from tests.support.manage import Client
-from tests.support.model import fails, scripted_model
 
 DOWNLOADS = Path(__file__).parents[2] / ".cache" / "embeddings"
 FETCH = """

@@ -3,8 +3,8 @@
 import aiohttp
 import pytest
 
+from rig.scripted_model import call, calls, fails, hangs, says
 from tests.support.hub import API_KEY, eventually
-from tests.support.model import call, calls, fails, hangs, says
 
 
 @pytest.mark.parametrize("settings", [{"models.cooldown_s": 0}])

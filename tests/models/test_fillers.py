@@ -10,8 +10,8 @@ from homeassistant.helpers import chat_session
 
 from agenthub.language.catalogue import Languages
 from rig.proxy import proxy_to
+from rig.scripted_model import fails, says
 from tests.support.hub import eventually
-from tests.support.model import fails, says
 from tests.support.voice import REST, SSE, exchange, speech_of, voice_of
 from tests.support.world import World, add_integration
 

@@ -26,8 +26,8 @@ from agenthub.skills.mcp_tools import McpServers
 from agenthub.store.folder import open_store
 from agenthub.store.secrets import Secrets
 from rig.garden import NOTE, Garden
+from rig.scripted_model import call, calls, says
 from tests.support.hub import eventually
-from tests.support.model import call, calls, says
 
 START_TIMEOUT_S = 60
 KEY = "the-garden-key"

@@ -7,8 +7,8 @@ import pytest
 
 from agenthub.config.models import PersonalityConfig
 from agenthub.wording.personality import personality
+from rig.scripted_model import fails, hangs, says
 from tests.support.hub import eventually
-from tests.support.model import fails, hangs, says
 from tests.support.voice import SSE, speech_of, voice_of
 
 REWRITING = {"personality.preset": "butler", "personality.rewrite.enabled": True, "personality.rewrite.timeout_s": 60}

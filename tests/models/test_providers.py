@@ -15,7 +15,7 @@ from agenthub.config.models import ModelsConfig
 from agenthub.llm.messages import Completion, Failure, Message, ModelError, Prompt, Tool, ToolCall
 from agenthub.llm.providers import Providers
 from agenthub.store.folder import open_store
-from tests.support.model import call, calls, fails, hangs, raw_call, says, scripted_model, serve_posts
+from rig.scripted_model import call, calls, fails, hangs, raw_call, says, scripted_model, serve_posts
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*`ReadOnly` qualifier", "ignore:.*on the instance is deprecated")
 

@@ -7,8 +7,8 @@ import pytest
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
+from rig.scripted_model import call, calls, says
 from tests.support.home import house
-from tests.support.model import call, calls, says
 
 LAMP_ON = call("device_turn", devices=["light.desk"], state="on")
 NOT_NOW = "Sorry, I couldn't tell when to do that, so I changed nothing."

@@ -6,10 +6,10 @@ from homeassistant.components.homeassistant.exposed_entities import async_expose
 from rig.case_files import load
 from rig.instant_model import MOST_APPROVALS, YES, Consultation
 from rig.needs import needs
+from rig.scripted_model import call, calls, says
 from tests.models import test_embeddings
 from tests.speech import test_cases
 from tests.support.hub import eventually
-from tests.support.model import call, calls, says
 
 model_folder = test_embeddings.model_folder
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.model import call, calls
+from rig.scripted_model import call, calls
 from tests.support.schedule import ZONE, at, pending
 
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from rig.scripted_model import call, calls, says
 from tests.support.channels import COMPONENTS
 from tests.support.files import FAULTS, Storage
 from tests.support.home import house
 from tests.support.hub import eventually
-from tests.support.model import call, calls, says
 from tests.support.schedule import Household, pending
 
 KIDS = {

@@ -8,9 +8,9 @@ import pytest
 from agenthub.core.logs import REDACTED
 from agenthub.language.catalogue import Languages
 from agenthub.wording.flags import injections, personal_data, unfounded
+from rig.scripted_model import call, calls, says
 from tests.support.files import FAULTS, Storage
 from tests.support.hub import eventually
-from tests.support.model import call, calls, says
 
 GLOWY, JOKE = "turn the desk lamp all glowy", "tell me a joke"
 LAMP_ON = calls(call("device_turn", devices=["light.desk"], state="on"))

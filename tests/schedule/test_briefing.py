@@ -12,10 +12,10 @@ from homeassistant.components.homeassistant.exposed_entities import async_expose
 from homeassistant.util import dt as dt_util
 
 from rig.garden import Garden
+from rig.scripted_model import call, calls, fails, hangs, says, scripted_model
 from tests.support.calendar import COMPONENTS, local_calendar
 from tests.support.home import house
 from tests.support.hub import eventually
-from tests.support.model import call, calls, fails, hangs, says, scripted_model
 
 ASK = "give me my briefing"
 WEATHER = "Today it will be cloudy, at 4 to 11 degrees."

@@ -12,9 +12,9 @@ from homeassistant.components.homeassistant.exposed_entities import async_expose
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 
+from rig.scripted_model import call, calls, says, scripted_model
 from tests.schedule.calendar_sentences import ADDITIONS, CHANGES, NO_CHANGE, QUESTIONS, THURSDAY, TITLES
 from tests.support.calendar import COMPONENTS, LocalCalendar, local_calendar
-from tests.support.model import call, calls, says, scripted_model
 from tests.support.world import World
 
 

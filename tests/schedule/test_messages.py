@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from rig.scripted_model import call, calls, scripted_model
 from tests.support.channels import WITH_PHONES, Satellite
 from tests.support.hub import Hub, eventually
-from tests.support.model import call, calls, scripted_model
 from tests.support.voice import sql
 
 SENTENCES = yaml.safe_load(Path(__file__).with_name("messages.yaml").read_text(encoding="utf-8"))

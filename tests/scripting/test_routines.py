@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 
+from rig.scripted_model import call, calls, says
 from tests.scripting.test_evaluation import DOCUMENTED
 from tests.support.home import house
-from tests.support.model import call, calls, says
 from tests.support.scripts import commands
 
 GOOD_NIGHT, IDLE_ROOMS, _ = DOCUMENTED
