@@ -13,3 +13,4 @@ async def test_a_repeated_phrase_is_given_up_and_a_long_request_is_not(world):
         " and ".join(f"toggle the {name}" for name in LAMPS),
     ):
         assert len((await world.say(sentence)).commanded) == len(LAMPS), sentence
+    assert (await world.say("please please " * 4 + "toggle the desk lamp")).commanded == {"light.desk": 1}

@@ -296,6 +296,7 @@ async def test_what_is_invalidated_or_flushed_goes_to_the_model_again(api, model
 
     assert (await api.post(f"{CACHE}/invalidate", {"selector": {"text": MOOD}, "dry_run": False}))["deleted"] == 1
     assert await costs() == [0, 1]
+    await api.post(f"{CACHE}/flush?room=kitchen", status=400)
     assert (await api.post(f"{CACHE}/flush", {"selector": {"room": "kitchen"}}))["epoch"] == 1
     assert await costs() == [1, 0]
     assert await api.post(f"{CACHE}/flush") == {"dry_run": False, "matched": 2, "deleted": 2, "epoch": 2}

@@ -11,7 +11,7 @@ from agenthub.config.environment import Environment
 from agenthub.core.errors import ForbiddenError, NotFoundError
 from agenthub.core.principal import Origin
 from agenthub.insights.logs import open_log
-from agenthub.runs.direct.schedule import Where
+from agenthub.runs.direct.schedule import RingsAt
 from agenthub.schedule.items import Kind
 from agenthub.skills.schedule.revising import Values
 from agenthub.store.folder import open_store
@@ -37,7 +37,7 @@ async def test_an_asker_has_the_rights_of_their_voice(parts):
 
     pills = await ann.create(Kind.REMINDER, Values(name="Pills", at=dt.time(7, 30)))
     assert (pills.wall.time(), pills.origin.user_id) == (dt.time(7, 30), "ann")
-    shared = await ann.create(Kind.TIMER, Values(seconds=600), Where(area="Kitchen"))
+    shared = await ann.create(Kind.TIMER, Values(seconds=600), RingsAt(area="Kitchen"))
     assert await kid.items() == [shared]
     assert {item.id for item in await parts.schedule_editor.items()} == {pills.id, shared.id}
 
@@ -46,6 +46,6 @@ async def test_an_asker_has_the_rights_of_their_voice(parts):
     with pytest.raises(ForbiddenError, match=r"timer\.change"):
         await kid.change(shared.id, Values(seconds=5))
     with pytest.raises(ForbiddenError, match="another room"):
-        await kid.create(Kind.TIMER, Values(seconds=600), Where(area="bedroom"))
+        await kid.create(Kind.TIMER, Values(seconds=600), RingsAt(area="bedroom"))
     await kid.cancel(shared.id)
     assert await ann.items() == [pills]

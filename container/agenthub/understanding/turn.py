@@ -101,6 +101,7 @@ def _understand(speech: Speech, pause: Pause | None) -> Understanding:
     vocabulary, found = language.vocabulary, tokens(text)
     said = tuple(token.word for token in found)
     if len(said) <= LONGEST_SENTENCE_WORDS:
+        speech.effort.allow_for(said)
         if not pause and (undo := takes_back(speech)):
             return Understanding(undo, text)
         if (

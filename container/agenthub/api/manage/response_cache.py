@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Query
+from fastapi import Request
 from pydantic import Field
 
 from agenthub.api.admin.wire import Body, View
@@ -149,7 +150,9 @@ class ResponseCacheRoutes:
         count, epoch = await self.upkeep.remove(body.selector, new_epoch=False)
         return Evicted(dry_run=False, matched=count, deleted=count, epoch=epoch)
 
-    async def flush(self, body: Flushing | None = None) -> Evicted:
+    async def flush(self, request: Request, body: Flushing | None = None) -> Evicted:
         """Remove all cached plans, or those of a selector, and start a new epoch. Turns in flight then store none."""
+        if request.query_params:
+            raise InvalidInputError("Give the selector in the body. Without one there, every entry would be removed.")
         count, epoch = await self.upkeep.remove((body or Flushing()).selector, new_epoch=True)
         return Evicted(dry_run=False, matched=count, deleted=count, epoch=epoch)

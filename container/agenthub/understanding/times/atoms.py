@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, TypeAlias
 
@@ -29,6 +29,7 @@ class Atoms:
     said: Words
     vocabulary: Vocabulary
     today: date
+    _slots: dict[tuple[str, int], list[tuple[int, Fields]]] = field(default_factory=dict, init=False, compare=False)
 
     def durations(self, start: int) -> Found:
         """Read "an hour and 20 minutes": amounts of ever smaller units."""
@@ -61,7 +62,7 @@ class Atoms:
     def clocks(self, start: int) -> Iterator[tuple[int, Fields, bool]]:
         """Also tell whether the words are only numbers, which may as well be a level or a count."""
         for wording in self.vocabulary.times.clock:
-            for end, values in self._fill(wording.pattern, start, {}):
+            for end, values in self._fill(wording.pattern, start, {}) if self._opens(wording.pattern[0], start) else ():
                 if fields := _time(wording, values, self.vocabulary):
                     bare = all("{" in piece for piece in wording.pattern) and not values.get("plain")
                     yield end, fields, bare
@@ -81,7 +82,8 @@ class Atoms:
                     skips_today = (at, after) != (start, end) and weekday == self.today.weekday()
                     yield after, {"weekday": weekday} | ({"day": 1} if skips_today else {})
         for pattern in times.dates:
-            yield from ((end, {"date": self._date(values)}) for end, values in self._fill(pattern, start, {}))
+            if self._opens(pattern[0], start):
+                yield from ((end, {"date": self._date(values)}) for end, values in self._fill(pattern, start, {}))
 
     def repeats(self, start: int) -> Found:
         times, said = self.vocabulary.times, self.said
@@ -121,11 +123,20 @@ class Atoms:
     def _perhaps(self, phrases: Phrases[str], start: int) -> list[int]:
         return [*dict.fromkeys(end for end, _ in phrases.at(self.said, start)), start]
 
+    def _opens(self, piece: str, at: int) -> bool:
+        """Dozens of patterns are tried at each word, and few get past their first piece."""
+        return at < len(self.said) and (bool(self._fillings(piece, at)) if "{" in piece else self.said[at] == piece)
+
+    def _fillings(self, slot: str, at: int) -> list[tuple[int, Fields]]:
+        if (slot, at) not in self._slots:
+            self._slots[slot, at] = list(self._slot(slot, at))
+        return self._slots[slot, at]
+
     def _fill(self, pattern: Words, at: int, values: Fields) -> Found:
         if not pattern:
             yield at, values
         elif at < len(self.said) and "{" in pattern[0]:
-            for end, more in self._slot(pattern[0], at):
+            for end, more in self._fillings(pattern[0], at):
                 yield from self._fill(pattern[1:], end, values | more)
         elif self.said[at : at + 1] == pattern[:1]:
             yield from self._fill(pattern[1:], at + 1, values)

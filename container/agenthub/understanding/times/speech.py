@@ -76,7 +76,13 @@ class Speech:
         return Atoms(self.words, self.vocabulary, self.situation.now().date())
 
     def spans(self, *, by_clock: bool, loose: bool = False) -> list[Span]:
-        return find_spans(self.atoms, by_clock=by_clock, loose=loose) if self._may_say_a_time else []
+        if (by_clock, loose) not in self._spans and self._may_say_a_time:
+            self._spans[by_clock, loose] = find_spans(self.atoms, by_clock=by_clock, loose=loose)
+        return [*self._spans.get((by_clock, loose), ())]
+
+    @cached_property
+    def _spans(self) -> dict[tuple[bool, bool], list[Span]]:
+        return {}
 
     @cached_property
     def _may_say_a_time(self) -> bool:
