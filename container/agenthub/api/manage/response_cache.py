@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import Query
-from fastapi import Request
+from fastapi import Query, Request
 from pydantic import Field
 
 from agenthub.api.admin.wire import Body, View
