@@ -141,3 +141,15 @@ async def test_old_turns_are_removed(hub, voice):
     assert sql(hub.data_dir, "SELECT turn_id FROM turns") == [("recent",)]
     for table, runs in (("calls", 1), ("events", 1), ("pauses", 0)):
         assert sql(hub.data_dir, f"SELECT count(DISTINCT run) FROM {table}") == [(runs,)]
+
+
+async def test_a_turn_that_fails_leaves_no_run_and_no_refused_question_open(home, hub, voice):
+    await hub.restart({"risk.confirm": "always"})
+    assert (await voice.say("unlock the front door", conversation_id="door"))["outcome"] == "asked"
+    break_database(hub.data_dir, "UPDATE OF reply ON turns")
+    for body in ({"text": TOGGLE}, {"text": "no", "conversation_id": "door"}):
+        assert (await voice.post(body))[1]["code"] == "storage_failed"
+    assert sql(hub.data_dir, "SELECT status FROM runs ORDER BY id") == [("cancelled",), ("interrupted",)]
+    mend_database(hub.data_dir)
+    await voice.say("yes", conversation_id="door")
+    assert {key: one.commands for key, one in home.simulated.entities.items() if one.commands} == {"light.desk": 1}

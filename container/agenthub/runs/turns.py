@@ -4,6 +4,7 @@ import asyncio
 import logging
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -16,7 +17,7 @@ from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
 from agenthub.core.bus import TurnEnded
 from agenthub.core.clock import Clock
-from agenthub.core.errors import ConflictError, HubError, InvalidInputError, RejectedError, UnwritableError
+from agenthub.core.errors import ConflictError, HubError, InvalidInputError, RejectedError, StorageError, UnwritableError
 from agenthub.core.events import Filler, Said
 from agenthub.core.plan import Recent, Step
 from agenthub.core.principal import Origin
@@ -127,10 +128,13 @@ class Turns:
                 self.floors.speakers[place] = live
                 try:
                     reply = await self._on_the_floor(turn, live, place)
-                except UnwritableError as error:
+                except Exception as error:
                     if turn.writing or turn.button:
                         raise
-                    reply = await self._excuse(live, error, place)
+                    await self._settle(live, place)
+                    if not isinstance(error, UnwritableError):
+                        raise
+                    reply = await self._excuse(live, error)
                 finally:
                     del self.floors.speakers[place]
                     self.journal.watchers.tell(place)
@@ -173,12 +177,18 @@ class Turns:
             await self.journal.abandon(hearing.request.run.entry, place)
             raise
 
-    async def _excuse(self, live: Live, error: UnwritableError, place: Place) -> Reply:
+    async def _settle(self, live: Live, place: Place) -> None:
+        """Whatever made a spoken turn fail, its run is over, and so is a question to which it did not say yes."""
+        if hearing := live.hearing:
+            if hearing.waiting and not hearing.course.approved:
+                with suppress(StorageError):
+                    await self.journal.void_question(hearing.waiting)
+            with suppress(StorageError):
+                await self.journal.abandon(hearing.request.run.entry, place)
+
+    async def _excuse(self, live: Live, error: UnwritableError) -> Reply:
         self.faulted(error)
         if hearing := live.hearing:
-            await self.journal.abandon(hearing.request.run.entry, place)
-            if hearing.waiting and not hearing.course.approved:
-                await self.journal.void_question(hearing.waiting)
             return excuse(live, error, hearing.request.run.situation.language.replies)
         language = await self.languages.first_of(live.turn.language, self.lineup.config.language)
         return excuse(live, error, language.replies)
