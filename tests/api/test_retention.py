@@ -76,3 +76,12 @@ async def test_only_the_latest_versions_of_the_config_are_kept(hub, voice):
     _, page = await voice.get("/api/v1/config/versions?before=203", key)
     assert ([one["version"] for one in page["versions"]], page["has_more"]) == ([202, 201], False)
     assert [(await voice.get(f"/api/v1/config/versions/{number}", key))[0] for number in (200, 201)] == [404, 200]
+
+
+async def test_runs_from_a_clock_that_was_ahead_do_not_stop_the_pruning_and_the_log_tells_of_it(hub, caplog):
+    await hub.stop()
+    fill(hub, 100)
+    sql(hub.data_dir, "UPDATE runs SET started_at = started_at + 1e8 WHERE id < 700")
+    await hub.restart({"retention_mb": LIMIT_MB})
+    await eventually(lambda: pages(hub)[1] * 4096 <= LIMIT_MB * 1e6)
+    assert caplog.text.count("Raise retention_mb") == 1

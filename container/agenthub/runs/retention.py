@@ -25,6 +25,10 @@ MOST_CONFIG_VERSIONS = 1000
 MOST_INCIDENTS = 100_000
 MOST_OFFERED_NAMES = 10_000
 
+_TOO_LARGE = (
+    "The database is larger than retention_mb (%g), so the oldest turns and idle conversations go before"
+    " retention_days (%g) are over. Raise retention_mb to keep them."
+)
 _KEPT_WHOLE = """
     SELECT conversation FROM chats JOIN conversations ON id = conversation
     WHERE pinned_at NOT NULL OR (is_written AND max(updated_at, changed_at) >= :before)
@@ -59,11 +63,10 @@ _USED_BYTES = (
     "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
 )
 _NEXT_STEP = f"""
-    SELECT started_at FROM (
-        SELECT started_at FROM runs WHERE started_at >= ? ORDER BY id LIMIT 1 OFFSET {RUNS_PER_STEP}
-    ) WHERE started_at <= (
+    SELECT started_at FROM runs WHERE started_at > ? AND started_at <= (
         SELECT min(started_at) FROM (SELECT started_at FROM runs ORDER BY id DESC LIMIT {FEWEST_RUNS})
-    )"""
+    ) ORDER BY id LIMIT 1 OFFSET {RUNS_PER_STEP}"""
+"""Runs from a time when the clock was ahead are passed over."""
 
 
 @dataclass
@@ -78,13 +81,16 @@ class Retention:
 
     async def keep_pruning(self) -> None:
         """SQLite fills the freed pages again, so the file stops growing."""
-        steady, aged_at = asyncio.get_running_loop().time, float("-inf")
+        steady, aged_at, has_warned = asyncio.get_running_loop().time, float("-inf"), False
         while True:
             try:
                 if steady() - aged_at >= DAY_S:
-                    aged_at = steady()
+                    aged_at, has_warned = steady(), False
                     await self._forget(self.clock() - self.days * DAY_S)
                 while (before := await self.database.scan(self._next_step)) is not None:
+                    if not has_warned:
+                        _LOGGER.warning(_TOO_LARGE, self.most_mb, self.days)
+                        has_warned = True
                     await self._forget(before)
             except StorageError as error:
                 _LOGGER.warning("Old turns could not be removed: %s", error)
@@ -95,7 +101,7 @@ class Retention:
         if db.execute(_USED_BYTES).fetchone()[0] <= self.most_mb * 1e6:
             return None
         row = db.execute(_NEXT_STEP, (self._forgotten_before,)).fetchone()
-        return row[0] if row and row[0] > self._forgotten_before else None
+        return row[0] if row else None
 
     async def _forget(self, before: float) -> None:
         for statement in _STATEMENTS:
