@@ -120,3 +120,20 @@ async def test_a_turn_waits_for_what_happened_before_it(home, hub):
             async_expose_entity(home.hass, "conversation", "light.desk", exposed)
             assert ((await world.say("is the desk lamp on")).response.error_code is None) == exposed
         await home.hass.config_entries.async_unload(world.entry.entry_id)
+
+
+@pytest.mark.parametrize("users", [{}, {"Ann": {"user_id": "ann", "device_ids": ["hers"]}}], ids=["shared", "own"])
+@pytest.mark.parametrize(("answer", "unlocks"), [("no", 0), ("wait, leave it locked", 0), ("yes", 1)])
+async def test_only_a_yes_keeps_a_question_open_while_home_assistant_is_away(home, hub, users, answer, unlocks):
+    where = {"conversation_id": "door", "device_id": "hers"}
+    async with proxy_to(home.url) as proxy, voice_of(hub) as voice:
+        hub.ha_url = proxy.url
+        await hub.restart({"risk.confirm": "always", "calendars.users": users})
+        assert (await voice.say("unlock the front door", **where))["outcome"] == "asked"
+        proxy.refusing = True
+        proxy.cut()
+        assert (await voice.post({"text": answer, **where}))[0].status == 503
+        proxy.refusing = False
+        await eventually(hub.is_ready)
+        await voice.say("yes", **where)
+        assert sum(one.commands for one in home.simulated.entities.values()) == unlocks

@@ -95,7 +95,8 @@ class HomeLink:
         """Why the home cannot be used, or None while it can."""
         self._login: Login | None = None
         self._current: tuple[Connection, Mirror] | None = None
-        self._latest = HomeIndex()
+        self.latest = HomeIndex()
+        """The home as it was last known. Nothing may act on it."""
         self._retry_now = asyncio.Event()
         self._attempt_ended = asyncio.Event()
         self._observers: list[Observer] = []
@@ -115,7 +116,7 @@ class HomeLink:
 
     def zone(self) -> ZoneInfo:
         """Give the home's time zone as it was last known, or else UTC."""
-        return ZoneInfo(self._latest.locale.time_zone)
+        return ZoneInfo(self.latest.locale.time_zone)
 
     async def enter(self, speaker: Speaker) -> Home:
         """Return the home as it is now, or raise HomeUnreachableError."""
@@ -191,6 +192,6 @@ class HomeLink:
             self.mirrored()
             self.problem, self._current, self.loaded_at = None, (connection, mirror), datetime.now(UTC)
             self._end_attempt()
-            self._latest = mirror.index
+            self.latest = mirror.index
             _LOGGER.info("Mirrored %d entities from Home Assistant at %s", len(mirror.index), login.url)
             await mirror.follow()

@@ -17,9 +17,17 @@ from agenthub.config.agents import agent_for
 from agenthub.config.document import Config
 from agenthub.core.bus import TurnEnded
 from agenthub.core.clock import Clock
-from agenthub.core.errors import ConflictError, HubError, InvalidInputError, RejectedError, StorageError, UnwritableError
+from agenthub.core.errors import (
+    ConflictError,
+    HomeUnreachableError,
+    HubError,
+    InvalidInputError,
+    RejectedError,
+    StorageError,
+    UnwritableError,
+)
 from agenthub.core.events import Filler, Said
-from agenthub.core.plan import Recent, Step
+from agenthub.core.plan import PauseKind, Recent, Step
 from agenthub.core.principal import Origin
 from agenthub.core.results import Outcome, Reply, Stop
 from agenthub.core.traces import Path, Trace
@@ -46,7 +54,7 @@ from agenthub.skills.calendars.reminders import CalendarReminders
 from agenthub.understanding.feedback import COMPLAINTS
 from agenthub.understanding.parser import NotUnderstood
 from agenthub.understanding.times.speech import Speech
-from agenthub.understanding.turn import Cancelled, HandedOver, Sense
+from agenthub.understanding.turn import Cancelled, HandedOver, Sense, is_yes
 from agenthub.wording.rewriting import rewritten
 
 _LOGGER = logging.getLogger(__name__)
@@ -109,20 +117,25 @@ class Turns:
         if tasks := [live.task for live in self._live.values()]:
             await asyncio.wait(tasks)
 
-    async def attributed(self, turn: Turn) -> Turn:
+    async def attributed(self, turn: Turn, index: HomeIndex | None = None) -> Turn:
         """Give a turn that names no user to the person whose satellite heard it."""
         who, people = turn.principal, self.lineup.config.calendars
         # A button goes on with an earlier turn, which keeps its owner if the satellite has changed hands.
         if who.user_id or turn.button or not any(one.device_ids for one in people.users.values()):
             return turn
-        index = self.link.index or (await self.link.enter(Speaker(None, turn.turn_id))).index
+        if index is None:
+            index = self.link.index or (await self.link.enter(Speaker(None, turn.turn_id))).index
         user_id = satellite_user(origin_of(turn, index).device_id, people, index)
         return replace(turn, principal=replace(who, satellite_user_id=user_id))
 
     async def _see_through(self, live: Live) -> None:
         turn, stream = live.turn, live.stream
         try:
-            turn = await self.attributed(turn)
+            try:
+                turn = await self.attributed(turn)
+            except HomeUnreachableError:
+                await self._miss(await self.attributed(turn, self.link.latest))
+                raise
             place = turn.principal.owner, live.transcript.conversation_id
             async with self.floors.lock(place):
                 self.floors.speakers[place] = live
@@ -163,8 +176,13 @@ class Turns:
             reply = await self._repeat(turn, known)
             emit(Said(reply.speech))
             return reply
-        home = await self.link.enter(Speaker(who.known_user_id, turn.turn_id))
-        live.hearing = hearing = await self.hear(turn, known, home, live.transcript)
+        try:
+            home = await self.link.enter(Speaker(who.known_user_id, turn.turn_id))
+            live.hearing = hearing = await self.hear(turn, known, home, live.transcript)
+        except Exception as error:
+            if not isinstance(error, RejectedError):
+                await self._miss(turn)
+            raise
         if not turn.writing:
             return await self._act(turn, hearing)
         # Its sender is told at once that the message is safe. A spoken turn is spared this commit.
@@ -185,6 +203,17 @@ class Turns:
                     await self.journal.void_question(hearing.waiting)
             with suppress(StorageError):
                 await self.journal.abandon(hearing.request.run.entry, place)
+
+    async def _miss(self, turn: Turn) -> None:
+        """A spoken turn failed before it was understood. Unless it was a yes, an open "are you sure?" is over."""
+        if turn.writing or turn.button or not turn.conversation_id:
+            return
+        languages = turn.language, self.lineup.config.language, self.link.latest.locale.language
+        with suppress(StorageError):
+            paused = (await self.journal.conversation(turn.principal.owner, turn.conversation_id)).paused
+            is_asked = paused and paused.pause.kind is PauseKind.APPROVAL
+            if paused and is_asked and not is_yes(turn.text, await self.languages.first_of(*languages)):
+                await self.journal.void_question(paused)
 
     async def _excuse(self, live: Live, error: UnwritableError) -> Reply:
         self.faulted(error)

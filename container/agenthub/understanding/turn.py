@@ -8,6 +8,7 @@ from agenthub.actions.situation import Situation
 from agenthub.core.plan import Pause, PauseKind, Plan, Step
 from agenthub.core.results import Outcome
 from agenthub.core.text import Token, tokens, words
+from agenthub.language.catalogue import Language
 from agenthub.understanding.answers import chosen, is_only, spoken_code
 from agenthub.understanding.codes import ACTIONS_WITH_CODES, MASK, fit_for_a_model, masked, split_code
 from agenthub.understanding.effort import TooInvolvedError
@@ -93,6 +94,13 @@ def understand(speech: Speech, pause: Pause | None, *, has_model: bool) -> Under
     return Understanding(HandedOver(refusal), shown) if shown != MASK else understood
 
 
+def is_yes(text: str, language: Language) -> bool:
+    """Tell whether it approves, which takes no knowledge of the home."""
+    if (templates := language.templates) and not language.has_grammar:
+        return templates.answers.is_yes(text) and not is_question(text, templates)
+    return "?" not in text and is_only(tuple(token.word for token in tokens(text)), ("yes",), language.vocabulary)
+
+
 def _understand(speech: Speech, pause: Pause | None) -> Understanding:
     text, registry, situation = speech.text, speech.registry, speech.situation
     language = situation.language
@@ -159,7 +167,7 @@ def _with_templates(
         if answers.is_no(text):
             return Understanding(Cancelled(), text)
         match pause.kind:
-            case PauseKind.APPROVAL if answers.is_yes(text) and not is_question(text, templates):
+            case PauseKind.APPROVAL if is_yes(text, situation.language):
                 return Understanding(Answered(pause.step, approves=True), text)
             case PauseKind.CODE if code := answers.code(text) or spoken_code(text, words(text), vocabulary):
                 return Understanding(Answered(pause.step, approves=True), MASK, code)
@@ -184,7 +192,7 @@ def _answer(
 ) -> Understanding | None:
     vocabulary, said = situation.language.vocabulary, tuple(token.word for token in found)
     match pause.kind:
-        case PauseKind.APPROVAL if "?" not in text and is_only(said, ("yes",), vocabulary):
+        case PauseKind.APPROVAL if is_yes(text, situation.language):
             return Understanding(Answered(pause.step, approves=True), text)
         case PauseKind.CODE if code := spoken_code(text, said, vocabulary):
             return Understanding(Answered(pause.step, approves=True), MASK, code)
