@@ -109,7 +109,10 @@ async def satellites(count: int, minutes: float, settings: Sequence[str]) -> Ite
             resident_mb = hub.resident_mb()
     for room in places:
         _compare(room, [change for change in changes if room.has(change[0])], tally)
-    return _report(count, tally, len(changes), resident_mb)
+    report = _report(count, tally, len(changes), resident_mb)
+    if tally.faults:
+        raise RigError("\n".join(("some replies or effects were wrong", *report)))
+    return report
 
 
 async def _round(speakers: Sequence[_Satellite], phase: str, length_s: float) -> None:
