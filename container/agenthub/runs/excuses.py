@@ -14,6 +14,7 @@ def excuse(live: Live, error: UnwritableError, replies: Replies) -> Reply:
     if entry and entry.has_ended and not entry.is_paused:
         transcript.say(cause, Outcome.FAILED)
         return transcript.reply()
-    extent = replies.say("storage.in_part" if entry and entry.effects else "storage.nothing_done")
+    # With no entry, the journal could not even tell whether this is the retry of a turn that acted.
+    extent = replies.say("storage.nothing_done" if entry and not entry.effects else "storage.in_part")
     transcript.say(f"{cause} {extent}", Outcome.FAILED)
     return transcript.reply().model_copy(update={"outcome": Outcome.FAILED})
