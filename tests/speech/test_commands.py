@@ -207,6 +207,19 @@ async def test_things_that_are_triggered(world, subtests):
             assert world.state(entity_id, attribute) != before
 
 
+async def test_each_language_can_start_a_scene(world, subtests):
+    for language, sentences in {
+        "en": ("start Movie Night", "run Movie Night"),
+        "de": ("starte die Szene Movie Night", "Movie Night starten", "führe Movie Night aus"),
+        "fr": ("démarre Movie Night", "lance Movie Night"),
+        "es": ("inicia Movie Night", "ejecuta Movie Night"),
+        "nl": ("start Movie Night", "Movie Night starten", "voer Movie Night uit"),
+    }.items():
+        for sentence in sentences:
+            with subtests.test(sentence):
+                assert (await world.say(sentence, language=language)).commanded == {"scene.movie": 1}
+
+
 async def test_what_a_device_cannot_do_is_not_sent(world, subtests):
     for sentence, reply in [
         ("set the hall light to 50%", "Sorry, Hall Light can't do that."),

@@ -82,8 +82,10 @@ def _intent(dial: _Dial, clause: Clause, args: dict[str, JsonValue]) -> Intent:
         args["unit"] = _UNIT_NAMES[unit]
     if dial.aspect is Cue.TEMPERATURE and Cue.ON in clause.cues:
         args["turn_on"] = True
+    if dial.aspect is Cue.POSITION and _counts_upwards(clause, args):
+        args["upwards"] = True
     intent = Intent(dial.action, args, cost=UNNAMED_COST if dial.secondary and not named else 0)
-    if dial.aspect is Cue.POSITION and not named and Cue.OPEN not in clause.cues:
+    if dial.aspect is Cue.POSITION and (not named or "upwards" in args) and Cue.OPEN not in clause.cues:
         # Nothing in "the garage to 50%" says that its door is meant.
         return replace(intent, tentative=True)
     if dial.aspect is Cue.WARMTH:
@@ -97,6 +99,12 @@ def _intent(dial: _Dial, clause: Clause, args: dict[str, JsonValue]) -> Intent:
         # With nothing else for it to mean, the "it" of "turn it down" is what is playing.
         return replace(intent, implies=PLAYER, bare=True, only_while=frozenset({"playing"}), is_it=True)
     return intent
+
+
+def _counts_upwards(clause: Clause, args: dict[str, JsonValue]) -> bool:
+    """A step or a share follows the verb, as in "lower it a quarter". In "to 30%" the number is the device's own."""
+    by_height = clause.cues & {Cue.UP, Cue.DOWN} and clause.cues.isdisjoint({Cue.OPEN, Cue.CLOSE})
+    return bool(by_height) and not ("position" in args and clause.value and clause.value.counted)
 
 
 def _arguments(dial: _Dial, clause: Clause) -> dict[str, JsonValue] | None:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agenthub.actions.situation import Situation
 from agenthub.actions.targets import Fit
@@ -25,15 +26,19 @@ class MoveCover(OneChange):
     position_step: float | None = Field(default=None, ge=-100, le=100)
     tilt: float | None = Field(default=None, ge=0, le=100)
     tilt_step: float | None = Field(default=None, ge=-100, le=100)
+    upwards: SkipJsonSchema[bool] = False
+    """The position or its step counts how far up, and not how far open."""
 
 
 def move_cover(request: MoveCover, cover: Entity, situation: Situation) -> Decision:
+    opens_downwards = situation.kinds.includes("awning", cover)
     if request.direction:
-        # An awning is open when it is let down.
-        opening = request.direction in ("open", "down" if situation.kinds.includes("awning", cover) else "up")
+        opening = request.direction in ("open", "down" if opens_downwards else "up")
         return open_or_close(cover, opening=opening) or _tilt(cover, 100 if opening else 0, situation)
     tilting = request.tilt is not None or request.tilt_step is not None
     wanted, step = (request.tilt, request.tilt_step) if tilting else (request.position, request.position_step)
+    if request.upwards and opens_downwards:
+        wanted, step = None if wanted is None else 100 - wanted, -(step or 0)
     if wanted is None:
         if not cover.supports(Cover.TILT_POSITION if tilting else Cover.POSITION):
             return None

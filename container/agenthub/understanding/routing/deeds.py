@@ -137,6 +137,11 @@ class Deed:
 
     def check(self, step: Step, entity: Entity) -> Iterator[Ruling]:
         said, done = self.said, _cues_of(step)
+        if not any(key.startswith("tilt") for key in step.args) and self.clues.situation.kinds.includes(
+            "awning", entity
+        ):
+            # The checks take "up" to open, and an awning opens downwards.
+            said, done = _upside_down(said), _upside_down(done) if step.args.get("direction") else done
         for one, other in _OPPOSED:
             if done & one and said & other:
                 # "It's too bright" may well be answered by closing.
@@ -263,6 +268,10 @@ def _values(stretches: Sequence[Stretch]) -> list[Value]:
 
 def _numeric(arguments: Mapping[str, JsonValue]) -> dict[str, float]:
     return {key: one for key, one in arguments.items() if isinstance(one, int | float) and not isinstance(one, bool)}
+
+
+def _upside_down(cues: Meaning) -> Meaning:
+    return frozenset({Cue.UP: Cue.DOWN, Cue.DOWN: Cue.UP}.get(cue, cue) for cue in cues)
 
 
 def _cues_of(step: Step) -> Meaning:
