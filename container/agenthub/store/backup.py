@@ -33,8 +33,7 @@ _UNREADABLE = (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueEr
 def write_backup(folder: Path, file: Path) -> None:
     """Also while a hub runs. The file must be new, and is gone again if anything fails."""
     with _explained(f"Cannot back {folder} up to {file}"):
-        if how := find_damage(folder / DATABASE_FILE):
-            raise SetupError(damaged(folder / DATABASE_FILE, how))
+        _refuse_damage(folder)
         if not fits(read_key(folder / KEY_FILE), _sealed(folder)):
             raise wrong_key(folder / KEY_FILE, "does not open the stored secrets, so a backup could not be restored")
         with _scratch(folder) as scratch, open(file, "xb", opener=private) as target:
@@ -87,6 +86,7 @@ def put_in_place(scratch: Path, folder: Path, *, keeps_index: bool) -> Path | No
 
 def restore_key(folder: Path, key: bytes) -> None:
     with _explained(f"Cannot put the key into {folder}"):
+        _refuse_damage(folder)
         if not fits(key, _sealed(folder)):
             raise InvalidInputError("This key does not open the stored secrets. Nothing was changed.")
         if (file := folder / KEY_FILE).exists() and read_key(file) != key:
@@ -97,6 +97,7 @@ def restore_key(folder: Path, key: bytes) -> None:
 def forget_secrets(folder: Path) -> tuple[list[str], Path]:
     """Give up on a lost key. Return the secrets' names, and where they are kept in case it turns up."""
     with _explained(f"Cannot change {folder}"):
+        _refuse_damage(folder)
         file = folder / KEY_FILE
         if fits(key := read_key(file), _sealed(folder)) and (key or not file.exists()):
             raise InvalidInputError("Every stored secret can be read, so there is nothing to give up.")
@@ -107,6 +108,11 @@ def forget_secrets(folder: Path) -> tuple[list[str], Path]:
         if file.exists():
             file.rename(aside / KEY_FILE)
         return names, aside
+
+
+def _refuse_damage(folder: Path) -> None:
+    if how := find_damage(folder / DATABASE_FILE):
+        raise SetupError(damaged(folder / DATABASE_FILE, how))
 
 
 def _pack(folder: Path, scratch: Path, target: io.BufferedWriter, itself: Path) -> None:

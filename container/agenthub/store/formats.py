@@ -11,7 +11,8 @@ def peek(path: Path, query: str) -> object:
     log, its_index = (path.with_name(path.name + ending).exists() for ending in ("-wal", "-shm"))
     options = "immutable=1" if not log else f"mode=ro&readonly_shm={int(its_index)}"
     with suppress(sqlite3.Error):
-        if path.is_file():
+        # Even a read-only connection deletes the log of an empty database, and with it the sign of damage.
+        if path.is_file() and path.stat().st_size:
             with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{options}", uri=True)) as db:
                 return next((value for (value,) in db.execute(query)), None)
     return None
