@@ -104,7 +104,7 @@ async def test_a_thread_is_one_owners_and_shows_even_an_interrupted_turn(hub, vo
     await voice.post({"text": "turn off the desk lamp", "conversation_id": "a/b"})
     assert (await admin.get("health/extended"))["database"]["status"] == "error"
     mend_database(hub.data_dir)
-    assert (await admin.get("conversations/a/b?owner=household"))["turns"][-1]["error"] is None
+    assert (await admin.get("conversations/a/b?owner=household"))["turns"][-1]["error"] == "interrupted"
     assert (await admin.get("health/extended"))["database"]["status"] == "healthy"
     await hub.restart()
     first, _, cut = (await admin.get("conversations/a/b?owner=household"))["turns"]

@@ -104,29 +104,35 @@ class Database:
 
     async def write(self, change: Callable[[sqlite3.Connection], T]) -> T:
         """Apply a change whole or not at all. Once this returns, it survives the death of the process."""
+        result, has_changed = await self._apply(change)
+        if has_changed:
+            self._failure = None
+        return result
 
-        def counted(db: sqlite3.Connection) -> tuple[int, T, int]:
+    async def _apply(self, change: Callable[[sqlite3.Connection], T]) -> tuple[T, bool]:
+        def counted(db: sqlite3.Connection) -> tuple[T, bool]:
             if self._file.damage:
                 raise DamagedError(self._file.damage)
-            return db.total_changes, change(db), db.total_changes
+            before = db.total_changes
+            return change(db), db.total_changes > before
 
         try:
-            before, result, after = await self._main.run("BEGIN IMMEDIATE", counted)
+            return await self._main.run("BEGIN IMMEDIATE", counted)
         except StorageError as error:
             if isinstance(error, UnwritableError) and type(error) is not type(self._failure):
                 _LOGGER.error("%s", error)
             self._failure = error
             raise
-        if after > before:
-            self._failure = None
-        return result
 
     async def write_when_possible(self, change: Callable[[sqlite3.Connection], object]) -> None:
-        """Apply a change now, or as soon as there is room. One that still waits when the hub stops is lost."""
+        """Apply a change now, or as soon as there is room. One that still waits when the hub stops is lost.
+
+        This often tidies up after a failed write, so its success does not show that such writes work again.
+        """
 
         async def is_settled() -> bool:
             with suppress(UnwritableError):
-                await self.write(change)
+                await self._apply(change)
                 return True
             return self.is_damaged
 
